@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, folders and keys. Standard library only."""

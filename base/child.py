@@ -1,0 +1,26 @@
+"""Makes `housewright` importable in a child process, which cannot see an installed extension.
+
+Run as `python -P child.py MODULE [ARGS]`, or by Blender with `--python child.py -- MODULE`:
+loads the package from where this file lies, and calls that module's `main()`.
+"""
+
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+
+
+def _start() -> None:
+    root = Path(__file__).resolve().parents[1]
+    spec = importlib.util.spec_from_file_location(
+        "housewright", root / "__init__.py", submodule_search_locations=[str(root)]
+    )
+    assert spec and spec.loader
+    sys.modules["housewright"] = package = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(package)
+    module, *arguments = sys.argv[sys.argv.index("--") + 1 if "--" in sys.argv else 1 :]
+    importlib.import_module(f"housewright.{module}").main(*arguments)
+
+
+if __name__ == "__main__":
+    _start()

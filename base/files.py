@@ -1,0 +1,77 @@
+"""Reads text as people save it, and writes files so that a crash leaves no half of one."""
+
+import codecs
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from .errors import HousewrightError
+from .limits import MEGABYTE, Limit
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, limit: Limit | None = None) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        if limit:
+            limit.enforce(path.stat().st_size / MEGABYTE, str(path))
+        data = path.read_bytes()
+    except OSError as error:
+        raise HousewrightError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path, limit: Limit | None = None) -> Any:
+    return parse_json(read_text(path, limit), str(path))
+
+
+def parse_json(text: str, source: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        fault = (
+            f"{error.msg} at line {error.lineno}, column {error.colno}"
+            if text.strip()
+            else "it is empty"
+        )
+    except (RecursionError, ValueError):
+        fault = "it is nested too deeply, or a number is too long"
+    raise HousewrightError(f"{source} is not valid JSON: {fault}. Mend it, or write it again.")
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise HousewrightError(
+            f"Cannot write {path}: {error.strerror}. Choose another place, or make room."
+        ) from None
+
+
+def write_json(path: Path, data: Any, indent: int | None = 2) -> None:
+    write_file(path, json.dumps(data, indent=indent, ensure_ascii=False) + "\n")

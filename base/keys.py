@@ -1,0 +1,39 @@
+"""Keeps API keys out of scripts, files and logs."""
+
+import os
+import re
+
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL", re.IGNORECASE)
+# Shorter values are placeholders such as `EMPTY`; blanking them would garble ordinary text.
+_SHORTEST_SECRET = 8
+
+
+def secret_variables() -> dict[str, str]:
+    """Those that are named like a secret, and those that hold a copy of one."""
+    secrets = _secrets()
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if _SECRET_NAME.search(name) or value.strip() in secrets
+    }
+
+
+def keyless_environment() -> dict[str, str]:
+    secret = secret_variables()
+    return {name: value for name, value in os.environ.items() if name not in secret}
+
+
+def redact(text: str) -> str:
+    for secret in sorted(_secrets(), key=len, reverse=True):
+        text = text.replace(secret, "[redacted]")
+    return text
+
+
+def _secrets() -> set[str]:
+    values = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    # A plain word, as in OPENAI_API_KEY=anything for a local server, may well occur in a script.
+    return {
+        value
+        for value in values
+        if len(value) >= _SHORTEST_SECRET and not re.fullmatch(r"[A-Za-z][a-z]{0,11}", value)
+    }

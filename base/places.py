@@ -1,0 +1,20 @@
+"""Where things live outside a run folder."""
+
+import os
+from pathlib import Path
+
+
+def path_from_environment(variable: str) -> Path | None:
+    # cmd.exe keeps the quotes in `set NAME="…"`.
+    value = os.environ.get(variable, "").strip().strip('"')
+    return Path(value).expanduser() if value else None
+
+
+def cache_folder() -> Path:
+    return path_from_environment("HOUSEWRIGHT_HOME") or Path.home() / ".cache" / "housewright"
+
+
+def artifacts_folder() -> Path:
+    """Where DreamHouse keeps its downloads."""
+    home = path_from_environment("DREAMHOUSE_HOME") or Path.home() / ".cache" / "dreamhouse"
+    return home / "artifacts"

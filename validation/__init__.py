@@ -1,0 +1,1 @@
+"""Geometry in, verdict out. No I/O and no Blender."""

@@ -1,0 +1,1 @@
+"""Judges timber frames: `rules.judge` takes a `Frame` and gives a `Verdict`."""

@@ -1,0 +1,88 @@
+"""Which members touch, and where on each the other lies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Indices, Mask, Table
+from ..geometry.index import near_pairs
+from ..geometry.sweep import Sweep, batches
+from ..thresholds import SLACK, Limits
+from .members import Members
+
+HAIR = 1e-3  # m; faces that are merely flush do not overlap
+BITE = 3e-3  # m; how far a probe reaches past a gap, to find what lies beyond it
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts(Table):
+    """Every touching pair, both ways round.
+
+    A stretch is (start, end) along `member` from its centre, and NaN where there is none.
+    """
+
+    member: Indices
+    other: Indices
+    touch: Floats  # the stretch that `other` touches at all
+    under: Floats  # … lies directly under; for an upright, its foot
+    middle: Floats  # … touches at the middle half of its depth
+    through: Floats  # … passes through its lower three quarters
+    in_top: Mask  # `other` enters its top quarter
+
+
+def find_contacts(members: Members, limits: Limits) -> Contacts:
+    boxes, tolerance = members.boxes, limits.contact + SLACK
+    a, b = near_pairs(boxes, boxes, tolerance)
+    close = np.abs(boxes.centres[a] - boxes.centres[b]) - boxes.reach[a] - boxes.reach[b]
+    keep = (a != b) & (close <= tolerance).all(axis=1)
+    a, b = a[keep], b[keep]
+    return Contacts.joined([_probe(members, a[part], b[part], limits) for part in batches(len(a))])
+
+
+def _probe(members: Members, a: Indices, b: Indices, limits: Limits) -> Contacts:
+    boxes = members.boxes[a]
+    sweep = Sweep(boxes, members.boxes[b])
+    gap = sweep.gap()
+    # Probes reach just across each pair's own gap, so the tolerance never shortens a span.
+    reach = np.maximum(gap, 0) + BITE
+    length, width, depth = boxes.half.T
+    inside = np.maximum(width - HAIR, 0)
+
+    def within(stretch: tuple[Floats, Floats], beyond: Floats | float) -> Floats:
+        start, end = stretch
+        meets = (start <= end) & (start <= length + beyond) & (end >= -length - beyond)
+        clipped = np.clip(np.stack(stretch, axis=1), -length[:, None], length[:, None])
+        return np.where(meets[:, None], clipped, np.nan)
+
+    # The gap is a lower bound of the distance, hence the wider reach.
+    touch = within(sweep.stretch(width + 2 * reach, -depth - 2 * reach, depth + 2 * reach), np.inf)
+    tight = within(sweep.stretch(width + reach, -depth - reach, depth + reach), reach)
+    drop = reach / np.maximum(boxes.axes[:, 2, 2], 0.3)
+    under = within(sweep.stretch(inside, -depth - drop, -depth - HAIR), -HAIR)
+    middle = within(sweep.stretch(width + reach, -depth / 2, depth / 2), reach)
+    through = within(sweep.stretch(width / 2, -depth, depth / 2 - HAIR), -HAIR)
+
+    upright = members.upright[a]
+    floor = np.where(upright, HAIR - depth, depth / 2 + HAIR)
+    start, end = within(sweep.stretch(inside, floor, depth), np.where(upright, reach, -HAIR)).T
+    at_foot = start <= -length + limits.hanger_reach
+    foot = np.where(at_foot, -length, np.nan)[:, None].repeat(2, axis=1)
+    return Contacts(
+        a,
+        b,
+        touch=np.where(np.isnan(tight), touch, tight),
+        under=np.where(upright[:, None], foot, under),
+        middle=middle,
+        through=through,
+        in_top=np.where(upright, end > length / 2, start <= end),
+    )[gap <= limits.contact + SLACK]
+
+
+def exists(stretch: Floats) -> Mask:
+    return ~np.isnan(stretch[:, 0])
+
+
+def near_ends(stretch: Floats, length: Floats, reach: Floats | float) -> tuple[Mask, Mask]:
+    """Whether each stretch comes within `reach` of its member's start, and of its end."""
+    limit = length / 2 - reach - SLACK
+    return stretch[:, 0] <= -limit, stretch[:, 1] >= limit

@@ -1,0 +1,96 @@
+"""The contacts that could carry load, judged by their shape alone."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Indices, Mask, Table, dot, marked
+from ..geometry.index import near_pairs
+from ..roles import Role
+from ..thresholds import SLACK, Limits
+from .contacts import Contacts, exists, near_ends
+from .members import Members
+
+GROUND = -1  # in place of a carrier's index
+
+
+class Kind(IntEnum):
+    BEARS = 0
+    HANGS = 1  # by its end
+    THREADED = 2  # the carrier passes through it, or it is a ledger nailed along uprights
+    BRACED = 3  # a rafter, held by the roof's own triangles
+
+
+@dataclass(frozen=True, eq=False)
+class Joints(Table):
+    member: Indices
+    carrier: Indices
+    stretch: Floats  # (start, end) along the member
+    kind: Indices
+
+    @classmethod
+    def at(cls, contacts: Contacts, where: Mask, stretch: Floats, kind: Kind) -> "Joints":
+        kinds = np.full(len(contacts), kind)
+        return cls(contacts.member, contacts.other, stretch, kinds)[where]
+
+    def points(self, members: Members) -> Floats:
+        return members.boxes[self.member].at(self.stretch.mean(axis=1))
+
+
+def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
+    contacts = contacts[~members.are(Role.COLLAR)[contacts.other]]
+    a, b = contacts.member, contacts.other
+    lying = ~members.upright[a]
+    crossing = lying & ~members.parallel(a, b)
+
+    # A post run up through a beam is notched for it, and so is a joist for a sunken plate.
+    notched = lying & members.upright[b]
+    notched |= members.flat_plates[a] & (members.top[b] <= members.top[a] + limits.contact)
+    bears = exists(contacts.under) & (~contacts.in_top | notched)
+
+    bearers = members.girders | members.are(Role.SILL, Role.HEADER, Role.PLATE, Role.PURLIN)
+    threaded = ~bears & crossing & bearers[b] & exists(contacts.through)
+    ledger = members.say("ledger", "ribbon")[a] & members.upright[b] & exists(contacts.middle)
+    nailed = ~bears & crossing & ledger
+    at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
+    hangs = ~bears & ~threaded & ~nailed & crossing & at_end
+    return Joints.joined(
+        [
+            Joints.at(contacts, bears, contacts.under, Kind.BEARS),
+            Joints.at(contacts, threaded, contacts.through, Kind.THREADED),
+            Joints.at(contacts, nailed, contacts.middle, Kind.THREADED),
+            Joints.at(contacts, hangs, contacts.middle, Kind.HANGS),
+            _on_subfloor(members, limits),
+        ]
+    )
+
+
+def ground_joints(members: Members, limits: Limits) -> Joints:
+    """The ground holds a grounded member wherever its underside is low enough."""
+    low = np.flatnonzero(members.grounded)
+    half = members.length[low] / 2
+    climb = (limits.ground - members.bottom[low]) / np.maximum(members.grain[low, 2], 1e-9)
+    stretch = np.stack([-half, np.minimum(climb - half, half)], axis=1)
+    return Joints(low, np.full(len(low), GROUND), stretch, np.full(len(low), Kind.BEARS))
+
+
+def _on_subfloor(members: Members, limits: Limits) -> Joints:
+    """Frames have no sheathing, yet a partition between two joists stands on their subfloor."""
+    plates = np.flatnonzero(members.flat_plates)
+    joists = np.flatnonzero(members.are(Role.JOIST, Role.RIM))
+    i, j = near_pairs(members.boxes[plates], members.boxes[joists], limits.widest_spacing)
+    a, b = plates[i], joists[j]
+    offset = members.boxes.centres[b] - members.boxes.centres[a]
+    side, along = dot(offset, members.across[a]), dot(offset, members.grain[a])
+    half = members.length[a, None] / 2
+    stretch = np.clip(along[:, None] + members.length[b, None] * (-0.5, 0.5), -half, half)
+    beside = (
+        members.parallel(a, b)
+        & (np.abs(members.bottom[a] - members.top[b]) <= limits.contact + SLACK)
+        & (np.abs(side) <= limits.widest_spacing)
+        & (stretch[:, 1] - stretch[:, 0] > limits.hanger_reach)
+    )
+    count = len(members)
+    between = marked(a[beside & (side > 0)], count) & marked(a[beside & (side < 0)], count)
+    return Joints(a, b, stretch, np.full(len(a), Kind.BEARS))[beside & between[a]]

@@ -1,0 +1,124 @@
+"""Each member as a carpenter sees it: its role, its grain and which way is up."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ....base.wording import natural_order
+from ..frame import Frame
+from ..geometry.arrays import Floats, Indices, Mask, dot, unit
+from ..geometry.boxes import Boxes
+from ..roles import SLOPED, UPRIGHTS, Role, named_roles, words
+from ..thresholds import SLACK, Limits
+
+LEVEL = math.sin(math.radians(5))
+PLUMB = math.cos(math.radians(15))
+STUB = 0.45  # m; the longest side of a piece this small need not be its grain
+THICKEST_PLATE = 0.12  # m; three plies
+
+
+class Members:
+    """The members in name order, in coordinates that follow the house.
+
+    Each box's axes are its length (rising, if it slopes), its width and its depth (upward).
+    """
+
+    def __init__(self, frame: Frame, limits: Limits) -> None:
+        order = sorted(range(len(frame)), key=lambda i: natural_order(frame.names[i]))
+        self.names = [frame.names[i] for i in order]
+        self._words = [words(name) for name in self.names]
+        self._parallel = math.cos(math.radians(limits.parallel_degrees))
+        world = frame.boxes[order]
+        self.roles = _roles(self.names, world)
+        world = _along_grain(world, self.roles)
+
+        self._origin = world.centres.sum(axis=0) / max(len(order), 1) * (1, 1, 0)
+        self._turn = _squaring_turn(world)
+        centres = (world.centres - self._origin) @ self._turn
+        self.boxes = Boxes(centres, world.axes @ self._turn, world.half)
+
+        self.grain = self.boxes.axes[:, 0]
+        self.length, self.width, self.depth = 2 * self.boxes.half.T
+        self.bottom = centres[:, 2] - self.boxes.reach[:, 2]
+        self.top = centres[:, 2] + self.boxes.reach[:, 2]
+        self.grounded = self.bottom < limits.ground - SLACK
+        self.level = self.grain[:, 2] < LEVEL
+        self.upright = self.are(*UPRIGHTS) | (self.grain[:, 2] > PLUMB) & ~self.are(*SLOPED)
+        # Plan length per unit of length, and the level direction across the grain.
+        self.run = np.linalg.norm(self.grain[:, :2], axis=1)
+        across = unit(np.cross((0.0, 0.0, 1.0), self.grain))
+        self.across = np.where((self.run > 1e-3)[:, None], across, self.boxes.axes[:, 1])
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def are(self, *roles: Role) -> Mask:
+        return np.isin(self.roles, roles)
+
+    def say(self, *wanted: str) -> Mask:
+        """Which members have one of these words in their name."""
+        says = {name: not set(wanted).isdisjoint(name) for name in set(self._words)}
+        return np.array([says[name] for name in self._words], bool)
+
+    def parallel(self, a: Indices, b: Indices) -> Mask:
+        return np.abs(dot(self.grain[a], self.grain[b])) >= self._parallel
+
+    def parallel_in_plan(self, a: Indices, b: Indices) -> Mask:
+        return np.abs(dot(self.across[a], self.across[b])) >= self._parallel
+
+    def in_world(self, points: Floats) -> Floats:
+        return points @ self._turn.T + self._origin
+
+    @cached_property
+    def flat_plates(self) -> Mask:
+        lying_flat = (self.width > self.depth + SLACK) & (self.depth < THICKEST_PLATE)
+        return self.are(Role.PLATE) & self.level & lying_flat
+
+    @cached_property
+    def girders(self) -> Mask:
+        """Members that are named as beams, whether or not the name gives them a role."""
+        named = self.are(Role.NONE, Role.FOUNDATION) & self.say("beam", "girder", "lintel")
+        return self.are(Role.BEAM) | named & self.level
+
+
+def _roles(names: list[str], boxes: Boxes) -> Indices:
+    """Where a name holds several keywords (`Post_Sill_3`, `Trimmer_Joist`), the pose decides."""
+    rise = np.abs(boxes.axes[np.arange(len(names)), boxes.half.argmax(axis=1), 2])
+    stands = (rise > PLUMB) | (2 * boxes.half.max(axis=1) < STUB)
+
+    def fits(role: Role, i: int) -> bool:
+        if role in UPRIGHTS:
+            return bool(stands[i])
+        return bool(rise[i] >= LEVEL if role in SLOPED else rise[i] < LEVEL)
+
+    def choose(i: int, roles: tuple[Role, ...]) -> Role:
+        if len(roles) < 2:
+            return roles[0] if roles else Role.NONE
+        return next((role for role in roles if fits(role, i)), roles[0])
+
+    return np.array([choose(i, named_roles(name)) for i, name in enumerate(names)], int)
+
+
+def _along_grain(boxes: Boxes, roles: Indices) -> Boxes:
+    rows = np.arange(len(roles))
+    rise = np.abs(boxes.axes[:, :, 2])
+    steepest = rise.argmax(axis=1)
+    # A short block of joist or rafter may be deeper than it is long.
+    block = (2 * boxes.half.max(axis=1) < STUB) & (roles != Role.NONE)
+    not_grain = block[:, None] & (np.arange(3) == steepest[:, None])
+    length = np.where(not_grain, 0, boxes.half).argmax(axis=1)
+    length = np.where(np.isin(roles, UPRIGHTS), steepest, length)
+    rise[rows, length] = -1
+    depth = (rise + 1e-4 * boxes.half / boxes.half.max(axis=1, keepdims=True)).argmax(axis=1)
+    order = (rows[:, None], np.stack([length, 3 - length - depth, depth], axis=1))
+    axes = boxes.axes[order]
+    return Boxes(boxes.centres, np.where(axes[:, :, 2:] < 0, -axes, axes), boxes.half[order])
+
+
+def _squaring_turn(boxes: Boxes) -> Floats:
+    """The turn about Z that lays most timber along X and Y, which keeps bounds tight."""
+    headings = boxes.axes[:, 0, 0] + 1j * boxes.axes[:, 0, 1]
+    angle = np.angle((headings**4 * boxes.half[:, 0]).sum()) / 4
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])

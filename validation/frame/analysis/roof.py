@@ -1,0 +1,53 @@
+"""What holds a rafter without a path of its own to the ground: a roof works as triangles."""
+
+import math
+
+import numpy as np
+
+from ..geometry.arrays import Indices, Mask, dot, group_min, marked, matching
+from ..roles import CATEGORIES, Role
+from ..thresholds import Limits
+from .contacts import Contacts, near_ends
+from .joints import Joints, Kind
+from .members import Members
+
+
+def braced_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
+    """Rafters' ends on a ridge, hip, valley or knee purlin, or on an opposing rafter."""
+    ends = contacts[members.are(Role.RAFTER)[contacts.member]]
+    length = members.length[ends.member]
+    reach = np.minimum(np.maximum(length * limits.end_share, limits.widest_spacing), length / 2)
+    at_foot, at_head = near_ends(ends.touch, length, reach)
+    keep = (at_foot | at_head) & ~members.parallel(ends.member, ends.other)
+    ends, at_head = ends[keep], (ends.touch.sum(axis=1) > 0)[keep]
+    a, b = ends.member, ends.other
+
+    # Seen from the joint, a rafter leaves downward from its head and upward from its foot.
+    leaving = members.grain[a] * np.where(at_head, -1, 1)[:, None]
+    pitch = np.arcsin(np.clip(leaving[:, 2], -1, 1))
+    kink = math.radians(limits.parallel_degrees)
+
+    # Two rafters prop each other only as an arch; meeting in a V, they would fold.
+    this, mate = matching(a * len(members) + b, b * len(members) + a)
+    opposed = dot(leaving[this, :2], leaving[mate, :2]) < 0
+    in_plane = members.parallel_in_plan(a[this], b[this])
+    mated = marked(this[opposed & in_plane & (pitch[this] + pitch[mate] < -kink)], len(ends))
+
+    side = dot(leaving, members.across[b])
+    left, right = (group_min(b[s], pitch[s], len(members)) for s in (side > 0.1, side < -0.1))
+    knees = members.are(Role.PURLIN, Role.NONE) & members.level & (left + right < -kink)
+    ridges = members.are(Role.RIDGE)
+    in_roof = members.are(*CATEGORIES["roof"], Role.NONE)
+    on_wall = marked(contacts.member[~in_roof[contacts.other]], len(members))
+    boards = knees | ridges & ((left + right < 0) | on_wall) | members.are(Role.HIP, Role.VALLEY)
+    return Joints.at(ends, mated | boards[b], ends.touch, Kind.BRACED)
+
+
+def lookout_joints(members: Members, contacts: Contacts, bearing: Mask) -> Joints:
+    """Fly rafters on lookouts that are fixed to a member in `bearing`."""
+    a, b = contacts.member, contacts.other
+    lookouts = members.are(Role.LOOKOUT)
+    flying = members.are(Role.RAFTER) & (~bearing | members.say("fly", "barge"))
+    anchors: Indices = a[lookouts[a] & (bearing & ~flying & ~lookouts)[b]]
+    held = flying[a] & marked(anchors, len(members))[b] & ~members.parallel(a, b)
+    return Joints.at(contacts, held, contacts.touch, Kind.BRACED)

@@ -1,0 +1,61 @@
+"""What carries each member, and the clear spans and overhangs that follow."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Indices, group_max, group_min, group_sum, marked, matching
+from ..geometry.intervals import Intervals
+from ..roles import Role
+from ..thresholds import SLACK, Limits
+from .contacts import Contacts
+from .joints import GROUND, Joints, ground_joints, possible_joints
+from .load_order import carrying
+from .members import Members
+from .roof import braced_joints, lookout_joints
+
+ON_THE_GROUND = 0.01  # m
+
+
+class Supports:
+    """Positions are along each member, from its centre."""
+
+    def __init__(self, members: Members, contacts: Contacts, limits: Limits) -> None:
+        count = len(members)
+        self.all = _find_joints(members, contacts, limits)
+        self.stretches, stretch_of = Intervals(self.all.member, *self.all.stretch.T).merged(SLACK)
+        # The joints between two members, and the merged stretch that each is part of.
+        self.joints = self.all[self.all.carrier != GROUND]
+        self.stretch_of = stretch_of[self.all.carrier != GROUND]
+        self.spans, self.stretch_before = self.stretches.between()
+
+        member = self.stretches.line
+        self.count = np.bincount(member, minlength=count)
+        self.held = self.count > 0
+        self.borne_length = group_sum(member, self.stretches.length, count)
+        self.first = np.where(self.held, group_min(member, self.stretches.start, count), 0)
+        self.last = np.where(self.held, group_max(member, self.stretches.end, count), 0)
+
+    def distance(self, member: Indices, position: Floats) -> Floats:
+        """From each position on a member to that member's nearest support."""
+        row, stretch = matching(member, self.stretches.line)
+        near = self.stretches[stretch]
+        away = np.maximum(np.maximum(near.start - position[row], position[row] - near.end), 0)
+        return group_min(row, away, len(member))
+
+
+def _find_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
+    count = len(members)
+    ground = ground_joints(members, limits)
+    braced = braced_joints(members, contacts, limits)
+    possible = possible_joints(members, contacts, limits)
+    # A ridge does not hang on the rafters that lean on it.
+    leaning = braced.carrier * count + braced.member
+    possible = possible[~np.isin(possible.member * count + possible.carrier, leaning)]
+    joints = possible[carrying(possible, Joints.joined([ground, braced]), members, limits)]
+
+    on_members = marked(joints.member, count)
+    # A joist on low sills counts as grounded, yet it spans from sill to sill.
+    clear = members.are(Role.JOIST) & (members.bottom > ON_THE_GROUND) & on_members
+    roof_lines = members.are(Role.RIDGE, Role.HIP, Role.VALLEY, Role.LOOKOUT)
+    bearing = marked(joints.member[~roof_lines[joints.carrier]], count) | members.grounded
+    flying = lookout_joints(members, contacts, bearing & ~members.are(Role.RIDGE))
+    return Joints.joined([ground[~clear[ground.member]], joints, braced, flying])

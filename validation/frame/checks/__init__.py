@@ -1,0 +1,1 @@
+"""The structural tests: pure functions from a `Structure` and `Limits` to findings."""

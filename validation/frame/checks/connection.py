@@ -1,0 +1,86 @@
+"""Is it a whole house, and does it hang together?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..analysis.structure import Structure
+from ..geometry.arrays import Indices, Mask, group_min
+from ..roles import CATEGORIES, KEYWORDS, Role
+from ..thresholds import Limits
+from ..verdict import Finding, StabilityDetails
+from .reporting import by_cause, finding, named
+
+
+def completeness(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Foundation, floor, walls and roof each have a member."""
+    for category, roles in CATEGORIES.items():
+        if not structure.category(category).any():
+            keywords = ", ".join(KEYWORDS[role] for role in roles)
+            fix = f"Build the {category}, with one of these words in each name: {keywords}."
+            message = f"No member belongs to the {category}."
+            yield finding(structure.members, np.empty(0), 0, 1, "members", message, fix)
+
+
+def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Every floor and roof member reaches a grounded foundation member through contacts."""
+    members = structure.members
+    yield from _nothing_above_the_foundation(structure)
+    footings = structure.category("foundation") & members.grounded
+    loads = structure.category("floor") | structure.category("roof")
+    adrift = loads & ~members.are(Role.COLLAR, Role.LOOKOUT) & ~structure.connected_to(footings)
+    if footings.any():
+        fix = f"Seat them on what should carry them: members touch within {limits.contact * 1000:.0f} mm."
+    else:
+        fix = (
+            f"No sill, post or foundation reaches below z = {limits.ground} m: stand them on z = 0."
+        )
+    for group in _by_island(structure, adrift):
+        lowest = group[members.bottom[group].argmin()]
+        message = (
+            f"{named(members, group, 'member', 'has|have')} no path to a grounded foundation "
+            f"member; the lowest point is at z = {members.bottom[lowest]:.2f} m, on {members.names[lowest]}."
+        )
+        yield finding(members, group, len(group), 0, "members", message, fix)
+
+
+def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Most of the members are connected to the ground."""
+    members, score = structure.members, _stability(structure)
+    yield from _nothing_above_the_foundation(structure)
+    if len(members) and score < limits.min_stability:
+        adrift = np.flatnonzero(~structure.connected_to(members.grounded))
+        message = (
+            f"{named(members, adrift, 'member', 'is|are')} not connected to the ground: "
+            f"{score:.1%} are, and {limits.min_stability:.0%} must be."
+        )
+        fix = f"Close the gap below z = {members.bottom[adrift].min():.2f} m, or remove strays."
+        yield finding(members, adrift, score, limits.min_stability, "share", message, fix)
+
+
+def stability_details(structure: Structure) -> StabilityDetails:
+    return StabilityDetails(
+        score=round(_stability(structure), 4),
+        total_members=len(structure.members),
+        grounded_members=int(structure.connected_to(structure.members.grounded).sum()),
+    )
+
+
+def _stability(structure: Structure) -> float:
+    connected = structure.connected_to(structure.members.grounded)
+    return float(connected.sum() / max(len(connected), 1))
+
+
+def _nothing_above_the_foundation(structure: Structure) -> Iterator[Finding]:
+    if not any(structure.category(name).any() for name in ("floor", "walls", "roof")):
+        message = "There is no floor, wall or roof member."
+        fix = "Build the floor, walls and roof on the foundation."
+        yield finding(structure.members, np.empty(0), 0, 1, "members", message, fix)
+
+
+def _by_island(structure: Structure, adrift: Mask) -> list[Indices]:
+    """Islands that float at one height, such as a row of loose joists, share a cause."""
+    rows = np.flatnonzero(adrift)
+    clusters = structure.clusters
+    base = group_min(clusters, structure.members.bottom, len(clusters))
+    return by_cause(rows, base[clusters[rows]].round(1).tolist())

@@ -1,0 +1,97 @@
+"""Are studs and rafters held at both ends?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..analysis.contacts import near_ends
+from ..analysis.joints import GROUND
+from ..analysis.structure import Structure
+from ..geometry.arrays import Mask
+from ..roles import STUDS, Role
+from ..thresholds import SLACK, Limits
+from ..verdict import DualEndDetails, Finding
+from .reporting import finding, named, place
+
+CURES = {
+    ("stud", "foot"): "Stand each on a plate or header that is itself supported.",
+    ("stud", "head"): "Run each up to the plate, header or rafter above it.",
+    ("rafter", "foot"): "Seat each on a supported wall plate, or carry a fly rafter on lookouts.",
+    ("rafter", "head"): "Run each up to a ridge, a hip, a supported plate or its opposite rafter.",
+}
+
+
+def dual_end_connection(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Each stud and rafter is held in both of its end fifths."""
+    members = structure.members
+    kinds = (
+        ("stud", members.are(*STUDS), _stud_ends(structure, limits)),
+        ("rafter", structure.rafters, _rafter_ends(structure, limits)),
+    )
+    for noun, which, (foot, head) in kinds:
+        for end, held, sign in (("foot", foot, -1), ("head", head, 1)):
+            if len(loose := np.flatnonzero(which & ~held)):
+                first = loose[0]
+                tip = (
+                    members.boxes.centres[first]
+                    + members.grain[first] * sign * members.length[first] / 2
+                )
+                message = (
+                    f"{named(members, loose, noun, 'is|are')} not held at the "
+                    f"{'lower' if end == 'foot' else 'upper'} end, as at {place(members, tip)}."
+                )
+                ends_held = (foot.astype(int) + head)[loose].min()
+                yield finding(members, loose, ends_held, 2, "ends", message, CURES[noun, end])
+
+
+def dual_end_details(structure: Structure, findings: list[Finding]) -> DualEndDetails:
+    members = structure.members
+    blamed = {
+        name for found in findings if found.test == "dual_end_connection" for name in found.members
+    }
+    failed = np.array([name in blamed for name in members.names], bool)
+    studs = members.are(*STUDS)
+    return DualEndDetails(
+        rafters_checked=int(structure.rafters.sum()),
+        rafters_failed=int((structure.rafters & failed).sum()),
+        studs_checked=int(studs.sum()),
+        studs_failed=int((studs & failed).sum()),
+    )
+
+
+def _stud_ends(structure: Structure, limits: Limits) -> tuple[Mask, Mask]:
+    members, supports, contacts = structure.members, structure.supports, structure.contacts
+    crossing = ~members.parallel(contacts.member, contacts.other)
+    contacts = contacts[members.are(*STUDS)[contacts.member] & crossing]
+    stud, holder = contacts.member, contacts.other
+    at_foot, at_head = near_ends(
+        contacts.touch, members.length[stud], members.length[stud] * limits.end_share
+    )
+    # A flat plate is firm only near its own supports: a wall cannot hang from the roof.
+    firm = supports.held[holder]
+    plate = np.flatnonzero(at_foot & firm & members.flat_plates[holder])
+    position = members.boxes[holder[plate]].along(members.boxes.centres[stud[plate]])
+    firm[plate] = supports.distance(holder[plate], position) <= limits.max_gap + SLACK
+    return structure.mark(stud[at_foot & firm]) | members.grounded, structure.mark(stud[at_head])
+
+
+def _rafter_ends(structure: Structure, limits: Limits) -> tuple[Mask, Mask]:
+    members, supports = structure.members, structure.supports
+    joints = supports.all[structure.rafters[supports.all.member]]
+    rafter, length = joints.member, members.length[joints.member]
+    on_member = joints.carrier != GROUND
+    eave = np.where(on_member & members.level[joints.carrier], limits.eave, 0)
+    reach = np.maximum(length * limits.end_share, eave / np.maximum(members.run[rafter], 0.1))
+    at_foot, at_head = near_ends(joints.stretch, length, reach)
+    foot, head = structure.mark(rafter[at_foot]), structure.mark(rafter[at_head])
+
+    # One support cannot hold both ends, unless the rafter lies along it.
+    single = (supports.count == 1) & (
+        supports.borne_length < members.length * (1 - 2 * limits.end_share)
+    )
+    nearer_foot = supports.first + supports.last < 0
+    foot, head = foot & ~(single & ~nearer_foot), head & ~(single & nearer_foot)
+    # The last jacks of a hip lie wholly in the eave.
+    on_hip = structure.mark(rafter[on_member & members.are(Role.HIP, Role.VALLEY)[joints.carrier]])
+    corner_jack = on_hip & (members.length * members.run <= limits.eave)
+    return foot | corner_jack, head | corner_jack

@@ -1,0 +1,63 @@
+"""Does the roof cover the floor?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from ..analysis.rows import SIDES
+from ..analysis.structure import Structure
+from ..geometry.arrays import Floats
+from ..roles import SLOPED, Role
+from ..thresholds import Limits
+from ..verdict import Finding
+from .reporting import finding, place
+
+
+def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Most of the footprint lies near a rafter, hip, valley or ridge in plan."""
+    members, needed = structure.members, limits.min_roof_coverage
+    floor, outlines = _footprint(structure)
+    footprint = shapely.union_all(outlines)
+    if footprint.is_empty:
+        message = "There is no footprint to cover: no sill, beam, rim or joist."
+        yield finding(members, floor, 0, needed, "share", message, "Build the floor, then roof it.")
+        return
+    roof = _outlines(members.boxes[members.are(*SLOPED, Role.RIDGE)].corners())
+    bare = footprint.difference(
+        shapely.union_all(shapely.buffer(roof, limits.rafter_cover, quad_segs=4))
+    )
+    covered = max(1 - bare.area / footprint.area, 0)
+    if covered < needed:
+        patch = max(shapely.get_parts(bare), key=lambda part: part.area)
+        x, y = patch.representative_point().coords[0]
+        shapely.prepare(bare)
+        message = (
+            f"The roof covers {covered:.1%} of the {footprint.area:.1f} m² footprint, and must cover "
+            f"{needed:.0%}. The largest bare patch, {patch.area:.1f} m², is around "
+            f"{place(members, np.array([x, y, 0.0]))}."
+        )
+        fix = f"Add rafters over it, at most {limits.widest_spacing * 1000:.0f} mm apart."
+        exposed = floor[shapely.contains_xy(bare, *members.boxes.centres[floor, :2].T)]
+        if not len(exposed):
+            exposed = floor[shapely.intersects(bare, outlines)]
+        yield finding(members, exposed, covered, needed, "share", message, fix)
+
+
+def _footprint(structure: Structure) -> tuple[Floats, Floats]:
+    """The sills, beams, rims and joists, and their outlines with each joist widened."""
+    members, rows = structure.members, structure.rows
+    sills = members.are(Role.SILL) & ~structure.window_sills
+    floor = np.flatnonzero(sills | structure.beams | members.are(Role.RIM, Role.JOIST))
+    widening = np.zeros((len(members), 2))
+    main = rows.longest[structure.joists[rows.member[rows.longest]]]
+    widening[rows.member[main]] = np.nan_to_num(rows.next_distance[main], posinf=0) * SIDES
+    shifts = widening[floor, :, None, None] * members.across[floor, None, None]
+    corners = members.boxes[floor].corners()[:, None] + shifts
+    return floor, _outlines(corners.reshape(-1, 16, 3))
+
+
+def _outlines(corners: Floats) -> Floats:
+    if not len(corners):
+        return np.empty(0, object)
+    return shapely.convex_hull(shapely.linestrings(corners[:, :, :2].round(5)))

@@ -1,0 +1,66 @@
+"""A timber frame as plain data: one named, oriented box per member."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.errors import FrameError
+from ...base.limits import MEMBERS
+from ...base.wording import listed
+from .geometry.arrays import Mask
+from .geometry.boxes import Boxes
+from .roles import named_roles
+
+FARTHEST = 1e6  # m from the origin
+THINNEST = 5e-4  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    names: tuple[str, ...]
+    boxes: Boxes
+    # False for DreamHouse's exports, where a sloped member may be a fat world-aligned box.
+    oriented: bool = True
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        MEMBERS.enforce(len(self), "The frame", FrameError)
+        if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
+            raise FrameError(
+                f"Member names are repeated: {listed(repeated)}. Give each member its own name."
+            )
+        extent = np.abs(self.boxes.centres) + self.boxes.reach
+        self._refuse(
+            ~(extent < FARTHEST).all(axis=1),
+            "have NaN or infinite coordinates, or lie over 1,000 km away",
+            "Check the arithmetic that places them.",
+        )
+        self._refuse(is_flat(self.boxes), "have zero size", "Give them a size or remove them.")
+        for array in (self.boxes.centres, self.boxes.axes, self.boxes.half):
+            array.setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def _refuse(self, faulty: Mask, fault: str, cure: str) -> None:
+        if faulty.any():
+            names = listed(self.names[i] for i in np.flatnonzero(faulty))
+            raise FrameError(f"These members {fault}: {names}. {cure}")
+
+
+def is_flat(boxes: Boxes) -> Mask:
+    return 2 * boxes.half.min(axis=1) < THINNEST
+
+
+def solid_frame(
+    names: list[str], boxes: Boxes, *, oriented: bool = True, warnings: tuple[str, ...] = ()
+) -> Frame:
+    """A frame without its sheets: a ground plane is scenery, where a flat stud is a fault."""
+    sheets = is_flat(boxes)
+    sheets[sheets] = [not named_roles(names[i]) for i in np.flatnonzero(sheets)]
+    if sheets.any():
+        left_out = listed(names[i] for i in np.flatnonzero(sheets))
+        warnings += (f"Left out, having no thickness and no role: {left_out}.",)
+    kept = np.flatnonzero(~sheets)
+    return Frame(tuple(names[i] for i in kept), boxes[kept], oriented, warnings)

@@ -1,0 +1,1 @@
+"""Boxes, intervals and graphs on NumPy arrays. Nothing here knows about houses."""

@@ -1,0 +1,91 @@
+"""Array types, and the grouped operations that NumPy lacks."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Named for the reader. NumPy's stubs lose the element type in most operations.
+Floats = NDArray[Any]
+Indices = NDArray[Any]
+Mask = NDArray[Any]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Table:
+    """A dataclass whose fields are arrays with one row per record."""
+
+    def __len__(self) -> int:
+        return len(self._columns()[0])
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(*(column[rows] for column in self._columns()))
+
+    @classmethod
+    def joined(cls, tables: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(table._columns() for table in tables), strict=True)))
+
+    def _columns(self) -> list[NDArray[Any]]:
+        return [getattr(self, field.name) for field in dataclasses.fields(self)]
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...k,...k->...", a, b)
+
+
+def unit(vectors: Floats) -> Floats:
+    """The vectors at length 1; a zero vector stays zero."""
+    return vectors / np.maximum(np.sqrt(dot(vectors, vectors)), 1e-30)[..., None]
+
+
+def marked(indices: Indices, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[indices] = True
+    return mask
+
+
+def group_max(groups: Indices, values: Floats, size: int, empty: float = -np.inf) -> Floats:
+    result = np.full(size, empty)
+    np.maximum.at(result, groups, values)
+    return result
+
+
+def group_min(groups: Indices, values: Floats, size: int, empty: float = np.inf) -> Floats:
+    return -group_max(groups, -values, size, -empty)
+
+
+def group_sum(groups: Indices, values: Floats, size: int) -> Floats:
+    return np.bincount(groups, weights=values, minlength=size).astype(float)
+
+
+def group_best(groups: Indices, scores: Floats) -> Indices:
+    """The row with the highest score in each group."""
+    order = np.lexsort((-scores, groups))
+    return order[np.unique(groups[order], return_index=True)[1]]
+
+
+def counting(counts: Indices) -> tuple[Indices, Indices]:
+    """Each row repeated `counts` times, and 0, 1, 2 … along each repeat."""
+    rows = np.repeat(np.arange(len(counts)), counts)
+    return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+
+
+def matching(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    """Every (i, j) with left[i] == right[j]: an inner join."""
+    order = np.argsort(right, kind="stable")
+    first = np.searchsorted(right[order], left, "left")
+    rows, step = counting(np.searchsorted(right[order], left, "right") - first)
+    return rows, order[first[rows] + step]
+
+
+def components(size: int, a: Indices, b: Indices) -> Indices:
+    """For each node, the lowest node that the edges a-b connect it to."""
+    labels = np.arange(size)
+    while (apart := labels[a] != labels[b]).any():
+        a, b = a[apart], b[apart]
+        np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))
+        while (labels != (roots := labels[labels])).any():
+            labels = roots
+    return labels

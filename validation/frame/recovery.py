@@ -1,0 +1,98 @@
+"""Turns the fat, world-aligned boxes of DreamHouse's exporter back into sloped members."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ...base.wording import counted, listed
+from .frame import Frame
+from .geometry.arrays import Floats, Indices, Mask, group_min, unit
+from .geometry.boxes import Boxes
+from .geometry.index import near_pairs
+from .lumber import THICKNESS
+from .roles import Role, named_roles
+from .thresholds import Limits
+
+ASSUMED_DEPTH = 0.184  # m, a 2x8
+DEEPEST_TIMBER = 0.3  # m; a level box that is taller hides a slope
+WIDEST_TIMBER = 0.2  # m; one that is wider both ways also runs diagonally in plan
+FOOT_WEIGHT = 0.25  # a foot may hang free as an eave, so the head says more
+
+
+def recover_slopes(frame: Frame, limits: Limits) -> Frame:
+    roles = [set(named_roles(name)[:1]) for name in frame.names]
+    boxes = frame.boxes
+    aligned = (np.abs(boxes.axes[:, :, 2]).max(axis=1) > 0.9999) & (
+        2 * boxes.reach[:, 2] > DEEPEST_TIMBER
+    )
+    aligned &= 2 * boxes.reach[:, :2].max(axis=1) > WIDEST_TIMBER
+    hips = aligned & [bool(role & {Role.HIP, Role.VALLEY}) for role in roles]
+    rafters = aligned & [Role.RAFTER in role for role in roles]
+    if not (hips | rafters).any():
+        return frame
+    # Hips first: their fat boxes swallow the jacks that must find them.
+    boxes = _recover(boxes, hips, ~hips & ~rafters, limits)
+    boxes = _recover(boxes, rafters, np.ones(len(frame), bool), limits)
+    names = [frame.names[i] for i in np.flatnonzero(hips | rafters)]
+    warning = (
+        f"{counted(len(names), 'sloped member')} came as upright boxes ({listed(names, 3)}). Their "
+        f"slope was recovered from what they touch, and a depth of {ASSUMED_DEPTH * 1000:.0f} mm is "
+        "assumed. Export with Housewright to have their true section judged."
+    )
+    return replace(frame, boxes=boxes, oriented=True, warnings=(*frame.warnings, warning))
+
+
+def _recover(boxes: Boxes, fat: Mask, landmarks: Mask, limits: Limits) -> Boxes:
+    rows = np.flatnonzero(fat)
+    plan, height = _plan_axes(boxes[rows])
+    diagonal = np.linalg.norm(plan[:, 1], axis=1) > WIDEST_TIMBER / 2
+    centres, up = boxes.centres[rows], height[:, None] * (0, 0, 1.0)
+    runs = np.stack(
+        [a * plan[:, 0] + b * diagonal[:, None] * plan[:, 1] for a, b in product((1, -1), repeat=2)]
+    )
+    scores = [
+        _clearance(boxes, rows, centres + run + up, fat, landmarks, limits)
+        + FOOT_WEIGHT * _clearance(boxes, rows, centres - run - up, fat, landmarks, limits)
+        for run in runs
+    ]
+    run = runs[np.argmin(scores, axis=0), np.arange(len(rows))]
+    width = np.where(diagonal, THICKNESS / 2, np.linalg.norm(plan[:, 1], axis=1))
+    index = np.arange(len(boxes))
+    index[rows] = len(boxes) + np.arange(len(rows))
+    return Boxes.joined([boxes, _inscribed(centres, run, height, width)])[index]
+
+
+def _plan_axes(boxes: Boxes) -> tuple[Floats, Floats]:
+    """Each box's two level half edges, the longer first, and its half height."""
+    edges = boxes.axes * boxes.half[:, :, None]
+    order = np.argsort(-np.linalg.norm(edges[:, :, :2], axis=2), axis=1)
+    return np.take_along_axis(edges, order[:, :2, None], axis=1), boxes.reach[:, 2]
+
+
+def _clearance(
+    boxes: Boxes, rows: Indices, corners: Floats, fat: Mask, landmarks: Mask, limits: Limits
+) -> Floats:
+    """From each corner to the nearest member that is not in the same row of rafters."""
+    among = np.flatnonzero(landmarks)
+    corner, found = near_pairs(Boxes.upright(corners, (0, 0, 0)), boxes[among], limits.eave)
+    own, other = rows[corner], among[found]
+    run = _plan_axes(boxes[own])[0][:, 0]
+    along = np.abs(((boxes.centres[other] - boxes.centres[own]) * unit(run)).sum(axis=1))
+    keep = ~(fat[other] & (along < np.linalg.norm(run, axis=1)))
+    distance = boxes[other[keep]].distance(corners[corner[keep]])
+    return group_min(corner[keep], distance, len(rows), empty=limits.eave)
+
+
+def _inscribed(centres: Floats, run: Floats, rise: Floats, half_width: Floats) -> Boxes:
+    """The square-ended timber of the assumed depth that has this half run and half rise."""
+    reach = np.linalg.norm(run, axis=1)
+    depth = np.minimum(ASSUMED_DEPTH / 2, np.minimum(reach, rise) / 2)
+    pitch = np.arctan2(rise, reach)
+    for _ in range(8):
+        sides = rise - depth * np.cos(pitch), reach - depth * np.sin(pitch)
+        pitch = np.arctan2(*sides)
+    grain = unit(run) * np.cos(pitch)[:, None] + np.sin(pitch)[:, None] * (0, 0, 1.0)
+    across = unit(np.cross((0, 0, 1.0), grain))
+    axes = np.stack([grain, across, np.cross(grain, across)], axis=1)
+    return Boxes(centres, axes, np.stack([np.hypot(*sides), half_width, depth], axis=1))

@@ -1,0 +1,70 @@
+"""The submission format: a frame as JSON, compatible with DreamHouse's."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from ...base.errors import FrameError
+from ...base.formats import describe_invalid, require_readable
+from .frame import Frame, solid_frame
+from .geometry.boxes import Boxes
+from .geometry.fitting import box_corners
+
+FORMAT_VERSION = 1
+
+Point = tuple[float, float, float]
+
+
+class _Member(BaseModel):
+    """Only the corners are read: the other fields of DreamHouse's exports can contradict them."""
+
+    name: str
+    bbox_world_corners: Annotated[list[Point], Field(min_length=8, max_length=8)]
+
+
+class _Submission(BaseModel):
+    format_version: int | None = None
+    members: list[_Member]
+
+
+def read_submission(data: Any) -> Frame:
+    """The frame in a parsed submission."""
+    require_readable(data, FORMAT_VERSION, "submission", FrameError)
+    try:
+        submission = _Submission.model_validate(data)
+    except ValidationError as error:
+        raise FrameError(
+            f"Not a submission: {describe_invalid(error, data)}. It should be "
+            '{"members": [{"name": …, "bbox_world_corners": [8 points of x, y, z]}, …]}.'
+        ) from None
+    corners = np.array([member.bbox_world_corners for member in submission.members], float)
+    with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
+        boxes = box_corners(corners.reshape(-1, 8, 3))
+        names = [member.name for member in submission.members]
+        return solid_frame(names, boxes, oriented=submission.format_version is not None)
+
+
+def write_submission(frame: Frame) -> dict[str, Any]:
+    """Each member's true box, with a rigid matrix so that DreamHouse's server sees the same."""
+    boxes = frame.boxes
+    axes = boxes.axes.copy()
+    axes[np.linalg.det(axes) < 0, 2] *= -1
+    matrices = np.tile(np.eye(4), (len(frame), 1, 1))
+    matrices[:, :3, :3], matrices[:, :3, 3] = axes.transpose(0, 2, 1), boxes.centres
+    columns = {
+        "location": boxes.centres,
+        "dimensions": 2 * boxes.half,
+        "bbox_world_corners": Boxes(boxes.centres, axes, boxes.half).corners(),
+        "matrix_world": matrices,
+    }
+    rows = zip(
+        frame.names, *((column.round(9) + 0.0).tolist() for column in columns.values()), strict=True
+    )
+    members = [dict(zip(("name", *columns), row, strict=True)) for row in rows]
+    # Without a version, a reader knows that slopes may still need recovering.
+    return (
+        {"format_version": FORMAT_VERSION, "members": members}
+        if frame.oriented
+        else {"members": members}
+    )
