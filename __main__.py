@@ -1,0 +1,5 @@
+"""`python -m housewright`."""
+
+from .cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Whatever answers a prompt: models, users' functions, and the built-in agents."""

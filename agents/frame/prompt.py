@@ -1,0 +1,115 @@
+"""The prompt for a frame task: all that a model needs to know."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ...taskpack.frame.task import Task
+from ...validation.frame import lumber
+from ...validation.frame.roles import CATEGORIES, KEYWORDS
+from ...validation.frame.rules import RuleSet
+
+VIEW_NAMES = {
+    "front": "front (from -Y)",
+    "back": "back (from +Y)",
+    "left": "left (from -X)",
+    "right": "right (from +X)",
+    "top": "a front-right perspective",
+}
+
+TEMPLATE = """\
+Write a Blender 4.5 Python script that builds the timber frame of this house.
+
+# Task
+{description}
+Constraints: {constraints}
+{views}
+
+# Scene
+- Units are metres, Z is up, and the ground is z = 0. The scene starts empty.
+- Make each piece of timber one mesh object, in a collection named "{collection}". Create that \
+collection if it does not exist, and link it to the scene. Build the frame only: no sheathing, \
+ground, lights or cameras.
+- The scene is kept between attempts. A later script runs on top of what earlier ones built, so it \
+must add what is missing, or first delete what it replaces. A script that raises is rolled back.
+- The script has {timeout:g} s. It may not use the network or other programs, and need not save or render.
+
+# Names
+Give each member a unique name with its role as a word in it, such as Joist_07 or Stud_North_3.
+{keywords}
+Call ceiling joists CeilingJoist: they carry less load than floor joists.
+
+# Lumber
+{species}: 38 mm thick and {depths} mm deep. Posts and beams are 89 or 140 mm thick, or several \
+plies. Joists and rafters stand on edge; plates lie flat. Space members 406 or 610 mm on centre.
+Longest clear spans in metres, at 406 / 610 mm (rafters in plan):
+{spans}
+
+# Tests
+Members touch when they are within {contact:.0f} mm. The frame must pass all of these:
+{tests}
+
+# Reply
+Reply with the whole script in one ```python block.
+"""
+
+# What each test asks; the fields are those of `Limits`.
+TESTS = {
+    "completeness": "foundation, floor, walls and roof each have a member",
+    "load_path": "every floor and roof member connects to a foundation member that reaches below z = {0.ground}",
+    "span_limits": "no joist or rafter spans further between supports than the table above",
+    "deflection": "under live load, floor joists and beams sag at most L/{0.floor.deflection_ratio}, ceiling "
+    "joists L/{0.ceiling.deflection_ratio} and rafters L/{0.roof.deflection_ratio}; sills that carry joists count as beams",
+    "roof_coverage": "rafters cover at least {0.min_roof_coverage:.0%} of the footprint",
+    "gap_detection": "joists, rafters and studs are at most {0.widest_spacing} m apart on centre, "
+    "except at openings with a header",
+    "point_load": "each post stands on the ground, on a beam or header, or within {0.post_offset} m of a "
+    "support below; each beam has two supports",
+    "cantilever": "each joist, beam and raised sill is supported, and overhangs at most {0.max_overhang} m "
+    "and {0.overhang_share:.0%} of its backspan",
+    "stability_score": "at least {0.min_stability:.0%} of all members connect to the ground",
+    "dual_end_connection": "each stud and rafter is held at both ends; eaves reach out at most {0.eave} m",
+}
+
+
+def frame_prompt(task: Task, views: Sequence[str], rules: RuleSet, timeout: float) -> str:
+    limits = rules.limits
+    pictures = ", ".join(VIEW_NAMES[view] for view in views)
+    duties = {"floor joist": limits.floor, "ceiling joist": limits.ceiling, "rafter": limits.roof}
+
+    def spans(depth: float) -> str:
+        def pair(loading: lumber.Loading) -> str:
+            allowed = (
+                lumber.table_span(lumber.THICKNESS, depth, s, loading, limits.species)
+                for s in (0.406, 0.61)
+            )
+            return " / ".join(f"{span:.2f}" for span in allowed)
+
+        return ", ".join(f"{duty} {pair(loading)}" for duty, loading in duties.items())
+
+    return TEMPLATE.format(
+        description=task.description,
+        constraints=json.dumps(task.constraints, ensure_ascii=False),
+        views=f"The images show the house to match: {pictures}."
+        if views
+        else "There are no images.",
+        collection=task.id,
+        timeout=timeout,
+        keywords="\n".join(
+            f"- {name}: {', '.join(map(KEYWORDS.__getitem__, roles))}"
+            for name, roles in CATEGORIES.items()
+        ),
+        species=limits.species.name,
+        depths=", ".join(f"{depth * 1000:.0f}" for depth in lumber.DEPTHS),
+        spans="\n".join(f"- 38 × {depth * 1000:.0f}: {spans(depth)}" for depth in lumber.DEPTHS),
+        contact=limits.contact * 1000,
+        tests="\n".join(
+            f"- {check.__name__}: {TESTS[check.__name__].format(limits)}" for check in rules.checks
+        ),
+    )
+
+
+def constraints_in(prompt: str) -> dict[str, Any]:
+    found = re.findall(r"^Constraints: (\{.*\})$", prompt, re.MULTILINE)
+    return dict(json.loads(found[-1])) if found else {}

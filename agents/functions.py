@@ -1,0 +1,114 @@
+"""Loads and calls a user's own agent function. Standard library only."""
+
+import copy
+import hashlib
+import importlib
+import inspect
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from ..base.errors import HousewrightError
+from ..base.files import read_text
+from .agent import Agent, AgentRaised, Question, Reply, UserFunction
+
+SIGNATURE = "(prompt, images, feedback)"
+
+
+def function_agent(function: UserFunction) -> Agent:
+    def ask(question: Question) -> Reply:
+        try:
+            text = function(question.prompt, list(question.images), copy.deepcopy(question.history))
+        except (Exception, SystemExit) as error:
+            raise AgentRaised(f"The agent raised {_describe(error)}") from None
+        if not isinstance(text, str):
+            raise AgentRaised(
+                f"The agent returned {type(text).__name__}. It must return the script as a string."
+            )
+        return Reply(text)
+
+    return ask
+
+
+def load_function(location: str, name: str) -> UserFunction:
+    """From a file's path, or from a module, which the working directory may hold."""
+    try:
+        module = (
+            _load_file(Path(location).expanduser())
+            if location.lower().endswith(".py")
+            else _import(location)
+        )
+    except HousewrightError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise HousewrightError(
+            f"Importing the agent {location} raised {_describe(error)}"
+        ) from None
+    function = getattr(module, name, None)
+    if not callable(function) or inspect.isclass(function):
+        raise HousewrightError(
+            f"{location} has no function {name!r}. Define `def {name}{SIGNATURE}`."
+        )
+    try:
+        inspect.signature(function).bind("", [], [])
+    except TypeError:
+        raise HousewrightError(
+            f"{location}:{name} must take three arguments: {SIGNATURE}."
+        ) from None
+    return function  # type: ignore[no-any-return]
+
+
+def in_working_directory(module: str) -> Path | None:
+    path = Path.cwd().joinpath(*module.split("."))
+    return next(
+        (
+            file
+            for file in (path.parent / f"{path.name}.py", path / "__init__.py")
+            if file.is_file()
+        ),
+        None,
+    )
+
+
+def _import(module: str) -> ModuleType:
+    _search_first(Path.cwd())
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        if not f"{module}.".startswith(f"{error.name}."):
+            raise
+        raise HousewrightError(
+            f"There is no module {module!r} in {Path.cwd()} or on Python's path. "
+            "Run from the agent's folder, or give its file: path/to/agent.py:function."
+        ) from None
+
+
+def _load_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise HousewrightError(f"There is no agent file at {path}. Check the path.")
+    _search_first(path.resolve().parent)
+    name = f"housewright_agent_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]}"
+    sys.modules[name] = module = ModuleType(name)
+    module.__file__ = str(path.resolve())
+    exec(compile(read_text(path), module.__file__, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _search_first(folder: Path) -> None:
+    """As Python does for a script, so that an agent can import its neighbours, even lazily.
+
+    The sidebar loads agents in a helper process, so a user's Blender session never sees this.
+    """
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
+
+
+def _describe(error: BaseException) -> str:
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__
+    ]
+    own = next((frame for frame in frames if "importlib" not in frame.filename), None)
+    where = f" (line {own.lineno} of {Path(own.filename).name})" if own else ""
+    return f"{type(error).__name__}: {error}"[:2000] + where

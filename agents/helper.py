@@ -1,0 +1,43 @@
+"""The process in which the sidebar's agent thinks. Standard library only, as Blender has no threads.
+
+It reads one question a line, and writes each answer to a file, apart from whatever the agent prints.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+import traceback
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import HousewrightError
+from ..base.files import write_json
+from ..base.keys import redact
+from .agent import Agent, AgentRaised, Question, Reply
+from .loading import load_agent
+
+
+def main(spec: str, answer_file: str) -> None:
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for line in sys.stdin.buffer:
+            lines.put(line)
+        os._exit(0)  # Blender is gone
+
+    threading.Thread(target=listen, daemon=True).start()
+    agent: Agent | None = None
+    while True:
+        asked = json.loads(lines.get())
+        asked["exchanges"] = [(Reply(**reply), feedback) for reply, feedback in asked["exchanges"]]
+        answer: dict[str, Any]
+        try:
+            agent = agent or load_agent(spec)
+            answer = {"reply": asdict(agent(Question(**asked)))}
+        except Exception as error:
+            message = str(error) if isinstance(error, HousewrightError) else traceback.format_exc()
+            answer = {"error": message, "raised": isinstance(error, AgentRaised)}
+        write_json(Path(answer_file), json.loads(redact(json.dumps(answer))))

@@ -1,0 +1,119 @@
+"""The Python API: what the commands do, as functions. All that is public is in `__all__`."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from .agents.agent import UserFunction
+from .agents.functions import function_agent
+from .agents.loading import load_agent
+from .base.errors import HousewrightError
+from .harness import online, run_folder
+from .harness.frame.episode import Episode, Settings
+from .harness.frame.sources import FrameReader, save_submission
+from .harness.frame.summary import Summary
+from .harness.workshop import Workshop, workshop_in_process
+from .taskpack.frame.catalog import Catalog
+from .taskpack.frame.task import Task
+from .validation.frame.rules import judge, rule_set
+from .validation.frame.verdict import Finding, Verdict
+
+__all__ = [
+    "Finding",
+    "HousewrightError",
+    "Run",
+    "Summary",
+    "Task",
+    "Verdict",
+    "export",
+    "get_task",
+    "list_tasks",
+    "run",
+    "validate",
+]
+
+_Place = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    summary: Summary
+
+
+def list_tasks(*, style: str | None = None, pack: _Place | None = None) -> list[str]:
+    """The ids of the tasks in `pack`, else of the installed ones, else of the starter tasks."""
+    return Catalog(_path(pack)).ids(style)
+
+
+def get_task(task: str | None = None, *, pack: _Place | None = None) -> Task:
+    """The task with this id, or the default one."""
+    return Catalog(_path(pack)).task(task)
+
+
+def run(
+    agent: str | UserFunction,
+    task: str | None = None,
+    *,
+    output_dir: _Place | None = None,
+    max_retries: int = 3,
+    rules: str = "dreamhouse",
+    timeout: float | None = None,
+    in_process: bool = False,
+    pack: _Place | None = None,
+    blender: _Place | None = None,
+) -> Run:
+    """One episode. `agent` is an `--agent` string, or a function of (prompt, images, feedback)."""
+    name = agent if isinstance(agent, str) else getattr(agent, "__qualname__", type(agent).__name__)
+    settings = Settings(name, max_retries, rule_set(rules))
+    catalog = Catalog(_path(pack))
+    chosen = catalog.task(task)
+    online.require_access(name)
+    ask = load_agent(agent) if isinstance(agent, str) else function_agent(agent)
+    with (
+        workshop_in_process(chosen.id, timeout)
+        if in_process
+        else Workshop(chosen.id, timeout, _path(blender)) as workshop
+    ):
+        workshop.check()
+        folder = (
+            run_folder.claim(Path(output_dir)) if output_dir else run_folder.claim_new(chosen.id)
+        )
+        return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
+
+
+def validate(
+    file: _Place,
+    *,
+    rules: str = "dreamhouse",
+    task: str | None = None,
+    timeout: float | None = None,
+    pack: _Place | None = None,
+    blender: _Place | None = None,
+) -> Verdict:
+    """Judges a script (.py), a scene (.blend) or a submission (.json)."""
+    chosen, task_id = rule_set(rules), get_task(task, pack=pack).id if task else None
+    with FrameReader(task_id, timeout, _path(blender)) as reader:
+        return judge(reader.read(Path(file)), chosen, task_id)
+
+
+def export(
+    file: _Place,
+    output: _Place,
+    *,
+    task: str | None = None,
+    timeout: float | None = None,
+    pack: _Place | None = None,
+    blender: _Place | None = None,
+) -> int:
+    """Writes the members of a script or scene as a submission, and returns how many there are."""
+    with FrameReader(
+        get_task(task, pack=pack).id if task else None, timeout, _path(blender)
+    ) as reader:
+        frame = reader.read(Path(file))
+    save_submission(frame, Path(output))
+    return len(frame)
+
+
+def _path(place: _Place | None) -> Path | None:
+    return Path(place).expanduser() if place else None

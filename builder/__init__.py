@@ -1,0 +1,1 @@
+"""Turns a small description of a house into its timbers. No Blender."""

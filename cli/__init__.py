@@ -1,0 +1,1 @@
+"""The command line, the same under `housewright` and `blender --command housewright`."""

@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .terminal import Terminal
+
+Commands = Any  # argparse keeps the type of `add_subparsers()` private
+Command = Callable[[argparse.Namespace, Terminal], int]
+
+
+def add_command(
+    commands: Commands, name: str, command: Command, example: str
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=command.__doc__,
+        description=command.__doc__,
+        epilog=f"Example: housewright {name} {example}",
+    )
+    parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
+    parser.set_defaults(command=command)
+    return parser
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def add_task_sources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pack", type=path, metavar="PATH", help="a .dhpack file, or a folder of task folders"
+    )
+    parser.add_argument(
+        "--artifacts-dir", type=path, metavar="DIR", help="the folder that holds the official pack"
+    )
+
+
+def add_blender(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--blender", type=path, metavar="PATH", help="the Blender program that runs scripts"
+    )
+    parser.add_argument(
+        "--timeout", type=float, metavar="S", help="seconds a script may take (default: 180)"
+    )
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rules", default="dreamhouse", metavar="R", help="the rule set (default: %(default)s)"
+    )
+
+
+def chosen_pack(options: argparse.Namespace) -> Path | None:
+    from ..taskpack.frame.catalog import official_pack
+
+    return options.pack or (official_pack(options.artifacts_dir) if options.artifacts_dir else None)

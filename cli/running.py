@@ -1,0 +1,84 @@
+"""`run` and `smoke-test`."""
+
+import argparse
+
+from . import options as shared
+from .terminal import DONE, Terminal, verdict_text
+
+AGENTS = (
+    "baseline, stub, openai[:MODEL], script:FILE[,FILE...], module:function or file.py:function"
+)
+
+
+def add_commands(commands: shared.Commands) -> None:
+    run_parser = shared.add_command(
+        commands, "run", run, "--agent my_agent.py:generate --task starter-gable-2"
+    )
+    run_parser.add_argument("--agent", required=True, metavar="A", help=AGENTS)
+    smoke_parser = shared.add_command(commands, "smoke-test", smoke_test, "--max-retries 1")
+    smoke_parser.set_defaults(agent="stub")
+    for parser in (run_parser, smoke_parser):
+        parser.add_argument(
+            "--task",
+            metavar="ID",
+            help="default: BN_01_0003 if installed, else the first starter task",
+        )
+        parser.add_argument(
+            "--output-dir", type=shared.path, metavar="D", help="default: a new folder under ./runs"
+        )
+        parser.add_argument(
+            "--max-retries", type=int, default=3, metavar="N", help="attempts in all (default: 3)"
+        )
+        parser.add_argument(
+            "--protocol",
+            choices=["iterative"],
+            default="iterative",
+            help="how attempts follow each other",
+        )
+        parser.add_argument(
+            "--feedback", choices=["detailed"], default="detailed", help="what the agent is told"
+        )
+        parser.add_argument(
+            "--in-process", action="store_true", help="run scripts here, not in an isolated worker"
+        )
+        parser.add_argument(
+            "--port", type=int, help="accepted as DreamHouse does; no server is needed"
+        )
+        shared.add_rules(parser)
+        shared.add_task_sources(parser)
+        shared.add_blender(parser)
+
+
+def run(options: argparse.Namespace, out: Terminal) -> int:
+    """Ask an agent for a house, judge it, and feed the failures back."""
+    from .. import api
+
+    result = api.run(
+        options.agent,
+        options.task,
+        output_dir=options.output_dir,
+        max_retries=options.max_retries,
+        rules=options.rules,
+        timeout=options.timeout,
+        in_process=options.in_process,
+        pack=shared.chosen_pack(options),
+        blender=options.blender,
+    )
+    summary = result.summary
+    lines = [f"Warning: {warning}" for warning in summary.warnings]
+    if summary.final_results:
+        judged = max(attempt.attempt for attempt in summary.history if attempt.tests)
+        lines += [f"{summary.task_id}, attempt {judged}:", verdict_text(summary.final_results)]
+    lines += [
+        f"Status: {summary.status}, after {summary.attempts_made} of {summary.max_retries} attempts."
+    ]
+    lines += [f"Run folder: {result.folder}"]
+    out.report(summary.model_dump() | {"output_dir": str(result.folder)}, "\n".join(lines))
+    return DONE
+
+
+def smoke_test(options: argparse.Namespace, out: Terminal) -> int:
+    """Check the set-up with a stub that lays four sills."""
+    notice = "The smoke test evaluates no model: its stub lays four sills, and should score 5/10."
+    out.notice(notice)
+    return run(options, out)

@@ -1,0 +1,83 @@
+"""Results go to standard output; progress, errors and all that others print go to standard error."""
+
+import json
+import logging
+import os
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..validation.frame.verdict import Verdict
+
+DONE, STRUCTURE_FAILED, UNUSABLE = 0, 1, 2
+FINDINGS_SHOWN = 5
+WIDTH = 100
+
+
+class Terminal:
+    def __init__(self, descriptor: int, as_json: bool) -> None:
+        self._descriptor, self._as_json = descriptor, as_json
+
+    def report(self, data: Any, text: str) -> None:
+        """One result: a line of JSON if that was asked for, else the text."""
+        self._write(json.dumps(data) if self._as_json else text)
+
+    def notice(self, text: str) -> None:
+        """Part of the result for a person, and no part of the JSON."""
+        if self._as_json:
+            logging.getLogger("housewright").info(text)
+        else:
+            self._write(text)
+
+    def error(self, message: str, **context: str) -> None:
+        with suppress(OSError):
+            print(f"housewright: {message}", file=sys.stderr)
+        if self._as_json:
+            self._write(json.dumps(context | {"error": message}))
+
+    def _write(self, text: str) -> None:
+        # A closed terminal must not cost a run its files.
+        with (
+            suppress(OSError),
+            open(self._descriptor, "w", errors="replace", closefd=False) as stream,
+        ):
+            print(text, file=stream)
+
+
+@contextmanager
+def terminal(as_json: bool) -> Iterator[Terminal]:
+    """Moves the descriptor itself, since Blender's C code prints too."""
+    results = os.dup(1)
+    os.dup2(2, 1)
+    log, progress = logging.getLogger("housewright"), logging.StreamHandler(sys.stderr)
+    log.addHandler(progress)
+    log.setLevel(logging.INFO)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield Terminal(results, as_json)
+    finally:
+        log.removeHandler(progress)
+        # It stays moved, for what C code has buffered and prints at exit.
+        os.close(results)
+
+
+def verdict_text(verdict: "Verdict") -> str:
+    lines = []
+    for test, passed in verdict.tests.items():
+        lines.append(f"  {'pass' if passed else 'FAIL'}  {test}")
+        findings = [f"{found.message} {found.fix}" for found in verdict.findings_of(test)]
+        if len(findings) > FINDINGS_SHOWN:
+            findings[FINDINGS_SHOWN:] = [
+                f"… and {len(findings) - FINDINGS_SHOWN} more; --json lists them all."
+            ]
+        lines += [
+            textwrap.fill(text, WIDTH, initial_indent=" " * 8 + "- ", subsequent_indent=" " * 10)
+            for text in findings
+        ]
+    lines += [textwrap.fill(f"Warning: {warning}", WIDTH) for warning in verdict.warnings]
+    members = verdict.stability_details.total_members
+    lines.append(f"{verdict.headline}, {members:,} members, {verdict.rules} rules.")
+    return "\n".join(lines)

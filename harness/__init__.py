@@ -1,0 +1,1 @@
+"""Episodes, workshops and run folders: the code that every front door calls."""

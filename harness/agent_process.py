@@ -1,0 +1,58 @@
+"""Asks an agent that runs in a helper process, without ever waiting for it."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from ..agents.agent import AgentError, AgentRaised, Question, Reply
+from ..base import child
+from . import processes
+
+
+class AgentProcess:
+    def __init__(self, spec: str, working_directory: Path) -> None:
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="housewright-", ignore_cleanup_errors=True
+        )
+        self._answer = Path(self._scratch.name, "answer.json")
+        # Blender's Python finds the extension's wheels only through the path that Blender gave it.
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", child.__file__, "agents.helper", spec, str(self._answer)],
+            stdin=subprocess.PIPE,
+            env=environment,
+            cwd=working_directory,
+        )
+
+    def ask(self, question: Question) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # `reply` reports a helper that has died
+            self._process.stdin.write(json.dumps(asdict(question)).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def reply(self) -> Reply | None:
+        """None while it is still thinking."""
+        status = self._process.poll()
+        if not self._answer.exists():
+            if status is None:
+                return None
+            raise AgentError(
+                f"The agent's process ended with status {status}. See Blender's console."
+            )
+        answer = json.loads(self._answer.read_text("utf-8"))
+        self._answer.unlink()
+        if "error" in answer:
+            raise (AgentRaised if answer["raised"] else AgentError)(answer["error"])
+        return Reply(**answer["reply"])
+
+    def close(self) -> None:
+        processes.end(self._process)
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        self._scratch.cleanup()

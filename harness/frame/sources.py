@@ -1,0 +1,74 @@
+"""Reads a frame from any file that can hold one: a script, a scene or a submission."""
+
+from pathlib import Path
+from typing import Self
+
+from ...base.errors import FrameError, HarnessError, HousewrightError
+from ...base.files import read_json, read_text, write_json
+from ...base.limits import SCRIPT_SIZE, SUBMISSION_SIZE
+from ...scene.job import Build
+from ...validation.frame.frame import Frame
+from ...validation.frame.submission import read_submission, write_submission
+from ..workshop import Workshop
+
+
+class FrameReader:
+    """Starts Blender only if a file needs it, and only once."""
+
+    def __init__(
+        self, task_id: str | None, timeout: float | None = None, program: Path | None = None
+    ) -> None:
+        self._settings = task_id, timeout, program
+        self._workshop: Workshop | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._workshop:
+            self._workshop.close()
+
+    def read(self, path: Path) -> Frame:
+        kind = path.suffix.lower()
+        if not path.is_file():
+            raise HousewrightError(f"There is no file at {path}. Check the path.")
+        if kind == ".json":
+            return _read_submission(path)
+        if kind not in (".py", ".blend"):
+            raise HousewrightError(
+                f"{path} is not a script (.py), a scene (.blend) or a submission (.json)."
+            )
+        script = read_text(path, SCRIPT_SIZE) if kind == ".py" else None
+        self._workshop = workshop = self._workshop or Workshop(*self._settings)
+        return frame_of(
+            workshop.read(path) if script is None else workshop.build(script), str(path)
+        )
+
+
+def frame_of(build: Build, source: str) -> Frame:
+    if build.failure == "harness_error":
+        raise HarnessError(build.error)
+    if build.frame is None:
+        printed = f"\nIt printed:\n{build.output.strip()[-1000:]}" if build.output.strip() else ""
+        raise HousewrightError(f"{source} failed:\n{build.error}{printed}")
+    return build.frame
+
+
+def save_submission(frame: Frame, path: Path) -> None:
+    if path.suffix.lower() in (".py", ".blend"):
+        raise HousewrightError(
+            f"A submission is JSON, so it will not be written over {path}. Use a .json name."
+        )
+    write_json(path, write_submission(frame), indent=None)
+
+
+def _read_submission(path: Path) -> Frame:
+    try:
+        frame = read_submission(read_json(path, SUBMISSION_SIZE))
+    except FrameError as error:
+        raise FrameError(f"{path}: {error}") from None
+    if not len(frame):
+        raise FrameError(
+            " ".join([f"{path} has no members.", *frame.warnings, "Export a house that has some."])
+        )
+    return frame

@@ -1,0 +1,50 @@
+"""Claims a folder for one run, so that no two runs ever mix their files."""
+
+import itertools
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..base.errors import HousewrightError
+
+RUNS = Path("runs")
+RUN_FILES = (
+    "attempts",
+    "summary.json",
+    "results.json",
+    "submission.json",
+    "structure.blend",
+    "task.json",
+    "images",
+)
+
+
+def claim(folder: Path) -> Path:
+    folder = folder.expanduser().absolute()
+    if any((folder / name).exists() for name in RUN_FILES) or not _make(folder / "attempts"):
+        raise HousewrightError(
+            f"{folder} already holds a run's files, and they are left as they are. "
+            "Choose another --output-dir, or delete that one."
+        )
+    return folder
+
+
+def claim_new(label: str, runs: Path = RUNS) -> Path:
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:60]}"
+    folders = (runs / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1))
+    return claim(next(filter(_make, folders)))
+
+
+def _make(folder: Path) -> bool:
+    """Whether we were the ones to make it; of two runs at once, only one is."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            folder.mkdir()
+            return True
+    except OSError as error:
+        raise HousewrightError(
+            f"Cannot make {folder.parent}: {error.strerror}. Choose another output folder."
+        ) from None
+    return False

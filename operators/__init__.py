@@ -1,0 +1,1 @@
+"""Thin operators: read properties, call one function, report."""

@@ -1,0 +1,1 @@
+"""The Housewright tab of the sidebar."""

@@ -1,0 +1,1 @@
+"""All that touches Blender's data. What the worker loads needs only `bpy` and NumPy."""

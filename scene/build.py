@@ -1,0 +1,68 @@
+"""One job, start to finish, in this process's Blender. It empties the scene first."""
+
+import platform
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ..base.errors import FrameError
+from . import stage
+from .export import export_frame, is_default_cube
+from .job import Build, Job
+from .script.execution import HarnessFault, ScriptError, execute, parse
+from .script.fast_path import FastPath
+from .script.interception import guarded_blender
+
+
+def build(job: Job) -> Build:
+    try:
+        result = _read_blend(job) if job.script is None else _run_script(job, job.script)
+    except ScriptError as error:
+        result = Build(failure="blender_error", error=str(error), line=error.line)
+    except FrameError as error:
+        result = Build(failure="submit_failed", error=str(error))
+    except (Exception, HarnessFault):
+        result = Build(failure="harness_error", error=traceback.format_exc())
+    if result.frame is not None and not len(result.frame):
+        advice = f"Link mesh objects into the collection {job.collection!r}."
+        result = Build(
+            failure="export_empty",
+            error=" ".join(["There are no members.", *result.frame.warnings, advice]),
+        )
+    return replace(
+        result,
+        versions={"blender": bpy.app.version_string, "blender_python": platform.python_version()},
+    )
+
+
+def _run_script(job: Job, script: str) -> Build:
+    tree = parse(script)
+    warnings: list[str] = []
+    with guarded_blender(FastPath.for_script(tree), warnings):
+        stage.clear()
+        if job.base:
+            stage.load_house(Path(job.base))
+            stage.remove_untagged()
+        execute(tree, job)
+        stage.leave_edit_mode()
+        stage.link_task_collections(job.collection)
+        root = bpy.context.scene.collection
+        frame = export_frame(root.all_objects, job.collection, warnings)
+        stage.tag_everything(job.collection)
+        stage.save_house(job.blend, root.objects, root.children)
+    return Build(frame)
+
+
+def _read_blend(job: Job) -> Build:
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(job.base), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        cause = str(error).strip().removeprefix("Error: ")
+        raise ScriptError(
+            f"Blender cannot open it ({cause}). Save it again as a .blend.", None
+        ) from None
+    stage.link_task_collections(job.task_id)
+    objects = [each for each in bpy.context.scene.objects if not is_default_cube(each)]
+    return Build(export_frame(objects, job.task_id))

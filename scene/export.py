@@ -1,0 +1,125 @@
+"""Reads the members out of Blender: evaluated, in world space, one per piece of timber."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..base.errors import FrameError
+from ..base.limits import MEMBERS
+from ..validation.frame.frame import Frame, solid_frame
+from ..validation.frame.roles import named_roles
+from . import pieces, stage
+
+# Empties count for the collections that they instance.
+SOURCES = {"MESH", "CURVE", "EMPTY"}
+
+
+def export_frame(
+    objects: Iterable[Any], collection: str | None, warnings: Iterable[str] = ()
+) -> Frame:
+    """The members among `objects`, for the task whose collection has this name."""
+    by_object = _read_pieces(_timber(list(objects), collection))
+    names = [
+        name if len(found) == 1 else f"{name}#{n}"
+        for name, found in by_object.items()
+        for n in range(1, len(found) + 1)
+    ]
+    boxes = pieces.box([piece for found in by_object.values() for piece in found])
+    return solid_frame(names, boxes, warnings=tuple(warnings))
+
+
+def object_name(member: str) -> str:
+    """The object that a member came from: `Joists#3` from `Joists`, `Wing/Stud` from `Wing`."""
+    candidates = (member, member.rpartition("#")[0], member.partition("/")[0])
+    return next((name for name in candidates if name in bpy.data.objects), member)
+
+
+def is_default_cube(candidate: Any) -> bool:
+    return (
+        candidate.name == "Cube"
+        and stage.TAG not in candidate
+        and np.allclose(candidate.matrix_world, np.eye(4))
+        and np.allclose(candidate.dimensions, 2)
+    )
+
+
+def _timber(objects: list[Any], collection: str | None) -> list[Any]:
+    cutters = _cutters(objects)
+    objects = [each for each in objects if each.type in SOURCES and each not in cutters]
+    inside = {each for found in stage.task_collections(collection) for each in found.all_objects}
+    if not any(each in inside and (each.type != "EMPTY" or each.is_instancer) for each in objects):
+        return objects
+    return [each for each in objects if each in inside or named_roles(each.name)]
+
+
+def _cutters(objects: list[Any]) -> set[Any]:
+    """The tools of boolean modifiers. A plate that is used to notch rafters is still timber."""
+    tools = set()
+    for modifier in (modifier for each in objects for modifier in each.modifiers):
+        if modifier.type == "BOOLEAN":
+            tools |= (
+                set(modifier.collection.all_objects) if modifier.collection else {modifier.object}
+            )
+    return {
+        tool
+        for tool in tools - {None}
+        if not named_roles(tool.name)
+        or "cut" in tool.name.lower()
+        or tool.display_type in {"WIRE", "BOUNDS"}
+    }
+
+
+def _read_pieces(objects: list[Any]) -> dict[str, list[pieces.Piece]]:
+    found: dict[str, list[pieces.Piece]] = defaultdict(list)
+    count = 0
+    with _evaluated(objects) as depsgraph:
+        for instance in depsgraph.object_instances:
+            shown, owner = (
+                instance.object,
+                instance.parent if instance.is_instance else instance.object,
+            )
+            if shown.type != "MESH":
+                continue
+            if not len(shown.data.vertices) and (shown.modifiers or not named_roles(owner.name)):
+                continue  # it only scatters instances, or is a leftover; an empty `Stud` is a fault
+            name = owner.name
+            if shown.name != name:
+                name = f"{name}/{shown.name}"
+            parts = pieces.split(*_world_mesh(shown.data, instance.matrix_world))
+            found[name] += parts
+            count += len(parts)
+            MEMBERS.enforce(count, "The frame", FrameError)
+    return dict(sorted(found.items()))
+
+
+def _world_mesh(mesh: Any, matrix: Any) -> tuple[Any, Any]:
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    world = np.array(matrix, float)
+    with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
+        return points @ world[:3, :3].T + world[:3, 3], triangles.astype(int)
+
+
+@contextmanager
+def _evaluated(objects: list[Any]) -> Iterator[Any]:
+    """A depsgraph of just these objects, hidden or not."""
+    for each in objects:
+        if each.mode == "EDIT":
+            each.update_from_editmode()
+    hidden = [each for each in objects if each.hide_viewport]
+    try:
+        for each in hidden:
+            each.hide_viewport = False
+        with stage.scratch_scene(objects) as scene:
+            layer = scene.view_layers[0]
+            layer.update()
+            yield layer.depsgraph
+    finally:
+        for each in hidden:
+            each.hide_viewport = True

@@ -1,0 +1,84 @@
+"""What a workshop is asked, and what it answers. Importable without Blender."""
+
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from ..validation.frame.frame import Frame
+from ..validation.frame.geometry.boxes import Boxes
+
+Failure = Literal["blender_error", "export_empty", "submit_failed", "harness_error"]
+
+COLLECTION_WITHOUT_TASK = "House"
+# The variable with the word by which a worker proves to the harness who it is.
+WORKER_PASS = "HOUSEWRIGHT_WORKER_PASS"
+
+
+@dataclass(frozen=True)
+class Job:
+    """Run `script` on top of the house in `base`; or, with no script, read `base` as it is."""
+
+    folder: str  # an empty folder for this job's files
+    script: str | None
+    task_id: str | None
+    base: str | None
+    timeout: float
+
+    @property
+    def blend(self) -> Path:
+        return Path(self.folder, "house.blend")
+
+    @property
+    def output(self) -> Path:
+        return Path(self.folder, "output.txt")
+
+    @property
+    def running(self) -> Path:
+        """Exists while the script itself runs."""
+        return Path(self.folder, "running")
+
+    @property
+    def answer(self) -> Path:
+        return Path(self.folder, "build.json")
+
+    @property
+    def collection(self) -> str:
+        return self.task_id or COLLECTION_WITHOUT_TASK
+
+
+@dataclass(frozen=True)
+class Build:
+    """The members and the scene that holds them, or why there are none."""
+
+    frame: Frame | None = None
+    failure: Failure | None = None
+    error: str = ""
+    line: int | None = None  # of the script, where it raised
+    output: str = ""
+    blend: Path | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        data = {
+            "failure": self.failure,
+            "error": self.error,
+            "line": self.line,
+            "versions": self.versions,
+        }
+        if self.frame is None:
+            return data
+        boxes = {name: array.tolist() for name, array in asdict(self.frame.boxes).items()}
+        return data | {
+            "frame": {"names": self.frame.names, "warnings": self.frame.warnings, **boxes}
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Build":
+        if frame := data.get("frame"):
+            boxes = Boxes(*(np.array(frame[column.name]) for column in fields(Boxes)))
+            data = data | {
+                "frame": Frame(tuple(frame["names"]), boxes, warnings=tuple(frame["warnings"]))
+            }
+        return cls(**data)

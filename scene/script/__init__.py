@@ -1,0 +1,1 @@
+"""Runs one untrusted script behind guards. They stop accidents, not attacks."""

@@ -1,0 +1,142 @@
+"""Executes a script with Python's side of the guards in place, and words what went wrong."""
+
+import ast
+import io
+import os
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...base.keys import secret_variables
+from ...base.limits import MEGABYTE, SCRIPT_MEMORY, SCRIPT_OUTPUT
+from ..job import Job
+from . import source
+from .audit import confined_to
+from .output import BoundedOutput
+from .patching import patched
+from .watchdog import Overtime, watchdog
+
+LONGEST_MESSAGE = 2000
+DEEPEST_TRACE = 6
+
+
+class ScriptError(Exception):
+    def __init__(self, message: str, line: int | None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class HarnessFault(BaseException):
+    """A bug of ours in code that a script called. The script can neither catch it nor be blamed."""
+
+
+def overtime_message(seconds: float) -> str:
+    return (
+        f"The script was stopped at the time limit of {seconds:g} s. Look for an endless loop, or "
+        "build with bpy.data, which is faster than bpy.ops. The timeout setting raises the limit."
+    )
+
+
+def memory_message() -> str:
+    return (
+        f"The script was stopped at the memory limit of {SCRIPT_MEMORY.value:,.0f} MB. Build less "
+        f"geometry; {SCRIPT_MEMORY.variable} raises the limit."
+    )
+
+
+def parse(script: str) -> ast.Module:
+    try:
+        tree = ast.parse(script, source.FILENAME)
+        compile(tree, source.FILENAME, "exec", dont_inherit=True)  # `return` outside a function
+    except SyntaxError as error:
+        where = _quote(script, [error.lineno] if error.lineno else [])
+        raise ScriptError(f"{where}{type(error).__name__}: {error.msg}", error.lineno) from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise ScriptError(f"The script cannot be read as Python: {error!r}", None) from None
+    return tree
+
+
+def execute(tree: ast.Module, job: Job) -> None:
+    folder = Path(job.folder, "work")
+    folder.mkdir()
+    last_line = tree.body[-1].end_lineno if tree.body else None
+    code = source.compiled(tree, job.collection)
+    overtime: list[type[BaseException]] = []
+    namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)
+    namespace |= {
+        "__name__": "__main__",
+        "__file__": str(folder / "script.py"),
+        source.OVERTIME: overtime,
+    }
+    try:
+        with _own_process_state(job, folder), watchdog(job.timeout, overtime), confined_to(folder):
+            exec(code, namespace)
+            if overtime:
+                raise Overtime
+    except HarnessFault:
+        raise
+    except BaseException as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno or 0 for frame in frames if frame.filename == source.FILENAME]
+        if not lines and not overtime:
+            raise
+        # `sys.exit(main())` as the last line is an ordinary end.
+        if not (
+            isinstance(error, SystemExit)
+            and not error.code
+            and lines == [last_line]
+            and not overtime
+        ):
+            cause = overtime_message(job.timeout) if overtime else _cause(error)
+            raise ScriptError(
+                _quote(job.script or "", lines) + cause, lines[-1] if lines else None
+            ) from None
+    finally:
+        namespace.clear()  # it may hold gigabytes, and references to Blender's data
+
+
+@contextmanager
+def _own_process_state(job: Job, folder: Path) -> Iterator[None]:
+    """Gives the script its own streams, folder and environment, and no way to end the process."""
+
+    def leave(status: int = 1) -> None:
+        raise SystemExit(f"os._exit({status})")
+
+    environment = dict(os.environ)
+    output = BoundedOutput(job.output, int(SCRIPT_OUTPUT.value * MEGABYTE))
+    with ExitStack() as stack:
+        stack.callback(output.finish)
+        job.running.touch()
+        stack.callback(job.running.unlink)
+        stack.callback(os.environ.update, environment)
+        stack.callback(os.environ.clear)
+        stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        for name in secret_variables():
+            del os.environ[name]
+        streams = {"stdin": io.StringIO(), "stdout": output, "stderr": output}
+        stack.enter_context(patched(sys, **streams, argv=["script.py"]))
+        stack.enter_context(patched(os, _exit=leave, abort=leave))
+        stack.enter_context(patched(tempfile, tempdir=str(folder)))
+        stack.enter_context(chdir(folder))
+        yield
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return (
+            f"SystemExit: the script exited before its end ({error.code}). Let it run to the end."
+        )
+    if isinstance(error, MemoryError):
+        return f"MemoryError: {memory_message()}"
+    return "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]
+
+
+def _quote(script: str, lines: list[int]) -> str:
+    """The script's lines that led to an error, outermost first."""
+    text = script.split("\n")
+    shown = [line for line in dict.fromkeys(lines) if 0 < line <= len(text)][-DEEPEST_TRACE:]
+    return "".join(f"line {line}: {text[line - 1].strip()[:200]}\n" for line in shown)

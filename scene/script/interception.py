@@ -1,0 +1,100 @@
+"""Blender's side of the guards: what a script's operators may do, and what it may leave behind."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+
+from .. import stage
+from .execution import HarnessFault
+from .fast_path import FastPath
+from .patching import patched
+
+RESETS = re.compile(
+    r"wm\.(read_factory_settings|read_homefile|open_mainfile|revert_mainfile|recover_\w+)"
+)
+SKIPPED = re.compile(
+    r"""wm\.(save_\w+|\w+_export\w*|collection_export_all|quit_blender|window_\w+|read_\w*userpref|\w+_open\w*)
+    | (render|export_\w+|preferences|extensions|script|file|housewright)\.\w+
+    | ed\.(undo|redo)\w* | (image|text)\.save\w* | screen\.screenshot\w* | sound\.mixdown""",
+    re.VERBOSE,
+)
+
+
+@contextmanager
+def guarded_blender(fast_path: FastPath | None, warnings: list[str]) -> Iterator[None]:
+    operator_class = type(bpy.ops.mesh.primitive_cube_add)
+    stock = operator_class.__call__
+
+    def call(operator: Any, *arguments: Any, **options: Any) -> Any:
+        name = operator.idname_py()
+        if SKIPPED.fullmatch(name):
+            if (
+                warning := f"Skipped bpy.ops.{name}: a script need only build the house."
+            ) not in warnings:
+                warnings.append(warning)
+            return {"FINISHED"}
+        if fast_path and not arguments and _ours(fast_path.handle, name, options):
+            return {"FINISHED"}
+        if fast_path:
+            fast_path.forget()
+        if RESETS.fullmatch(name):
+            _ours(stage.clear)
+            return {"FINISHED"}
+        # The other arguments would push an undo step, or wait for the user.
+        return stock(operator, **options)
+
+    preferences = bpy.context.preferences
+    with ExitStack() as stack:
+        stack.enter_context(patched(preferences, is_dirty=preferences.is_dirty))
+        # As from the factory: English names for new data, and new objects in object mode.
+        stack.enter_context(patched(preferences.view, use_translate_new_dataname=False))
+        edit = preferences.edit
+        undo = {
+            name: getattr(edit, name)
+            for name in ("use_global_undo", "undo_steps", "undo_memory_limit")
+        }
+        stack.enter_context(patched(edit, use_enter_edit_mode=False, object_align="WORLD", **undo))
+        stack.enter_context(_no_lasting_registrations())
+        stack.enter_context(patched(operator_class, __call__=call))
+        yield
+
+
+def _ours(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except Exception as error:
+        raise HarnessFault from error
+
+
+@contextmanager
+def _no_lasting_registrations() -> Iterator[None]:
+    """Other add-ons' handlers sleep while the script runs, and its own end with it."""
+    lists = [
+        found
+        for name in dir(bpy.app.handlers)
+        if isinstance(found := getattr(bpy.app.handlers, name), list)
+    ]
+    before = [list(handlers) for handlers in lists]
+    classes, register_class = [], bpy.utils.register_class
+
+    def register(cls: Any) -> None:
+        register_class(cls)
+        classes.append(cls)
+
+    try:
+        for handlers in lists:
+            handlers.clear()
+        with (
+            patched(bpy.utils, register_class=register),
+            patched(bpy.app.timers, register=lambda *_, **__: None),
+        ):
+            yield
+    finally:
+        for handlers, kept in zip(lists, before, strict=True):
+            handlers[:] = kept
+        for cls in reversed(classes):
+            if cls.is_registered:
+                bpy.utils.unregister_class(cls)

@@ -1,0 +1,76 @@
+"""The isolated process that runs scripts: the `bpy` wheel, or a Blender program.
+
+It connects to the harness on loopback, reads one job a line, and answers with a line once the
+job's files are written. With the wheel on Linux each job runs in a fork, so the worker stays
+warm and clean; elsewhere it does one job and exits.
+"""
+
+import json
+import os
+import select
+import signal
+import socket
+import sys
+import threading
+
+import bpy
+
+from .build import build
+from .job import WORKER_PASS, Job
+
+OLDEST_BLENDER = (4, 3)
+
+
+def main(port: str) -> None:
+    if bpy.app.version < OLDEST_BLENDER:
+        sys.exit(f"Blender {bpy.app.version_string} is too old: Housewright needs 4.3 or later.")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    can_fork = sys.platform == "linux" and not bpy.app.binary_path
+    harness = socket.create_connection(("127.0.0.1", int(port)))
+    harness.sendall(f"{os.environ.pop(WORKER_PASS)}\n".encode())
+    # From here on, what C code prints could fill the disk.
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    for line in harness.makefile("rb"):
+        job = Job(**json.loads(line))
+        if not can_fork:
+            _work_until_abandoned(job, harness)
+            break
+        _work_in_fork(job, harness)
+        harness.sendall(b"ready\n")
+    os._exit(0)
+
+
+def _work(job: Job) -> None:
+    draft = job.answer.with_suffix(".tmp")
+    draft.write_text(json.dumps(build(job).to_json()))
+    draft.replace(job.answer)
+
+
+def _work_until_abandoned(job: Job, harness: socket.socket) -> None:
+    leave = os._exit  # scripts get a harmless one
+
+    def watch() -> None:
+        select.select([harness], [], [])  # the harness says nothing more, so this is its end
+        leave(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    _work(job)
+
+
+def _work_in_fork(job: Job, harness: socket.socket) -> None:
+    finished, held_open = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            harness.close()
+            _work(job)
+        finally:
+            os._exit(0)
+    os.close(held_open)
+    abandoned = harness in select.select([harness, finished], [], [])[0]
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    os.close(finished)
+    if abandoned:
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""Frame tasks: from a `.dhpack`, from folders, or from the starter pack."""

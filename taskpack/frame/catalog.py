@@ -1,0 +1,109 @@
+"""All the tasks on this machine, by id."""
+
+import difflib
+import re
+from pathlib import Path
+
+from ...base.errors import HousewrightError
+from ...base.files import write_file
+from ...base.places import artifacts_folder, path_from_environment
+from ...base.wording import listed
+from .dhpack import Pack
+from .folders import Folders
+from .starter import Starter
+from .task import VIEWS, Source, Task
+
+OFFICIAL_PACK = "dreamhouse_tasks_1200.dhpack"
+OFFICIAL_DEFAULT = "BN_01_0003"
+OFFICIAL_ID = re.compile(r"[A-Z]{2,3}_\d\d_\d{4}", re.IGNORECASE)
+OFFICIAL_DOWNLOAD = "https://drive.google.com/drive/folders/1hY4xohyQ7IxxQSG5tz0U-e6OZOdGOV3b"
+VARIABLES = ("DREAMHOUSE_TASKS_PACK", "DREAMHOUSE_TASKS_DIR")
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+
+class Catalog:
+    """Lists the user's tasks if there are any, else the starter tasks. Both answer to their ids."""
+
+    def __init__(self, pack: Path | None = None) -> None:
+        paths = (
+            [pack]
+            if pack
+            else [path for name in VARIABLES if (path := path_from_environment(name))]
+        )
+        if not paths and (official := official_pack(artifacts_folder())):
+            paths = [official]
+        self._chosen = pack is not None
+        self._sources: dict[str, Source] = {}
+        self._styles: dict[str, str] = {}
+        for source in [*map(_open, paths), Starter()]:
+            styles = {
+                task: style for task, style in source.styles().items() if task not in self._sources
+            }
+            self._sources |= dict.fromkeys(styles, source)
+            if not (isinstance(source, Starter) and paths):
+                self._styles |= styles
+
+    def styles(self) -> dict[str, str]:
+        return self._styles
+
+    def ids(self, style: str | None = None) -> list[str]:
+        found = [
+            task for task, its in self._styles.items() if not style or _plain(its) == _plain(style)
+        ]
+        if style and not found:
+            known = listed(sorted(set(self._styles.values())), 20)
+            raise HousewrightError(f"No task has the style {style!r}. Choose from: {known}.")
+        return found
+
+    def task(self, task_id: str | None = None) -> Task:
+        wanted = task_id.strip() if task_id else self._default()
+        by_lower_case = {known.lower(): known for known in self._sources}
+        found = wanted if wanted in self._sources else by_lower_case.get(wanted.lower())
+        if found is None:
+            raise HousewrightError(self._unknown(wanted, by_lower_case))
+        return self._sources[found].task(found)
+
+    def save_views(self, task: Task, folder: Path) -> dict[str, Path]:
+        """Writes the views that the task has, and returns their files."""
+        saved = {}
+        for view in VIEWS:
+            png = self._sources[task.id].view(task.id, view)
+            if png and png.startswith(PNG_SIGNATURE):
+                saved[view] = folder / f"{view}.png"
+                write_file(saved[view], png)
+        return saved
+
+    def _default(self) -> str:
+        if OFFICIAL_DEFAULT in self._sources:
+            return OFFICIAL_DEFAULT
+        return next(iter(self._styles if self._chosen and self._styles else Starter().styles()))
+
+    def _unknown(self, wanted: str, by_lower_case: dict[str, str]) -> str:
+        if OFFICIAL_ID.fullmatch(wanted) and not any(map(OFFICIAL_ID.fullmatch, self._sources)):
+            return (
+                f"{wanted} looks like an official DreamHouse task, and that pack is not installed. "
+                f"Download its parts from {OFFICIAL_DOWNLOAD}, join them into {artifacts_folder() / OFFICIAL_PACK}, or set "
+                "DREAMHOUSE_TASKS_PACK to your copy. `housewright list-tasks` shows the tasks that work now."
+            )
+        near = [
+            by_lower_case[match]
+            for match in difflib.get_close_matches(wanted.lower(), sorted(by_lower_case))
+        ]
+        suggestion = f"Did you mean {' or '.join(sorted(near))}? " if near else ""
+        return f"There is no task {wanted!r}. {suggestion}`housewright list-tasks` shows them all."
+
+
+def official_pack(artifacts: Path) -> Path | None:
+    return artifacts / OFFICIAL_PACK if (artifacts / OFFICIAL_PACK).exists() else None
+
+
+def _open(path: Path) -> Source:
+    if not path.exists():
+        raise HousewrightError(
+            f"There is no task pack or folder at {path}. Check --pack, {' and '.join(VARIABLES)}."
+        )
+    return Folders(path) if path.is_dir() else Pack(path)
+
+
+def _plain(style: str) -> str:
+    return re.sub(r"[\W_]", "", style).lower()

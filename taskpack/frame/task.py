@@ -1,0 +1,37 @@
+"""A task, and what a source of tasks offers."""
+
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+VIEWS = ("front", "back", "left", "right", "top")
+
+
+class Task(BaseModel):
+    id: str
+    style: str
+    description: str
+    constraints: dict[str, Any]
+
+
+class Source(Protocol):
+    def styles(self) -> dict[str, str]:
+        """The style of every task, by id, in listing order."""
+
+    def task(self, task_id: str) -> Task: ...
+
+    def view(self, task_id: str, view: str) -> bytes | None:
+        """A PNG, if the task has this view."""
+
+
+def describe(style: str, constraints: dict[str, Any]) -> str:
+    """In the words that the official tasks use."""
+    storeys = f"{constraints['stories']}-story " if "stories" in constraints else ""
+    sentences = [f"Generate a {storeys}{style} timber-frame structure."]
+    if {"footprint_x", "footprint_y"} <= constraints.keys():
+        sentences.append(
+            f"Footprint: {constraints['footprint_x']}m x {constraints['footprint_y']}m."
+        )
+    if "roof_type" in constraints:
+        sentences.append(f"Roof type: {constraints['roof_type']}.")
+    return " ".join(sentences)
