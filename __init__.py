@@ -2,12 +2,21 @@
 
 
 def register() -> None:
-    from . import addon
+    from . import operators, panels
+    from .cli.main import main
+    from .scene import command, properties
 
-    addon.register()
+    properties.register()
+    operators.register()
+    panels.register()
+    command.register(main)
 
 
 def unregister() -> None:
-    from . import addon
+    from . import operators, panels
+    from .scene import command, properties
 
-    addon.unregister()
+    command.unregister()
+    panels.unregister()
+    operators.unregister()
+    properties.unregister()

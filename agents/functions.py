@@ -56,7 +56,7 @@ def load_function(location: str, name: str) -> UserFunction:
         raise HousewrightError(
             f"{location}:{name} must take three arguments: {SIGNATURE}."
         ) from None
-    return function  # type: ignore[no-any-return]
+    return function
 
 
 def in_working_directory(module: str) -> Path | None:

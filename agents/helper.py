@@ -1,6 +1,7 @@
-"""The process in which the sidebar's agent thinks. Standard library only, as Blender has no threads.
+"""The process in which the sidebar's agent thinks, since Blender supports no lasting thread.
 
-It reads one question a line, and writes each answer to a file, apart from whatever the agent prints.
+It reads one question a line, and writes each answer to a file, apart from whatever the agent
+prints. For a user's function it needs only the standard library.
 """
 
 import json

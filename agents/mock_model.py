@@ -15,7 +15,7 @@ CHARACTERS_A_TOKEN = 4
 
 
 class MockModel(ThreadingHTTPServer):
-    """Gives `replies` in turn; with none, four sills that fail, and after feedback a sound house."""
+    """Gives `replies` in turn; with none, four sills first, and after feedback a sound house."""
 
     def __init__(self, port: int, replies: Sequence[str] = ()) -> None:
         try:

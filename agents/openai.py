@@ -46,7 +46,8 @@ class OpenAI:
             completion = _Completion.model_validate(answer)
         except ValidationError:
             raise AgentError(
-                f"{self._url} answered with JSON that is not a chat completion: {str(answer)[:300]}. Check OPENAI_BASE_URL."
+                f"{self._url} answered with JSON that is not a chat completion: "
+                f"{str(answer)[:300]}. Check OPENAI_BASE_URL."
             ) from None
         message, finish = completion.choices[0].message, completion.choices[0].finish_reason
         refused = bool(message.get("refusal")) or finish == "content_filter"

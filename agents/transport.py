@@ -66,7 +66,8 @@ def _diagnose(
     status, said = response.status_code, _what_it_said(response)
     if response.ok:
         return (
-            f"{response.url} answered, but not with JSON ({said}). Check that {url_variable} is the API's address.",
+            f"{response.url} answered, but not with JSON ({said}). Check that {url_variable} is "
+            "the API's address.",
             False,
         )
     if status in (401, 403):
@@ -88,7 +89,8 @@ def _diagnose(
         )
     if status == 404:
         return (
-            f"There is no API at {response.url} (404). Check {url_variable}; it usually ends in /v1.",
+            f"There is no API at {response.url} (404). Check {url_variable}; it usually ends in "
+            "/v1.",
             False,
         )
     if status in PASSING or status >= 500:

@@ -40,7 +40,7 @@ def read_json(path: Path, limit: Limit | None = None) -> Any:
     return parse_json(read_text(path, limit), str(path))
 
 
-def parse_json(text: str, source: str) -> Any:
+def parse_json(text: str | bytes, source: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -70,7 +70,8 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
         judged = max(attempt.attempt for attempt in summary.history if attempt.tests)
         lines += [f"{summary.task_id}, attempt {judged}:", verdict_text(summary.final_results)]
     lines += [
-        f"Status: {summary.status}, after {summary.attempts_made} of {summary.max_retries} attempts."
+        f"Status: {summary.status}, after {summary.attempts_made} of {summary.max_retries} "
+        "attempts."
     ]
     lines += [f"Run folder: {result.folder}"]
     out.report(summary.model_dump() | {"output_dir": str(result.folder)}, "\n".join(lines))

@@ -1,4 +1,4 @@
-"""Results go to standard output; progress, errors and all that others print go to standard error."""
+"""Results go to standard output; progress, errors and all else to standard error."""
 
 import json
 import logging

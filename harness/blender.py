@@ -15,7 +15,10 @@ USUAL_PLACES = (
     r"C:\Program Files\Blender Foundation\Blender 4.5\blender.exe",
 )
 # What the wheel links against and a server or container often lacks.
-SYSTEM_LIBRARIES = "apt-get install libx11-6 libxrender1 libxfixes3 libxi6 libxext6 libxkbcommon0 libsm6 libice6 libgl1"
+SYSTEM_LIBRARIES = (
+    "apt-get install libx11-6 libxrender1 libxfixes3 libxi6 libxext6 libxkbcommon0 libsm6 "
+    "libice6 libgl1"
+)
 
 
 def worker_command(program: Path | None = None) -> list[str]:
@@ -26,7 +29,8 @@ def worker_command(program: Path | None = None) -> list[str]:
         found = shutil.which(program) or shutil.which(program / "Contents/MacOS/Blender")
         if not found:
             raise HousewrightError(
-                f"There is no Blender program at {program}. Point --blender or BLENDER_PATH at the executable."
+                f"There is no Blender program at {program}. Point --blender or BLENDER_PATH at "
+                "the executable."
             )
     elif host and host.binary_path:
         found = host.binary_path

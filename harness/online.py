@@ -16,8 +16,8 @@ def require_access(agent: str) -> None:
         return
     if (url := endpoint_of(agent)) and not _is_loopback(url):
         raise HousewrightError(
-            f"Blender is offline, and the agent needs {url}. Turn on Preferences > System > Network > "
-            "Allow Online Access, or put --online-mode before --command."
+            f"Blender is offline, and the agent needs {url}. Turn on Preferences > System > "
+            "Network > Allow Online Access, or put --online-mode before --command."
         )
 
 

@@ -46,7 +46,7 @@ class Workshop:
         self._worker.start()
 
     def build(self, script: str) -> Build:
-        """Tries a script. Nothing changes until its build is kept, and the next build replaces it."""
+        """Tries a script. Nothing changes unless its build is kept before the next one."""
         try:
             SCRIPT_SIZE.enforce(len(script.encode(errors="replace")) / MEGABYTE, "The script")
         except HousewrightError as error:
@@ -92,7 +92,7 @@ class SceneWorkshop(Workshop):
         isolated: bool = False,
         carry_on: bool = False,
     ) -> None:
-        """With `carry_on`, the first script adds to the task's members instead of replacing them."""
+        """With `carry_on`, the first script runs on top of the task's members."""
         from ..scene import current  # needs Blender
 
         super().__init__(task_id, SCENE_TIMEOUT if timeout is None else timeout)

@@ -16,7 +16,7 @@ from ..base.errors import HousewrightError
 from ..validation.frame.frame import Frame
 from . import stage
 from .build import build
-from .export import export_frame, is_default_cube
+from .export import export_frame, is_default_cube, object_name
 from .job import Build, Job
 
 FEWEST_UNDO_STEPS = 4
@@ -58,9 +58,24 @@ def scene_frame(collection: str) -> Frame:
         objects = [
             each
             for each in bpy.context.scene.objects
-            if stage.TAG not in each and not is_default_cube(each)
+            if not each.get(stage.TAG) and not is_default_cube(each)
         ]
     return export_frame(objects, collection)
+
+
+def select(members: list[str]) -> int:
+    """Selects the objects that these members came from, and returns how many there are."""
+    stage.leave_edit_mode()
+    layer = bpy.context.view_layer
+    names = {object_name(member) for member in members}
+    chosen = [each for each in layer.objects if each.name in names]
+    for each in bpy.context.selected_objects:
+        each.select_set(False)
+    for each in chosen:
+        each.select_set(True)
+    if chosen:
+        layer.objects.active = chosen[0]
+    return len(chosen)
 
 
 def save_own_house(path: Path, collection: str) -> None:
@@ -98,11 +113,9 @@ def _rescue_users_things(doomed: set[Any]) -> None:
     """What the user put in the task's collections, or parented to its members, stays in place."""
     root = bpy.context.scene.collection
     for collection in (each for each in doomed if isinstance(each, bpy.types.Collection)):
-        for held, place in (
-            (collection.objects, root.objects),
-            (collection.children, root.children),
-        ):
-            for each in held:
+        for kind in ("objects", "children"):
+            place = getattr(root, kind)
+            for each in getattr(collection, kind):
                 if each not in doomed and each.name not in place:
                     place.link(each)
     for each in bpy.data.objects:

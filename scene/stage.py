@@ -13,7 +13,7 @@ TAG = "housewright_task"
 
 
 def clear() -> None:
-    """Empties Blender. In the user's scene this is only ever called between an undo step and its undo."""
+    """Empties Blender. In the user's own, only ever between an undo step and its undo."""
     leave_edit_mode()
     data, scene = bpy.data, bpy.context.scene
     data.batch_remove([*data.objects, *data.collections, *data.meshes, *data.materials])

@@ -68,7 +68,7 @@ def _work_in_fork(job: Job, harness: socket.socket) -> None:
         finally:
             os._exit(0)
     os.close(held_open)
-    abandoned = harness in select.select([harness, finished], [], [])[0]
+    abandoned = finished not in select.select([harness.fileno(), finished], [], [])[0]
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
     os.close(finished)

@@ -109,7 +109,8 @@ def _stands_alone(block: str) -> bool:
     """Whether it uses only names that it, or Python, defines."""
     if (tree := _parse(block)) is None:
         return False
-    used, defined = set(), {*dir(builtins), "COLLECTION_NAME", "__COLLECTION__", "__file__"}
+    used: set[str] = set()
+    defined = {*dir(builtins), "COLLECTION_NAME", "__COLLECTION__", "__file__"}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             (used if isinstance(node.ctx, ast.Load) else defined).add(node.id)

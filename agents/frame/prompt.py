@@ -33,7 +33,7 @@ collection if it does not exist, and link it to the scene. Build the frame only:
 ground, lights or cameras.
 - The scene is kept between attempts. A later script runs on top of what earlier ones built, so it \
 must add what is missing, or first delete what it replaces. A script that raises is rolled back.
-- The script has {timeout:g} s. It may not use the network or other programs, and need not save or render.
+- The script has {timeout:g} s. It may not use the network or other programs, and need not save.
 
 # Names
 Give each member a unique name with its role as a word in it, such as Joist_07 or Stud_North_3.
@@ -57,19 +57,31 @@ Reply with the whole script in one ```python block.
 # What each test asks; the fields are those of `Limits`.
 TESTS = {
     "completeness": "foundation, floor, walls and roof each have a member",
-    "load_path": "every floor and roof member connects to a foundation member that reaches below z = {0.ground}",
+    "load_path": (
+        "every floor and roof member connects to a foundation member that reaches below z = "
+        "{0.ground}"
+    ),
     "span_limits": "no joist or rafter spans further between supports than the table above",
-    "deflection": "under live load, floor joists and beams sag at most L/{0.floor.deflection_ratio}, ceiling "
-    "joists L/{0.ceiling.deflection_ratio} and rafters L/{0.roof.deflection_ratio}; sills that carry joists count as beams",
+    "deflection": (
+        "under live load, floor joists and beams sag at most L/{0.floor.deflection_ratio}, "
+        "ceiling joists L/{0.ceiling.deflection_ratio} and rafters L/{0.roof.deflection_ratio}; "
+        "sills that carry joists count as beams"
+    ),
     "roof_coverage": "rafters cover at least {0.min_roof_coverage:.0%} of the footprint",
     "gap_detection": "joists, rafters and studs are at most {0.widest_spacing} m apart on centre, "
     "except at openings with a header",
-    "point_load": "each post stands on the ground, on a beam or header, or within {0.post_offset} m of a "
-    "support below; each beam has two supports",
-    "cantilever": "each joist, beam and raised sill is supported, and overhangs at most {0.max_overhang} m "
-    "and {0.overhang_share:.0%} of its backspan",
+    "point_load": (
+        "each post stands on the ground, on a beam or header, or within {0.post_offset} m of a "
+        "support below; each beam has two supports"
+    ),
+    "cantilever": (
+        "each joist, beam and raised sill is supported, and overhangs at most {0.max_overhang} m "
+        "and {0.overhang_share:.0%} of its backspan"
+    ),
     "stability_score": "at least {0.min_stability:.0%} of all members connect to the ground",
-    "dual_end_connection": "each stud and rafter is held at both ends; eaves reach out at most {0.eave} m",
+    "dual_end_connection": (
+        "each stud and rafter is held at both ends; eaves reach out at most {0.eave} m"
+    ),
 }
 
 

@@ -215,4 +215,7 @@ def _timed(attempt: Attempt, step: str) -> Iterator[None]:
 def _outcome(attempt: Attempt) -> str:
     if attempt.tests is None:
         return f"{attempt.status}\n{attempt.error}"
-    return f"{attempt.status}, {sum(attempt.tests.values())}/{len(attempt.tests)} tests, {attempt.member_count} members"
+    return (
+        f"{attempt.status}, {sum(attempt.tests.values())}/{len(attempt.tests)} tests, "
+        f"{attempt.member_count} members"
+    )

@@ -18,8 +18,8 @@ def on_verdict(verdict: Verdict) -> str:
     }
     # Every test gets its turn before any gets another.
     shown, used = 0, 0
-    for findings in zip_longest(*by_test.values(), fillvalue=""):
-        used += sum(map(len, findings))
+    for turn in zip_longest(*by_test.values(), fillvalue=""):
+        used += sum(map(len, turn))
         if shown and used > BUDGET:
             break
         shown += 1
@@ -30,8 +30,8 @@ def on_verdict(verdict: Verdict) -> str:
     lines += [f"\nWarning: {warning}" for warning in verdict.warnings]
     if not verdict.all_passed:
         lines.append(
-            f"\nThe scene still holds these {members} members. Reply with a script that mends them, "
-            "or that deletes them and builds the whole house again."
+            f"\nThe scene still holds these {members} members. Reply with a script that mends "
+            "them, or that deletes them and builds the whole house again."
         )
     return "\n".join(lines)
 
@@ -42,6 +42,6 @@ def on_failed_build(build: Build) -> str:
         output = f"{output[:OUTPUT_SHOWN]}\n[…]\n{output[-OUTPUT_SHOWN:]}"
     printed = f"\n\nIt printed:\n{output}" if output else ""
     return (
-        f"The script failed.\n{build.error}{printed}\n\n"
-        "Its changes were rolled back, so the scene is as it was before it ran. Reply with the whole script, mended."
+        f"The script failed.\n{build.error}{printed}\n\nIts changes were rolled back, so the "
+        "scene is as it was before it ran. Reply with the whole script, mended."
     )

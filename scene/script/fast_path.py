@@ -52,7 +52,7 @@ class FastPath:
 
     def _add_cube(self, options: dict[str, Any]) -> bool:
         context, given = bpy.context, CUBE_OPTIONS | options
-        size = given["size"]
+        size: Any = given["size"]
         location = _triple(options.get("location", context.scene.cursor.location))
         rotation, scale = (
             _triple(options.get("rotation", (0, 0, 0))),
@@ -123,7 +123,7 @@ def _deselect() -> bool:
 
 
 def _triple(value: Any) -> tuple[float, ...] | None:
-    if not isinstance(value, tuple | list | Vector | Euler) or len(value) != 3:
+    if type(value) not in (tuple, list, Vector, Euler) or len(value) != 3:
         return None
     return tuple(value) if all(isinstance(c, int | float) and abs(c) < 1e6 for c in value) else None
 

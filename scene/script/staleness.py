@@ -26,7 +26,7 @@ def could_notice(tree: ast.Module) -> bool:
 
 
 def _sizing_a_new_cube(node: ast.AST) -> list[ast.expr]:
-    """The targets of `cube.dimensions = …` straight after adding it: its mesh alone decides those."""
+    """The targets of `cube.dimensions = …` straight after adding it, which need no update."""
     found: list[ast.expr] = []
     body = getattr(node, "body", None)
     cube: set[str] = set()  # the expressions that stand for the cube just added

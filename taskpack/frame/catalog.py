@@ -81,9 +81,10 @@ class Catalog:
     def _unknown(self, wanted: str, by_lower_case: dict[str, str]) -> str:
         if OFFICIAL_ID.fullmatch(wanted) and not any(map(OFFICIAL_ID.fullmatch, self._sources)):
             return (
-                f"{wanted} looks like an official DreamHouse task, and that pack is not installed. "
-                f"Download its parts from {OFFICIAL_DOWNLOAD}, join them into {artifacts_folder() / OFFICIAL_PACK}, or set "
-                "DREAMHOUSE_TASKS_PACK to your copy. `housewright list-tasks` shows the tasks that work now."
+                f"{wanted} looks like an official DreamHouse task, and that pack is not "
+                f"installed. Download its parts from {OFFICIAL_DOWNLOAD}, join them into "
+                f"{artifacts_folder() / OFFICIAL_PACK}, or set DREAMHOUSE_TASKS_PACK to your "
+                "copy. `housewright list-tasks` shows the tasks that work now."
             )
         near = [
             by_lower_case[match]

@@ -119,7 +119,7 @@ stick("valleyrafter", onroof(inner - tail, -tail, True), summit, hipwidth, hippl
 
 # 2x6 ceiling joists tie the straight runs; a diagonal collar ties each hip to its valley.
 for x in grid[:4]:
-    ends = [(x + thin, y, eaves + wide) for y in (0.03 - outer, -inner - 0.03)]
+    ends = [(x - thin, y, eaves + wide) for y in (0.03 - outer, -inner - 0.03)]
     stick("ceilingjoist", *ends, thin, wide, True)
 aside = (hipwidth + thin) / 2 / sqrt(2)
 ends = [(d + aside, aside - d, eaves + 0.2) for d in (inner + 0.25, outer - 0.25)]

@@ -36,9 +36,10 @@ def recover_slopes(frame: Frame, limits: Limits) -> Frame:
     boxes = _recover(boxes, rafters, np.ones(len(frame), bool), limits)
     names = [frame.names[i] for i in np.flatnonzero(hips | rafters)]
     warning = (
-        f"{counted(len(names), 'sloped member')} came as upright boxes ({listed(names, 3)}). Their "
-        f"slope was recovered from what they touch, and a depth of {ASSUMED_DEPTH * 1000:.0f} mm is "
-        "assumed. Export with Housewright to have their true section judged."
+        f"{counted(len(names), 'sloped member')} came as upright boxes ({listed(names, 3)}). "
+        "Their slope was recovered from what they touch, and a depth of "
+        f"{ASSUMED_DEPTH * 1000:.0f} mm is assumed. Export with Housewright to have their true "
+        "section judged."
     )
     return replace(frame, boxes=boxes, oriented=True, warnings=(*frame.warnings, warning))
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 class Role(IntEnum):
-    """In order of precedence: a name with two keywords takes the earlier role that fits its pose."""
+    """In order of precedence: of two keywords, the earlier one that fits the pose wins."""
 
     POST = 0
     KING = 1

@@ -146,7 +146,7 @@ def _filled_otherwise(structure: Structure, points: Floats, limits: Limits) -> t
 def _within(
     structure: Structure, points: Floats, which: Mask, reach: float, low: float, high: float
 ) -> Mask:
-    """Which points have one of these members within `reach` to the side and `low` to `high` above."""
+    """Which points have such a member within `reach` to the side, and `low` to `high` above."""
     members, among = structure.members, np.flatnonzero(which)
     columns = Boxes.upright(points + (0, 0, (low + high) / 2), (reach, reach, (high - low) / 2))
     point, found = near_pairs(columns, members.boxes[among])

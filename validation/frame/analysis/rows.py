@@ -96,7 +96,7 @@ class Rows:
         return Sightings.joined([pass_through(part) for part in batches(len(seen))])
 
     def nearest(self, sightings: Sightings) -> tuple[Floats, Indices]:
-        """Per row and side, the distance to the next member and which it is (inf and -1 if none)."""
+        """Per row and side, the distance to the next member and its index; else inf and -1."""
         # A copy in the member's own place is no neighbour.
         own_width = self._members.width[self.member[sightings.viewer]]
         sightings = sightings[np.abs(sightings.distance) > own_width / 2]

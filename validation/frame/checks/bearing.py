@@ -78,8 +78,8 @@ def cantilever(structure: Structure, limits: Limits) -> Iterator[Finding]:
             end = half[worst] if supports.first[worst] + supports.last[worst] < 0 else -half[worst]
             tip = place(members, members.boxes.centres[worst] + members.grain[worst] * end)
             message = (
-                f"{named(members, group, noun, 'overhangs|overhang')} {overhang[worst]:.2f} m, as at "
-                f"{tip}; a backspan of {backspan[worst]:.2f} m allows {allowed[worst]:.2f} m."
+                f"{named(members, group, noun, 'overhangs|overhang')} {overhang[worst]:.2f} m, as "
+                f"at {tip}; a backspan of {backspan[worst]:.2f} m allows {allowed[worst]:.2f} m."
             )
             fix = "Support the free end with a post, beam or wall, or shorten it."
             yield finding(members, group, overhang[worst], allowed[worst], "m", message, fix)

@@ -30,7 +30,10 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
     loads = structure.category("floor") | structure.category("roof")
     adrift = loads & ~members.are(Role.COLLAR, Role.LOOKOUT) & ~structure.connected_to(footings)
     if footings.any():
-        fix = f"Seat them on what should carry them: members touch within {limits.contact * 1000:.0f} mm."
+        fix = (
+            "Seat them on what should carry them: members touch within "
+            f"{limits.contact * 1000:.0f} mm."
+        )
     else:
         fix = (
             f"No sill, post or foundation reaches below z = {limits.ground} m: stand them on z = 0."
@@ -39,7 +42,8 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
         lowest = group[members.bottom[group].argmin()]
         message = (
             f"{named(members, group, 'member', 'has|have')} no path to a grounded foundation "
-            f"member; the lowest point is at z = {members.bottom[lowest]:.2f} m, on {members.names[lowest]}."
+            f"member; the lowest point is at z = {members.bottom[lowest]:.2f} m, on "
+            f"{members.names[lowest]}."
         )
         yield finding(members, group, len(group), 0, "members", message, fix)
 

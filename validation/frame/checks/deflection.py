@@ -39,8 +39,8 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
             measured, limit = sag[worst] * 1000, allowed[worst] * 1000
             message = (
                 f"{named(members, rows.member[group], noun, 'sags|sag up to')} {measured:.1f} mm "
-                f"under live load; {section(members, member)} over {rows.span[worst]:.2f} m may sag "
-                f"{limit:.1f} mm (L/{ratio[member]:.0f})."
+                f"under live load; {section(members, member)} over {rows.span[worst]:.2f} m may "
+                f"sag {limit:.1f} mm (L/{ratio[member]:.0f})."
             )
             reach = np.floor(rows.span[worst] * np.cbrt(limit / measured) * 100) / 100
             prop = "posts" if noun == "beam" else "supports"

@@ -38,9 +38,9 @@ def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
                 where = f"along {members.names[named[0]]} {where}".rstrip()
             count = len(np.unique(np.sort(group.borders, axis=1), axis=0))
             message = (
-                f"{'A gap' if count == 1 else f'{count} gaps'} in the {noun}: {group.width[worst]:.2f} m "
-                f"on centre {where}, at {place(members, group.point[worst])}; "
-                f"at most {limits.max_gap:.2f} m is allowed."
+                f"{'A gap' if count == 1 else f'{count} gaps'} in the {noun}: "
+                f"{group.width[worst]:.2f} m on centre {where}, at "
+                f"{place(members, group.point[worst])}; at most {limits.max_gap:.2f} m is allowed."
             )
             fix = (
                 f"Add {noun} at most {limits.widest_spacing * 1000:.0f} mm apart, "

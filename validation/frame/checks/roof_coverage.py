@@ -33,8 +33,8 @@ def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
         x, y = patch.representative_point().coords[0]
         shapely.prepare(bare)
         message = (
-            f"The roof covers {covered:.1%} of the {footprint.area:.1f} m² footprint, and must cover "
-            f"{needed:.0%}. The largest bare patch, {patch.area:.1f} m², is around "
+            f"The roof covers {covered:.1%} of the {footprint.area:.1f} m² footprint, and must "
+            f"cover {needed:.0%}. The largest bare patch, {patch.area:.1f} m², is around "
             f"{place(members, np.array([x, y, 0.0]))}."
         )
         fix = f"Add rafters over it, at most {limits.widest_spacing * 1000:.0f} mm apart."

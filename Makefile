@@ -1,0 +1,29 @@
+# Each target does its own set-up, in .venv. The bpy wheel exists only for Python 3.11.
+PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test extension
+
+demo: .venv/runtime
+	$(BIN)/housewright run --agent baseline --task starter-gable-2
+
+test: .venv/development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python tools/typecheck.py
+	$(BIN)/pytest -n auto --dist loadfile
+
+extension: .venv/runtime
+	$(BIN)/python tools/build_extension.py
+
+.venv/runtime: pyproject.toml tools/requirements-dev.txt
+	@"$(PYTHON)" -c 'import sys; sys.version_info[:2] == (3, 11) or sys.exit("This needs Python 3.11. Install it, or name it: make PYTHON=/path/to/python3.11")'
+	"$(PYTHON)" -m venv .venv
+	$(PIP) --constraint tools/requirements-dev.txt --editable .
+	$(BIN)/python tools/system_libraries.py
+	@touch $@
+
+.venv/development: .venv/runtime
+	$(PIP) --requirement tools/requirements-dev.txt
+	@touch $@
