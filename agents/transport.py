@@ -18,7 +18,9 @@ from .agent import AgentError
 TRIES = 6
 FIRST_WAIT, LONGEST_WAIT, CONNECT_TIME = 0.5, 120.0, 20.0  # s
 PASSING = {408, 409, 429}
-NO_CREDIT = re.compile(r"insufficient_quota|spend_limit|billing", re.IGNORECASE)
+NO_CREDIT = re.compile(
+    r"insufficient_quota|spend_limit|billing_(hard_limit|not_active)", re.IGNORECASE
+)
 
 log = logging.getLogger("housewright")
 

@@ -127,6 +127,11 @@ def _rescue_users_things(doomed: set[Any]) -> None:
 
 @contextmanager
 def _undone() -> Iterator[None]:
+    scene = bpy.context.scene.name
+    # Blender's undo leaves these as they are, on purpose.
+    settings = {
+        part: _values(getattr(bpy.context.scene, part)) for part in ("cursor", "tool_settings")
+    }
     bpy.ops.ed.undo_push(message="Before Housewright")
     try:
         yield
@@ -134,6 +139,27 @@ def _undone() -> Iterator[None]:
         stage.leave_edit_mode()
         bpy.ops.ed.undo_push(message="Housewright script")
         bpy.ops.ed.undo()
+        bpy.context.window.scene = bpy.data.scenes[scene]
+        for part, values in settings.items():
+            owner = getattr(bpy.context.scene, part)
+            now = _values(owner)
+            for name in (name for name in values if now[name] != values[name]):
+                setattr(owner, name, values[name])
+
+
+def _values(owner: Any) -> dict[str, Any]:
+    """Copies of a struct's plain, writable properties."""
+    plain = (
+        p
+        for p in owner.bl_rna.properties
+        if not p.is_readonly and p.type != "POINTER" and p.identifier != "matrix"
+    )
+    return {
+        p.identifier: tuple(getattr(owner, p.identifier))
+        if getattr(p, "is_array", False)
+        else getattr(owner, p.identifier)
+        for p in plain
+    }
 
 
 def _inventory() -> list[set[str]]:

@@ -10,6 +10,15 @@ import bpy
 
 # On every object and collection that a task's scripts made; its value is the task's collection.
 TAG = "housewright_task"
+# The tool settings that change what an operator builds.
+FACTORY_TOOLS = {
+    "transform_pivot_point": "MEDIAN_POINT",
+    "use_keyframe_insert_auto": False,
+    "use_mesh_automerge": False,
+    "use_transform_data_origin": False,
+    "use_transform_pivot_point_align": False,
+    "use_transform_skip_children": False,
+}
 
 
 def clear() -> None:
@@ -19,6 +28,8 @@ def clear() -> None:
     data.batch_remove([*data.objects, *data.collections, *data.meshes, *data.materials])
     scene.cursor.location = scene.cursor.rotation_euler = (0, 0, 0)
     scene.unit_settings.scale_length = 1
+    for name, value in FACTORY_TOOLS.items():
+        setattr(scene.tool_settings, name, value)
     # Scripts expect the start-up file's world.
     scene.world = data.worlds.get("World") or data.worlds.new("World")
     scene.world.use_nodes = True

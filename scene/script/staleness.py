@@ -5,7 +5,7 @@ import ast
 # What an update of the view layer refreshes, and ways to reach such values unseen.
 REFRESHED = {
     *("matrix_world", "matrix_local", "dimensions", "bound_box", "convert_space", "depsgraph"),
-    *("ray_cast", "closest_point_on_mesh", "to_mesh", "evaluated_get", "new_from_object"),
+    *("ray_cast", "closest_point_on_mesh", "evaluated_get", "new_from_object"),
     *("driver_add", "keyframe_insert", "path_resolve", "foreach_get", "visible_get"),
 }
 DYNAMIC = {"getattr", "setattr", "eval", "exec", "attrgetter", "__getattribute__"}

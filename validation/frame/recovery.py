@@ -55,6 +55,7 @@ def _recover(boxes: Boxes, fat: Mask, landmarks: Mask, limits: Limits) -> Boxes:
     scores = [
         _clearance(boxes, rows, centres + run + up, fat, landmarks, limits)
         + FOOT_WEIGHT * _clearance(boxes, rows, centres - run - up, fat, landmarks, limits)
+        - diagonal * _jacks_met(boxes, centres, run + up)
         for run in runs
     ]
     run = runs[np.argmin(scores, axis=0), np.arange(len(rows))]
@@ -83,6 +84,18 @@ def _clearance(
     keep = ~(fat[other] & (along < np.linalg.norm(run, axis=1)))
     distance = boxes[other[keep]].distance(corners[corner[keep]])
     return group_min(corner[keep], distance, len(rows), empty=limits.eave)
+
+
+def _jacks_met(boxes: Boxes, centres: Floats, half_diagonal: Floats) -> Floats:
+    """How many members have a corner on each diagonal: the jacks of a hip or valley end there."""
+    own, other = near_pairs(Boxes.upright(centres, np.abs(half_diagonal)), boxes)
+    offsets = boxes[other].corners() - centres[own, None]
+    aside = np.linalg.norm(np.cross(offsets, unit(half_diagonal)[own, None]), axis=2)
+    sloped = 2 * boxes.reach[other, 2] > DEEPEST_TIMBER
+    wide = 2 * boxes.reach[other, :2].max(axis=1) > WIDEST_TIMBER
+    return np.bincount(
+        own[sloped & wide & (aside.min(axis=1) < ASSUMED_DEPTH)], minlength=len(centres)
+    )
 
 
 def _inscribed(centres: Floats, run: Floats, rise: Floats, half_width: Floats) -> Boxes:

@@ -40,7 +40,10 @@ class Gaps(Table):
 
 def open_bays(structure: Structure, limits: Limits) -> Gaps:
     members, rows = structure.members, structure.rows
-    looking = (structure.joists & ~structure.beams | structure.rafters) & ~_headers(structure)
+    # A header, with its plies, lies across the row that it carries.
+    beams = structure.mark(rows.member[rows.plies.viewer[structure.beams[rows.plies.seen]]])
+    looking = structure.joists & ~beams & ~structure.beams | structure.rafters
+    looking &= ~_headers(structure) & structure.supports.held
     real = (rows.span >= SHORTEST_SPAN) | marked(rows.longest, len(rows.member))
     wide = (looking[rows.member] & real)[:, None] & (rows.next_distance > limits.max_gap + SLACK)
     row, side = np.nonzero(wide)

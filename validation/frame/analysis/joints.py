@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, dot, marked
+from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_min, marked
 from ..geometry.index import near_pairs
 from ..roles import Role
 from ..thresholds import SLACK, Limits
@@ -13,6 +13,7 @@ from .contacts import Contacts, exists, near_ends
 from .members import Members
 
 GROUND = -1  # in place of a carrier's index
+PRINCIPAL = 1.5  # a principal rafter's section, at least, over a common one's
 
 
 class Kind(IntEnum):
@@ -54,7 +55,7 @@ def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joi
     ledger = members.say("ledger", "ribbon")[a] & members.upright[b] & exists(contacts.middle)
     nailed = ~bears & crossing & ledger
     at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
-    hangs = ~bears & ~threaded & ~nailed & crossing & at_end
+    hangs = ~bears & ~threaded & ~nailed & crossing & at_end & ~_purlin_on_commons(members, a, b)
     return Joints.joined(
         [
             Joints.at(contacts, bears, contacts.under, Kind.BEARS),
@@ -73,6 +74,14 @@ def ground_joints(members: Members, limits: Limits) -> Joints:
     climb = (limits.ground - members.bottom[low]) / np.maximum(members.grain[low, 2], 1e-9)
     stretch = np.stack([-half, np.minimum(climb - half, half)], axis=1)
     return Joints(low, np.full(len(low), GROUND), stretch, np.full(len(low), Kind.BEARS))
+
+
+def _purlin_on_commons(members: Members, a: Indices, b: Indices) -> Mask:
+    """Two rafters cannot hold up, by a purlin, a whole row of rafters just like them."""
+    pairs = members.are(Role.PURLIN)[a] & members.are(Role.RAFTER)[b]
+    section = members.width * members.depth
+    lightest = group_min(a[pairs], section[b[pairs]], len(members))
+    return pairs & (section[b] < PRINCIPAL * lightest[a])
 
 
 def _on_subfloor(members: Members, limits: Limits) -> Joints:

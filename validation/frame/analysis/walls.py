@@ -96,7 +96,10 @@ def _headers_in_wall(
     structure: Structure, plates: Mask, sole: Mask, height: Floats, limits: Limits
 ) -> tuple[Indices, Indices]:
     members, rows = structure.members, np.flatnonzero(plates)
-    headers = (members.are(Role.HEADER) | members.girders) & members.level & structure.supports.held
+    on_uprights = structure.mark(
+        structure.contacts.member[members.upright[structure.contacts.other]]
+    )
+    headers = (members.are(Role.HEADER) | members.girders) & members.level & on_uprights
     return _in_plane(structure, rows, np.where(sole, height, -height)[rows], headers, SLACK)
 
 

@@ -1,0 +1,102 @@
+import pytest
+from housewright.agents.agent import Reply
+from housewright.agents.frame.code import BadReply, extract_script
+from hypothesis import given
+from hypothesis import strategies as st
+from places import HOUSES
+
+CODE = 'import bpy\ndef make(name):\n    return name\nmake("Sill_1")\n'
+MORE = 'make("Stud_1")\n'
+
+
+def fenced(code, tag="python"):
+    return f"```{tag}\n{code}```\n"
+
+
+ONE_SCRIPT = {
+    "bare": CODE,
+    "prose around": f"Here you go:\n{fenced(CODE)}Enjoy!",
+    "py": fenced(CODE, "py"),
+    "Python": fenced(CODE, "Python"),
+    "no tag": f"Sure.\n{fenced(CODE, '')}",
+    "a title": fenced(CODE, 'python title="house.py"'),
+    "tildes": f"~~~python\n{CODE}~~~",
+    "CRLF": f"Sure.\n{fenced(CODE)}".replace("\n", "\r\n"),
+    "BOM": "\ufeff" + CODE,
+    "fence after prose on its line": f"Here: {fenced(CODE)}",
+    "fence closed on the last line": f"```python\n{CODE.rstrip()}```",
+    "indented in a list": "1. Run:\n"
+    + "".join(f"   {line}\n" for line in fenced(CODE).splitlines()),
+    "prose that mentions a fence": f"You asked for one ```python block, so:\n{fenced(CODE)}",
+    "other languages": fenced("blender -b\n", "bash") + fenced(CODE) + fenced('{"a": 1}\n', "json"),
+    "an untagged listing": fenced(CODE) + fenced("Built 4 sills\n", ""),
+    "reasoning": f"<think>\n{fenced('import os')}\n</think>\n{fenced(CODE)}",
+    "reasoning with no opening tag": f"Perhaps\n{fenced(MORE)}</think>\n{CODE}",
+    "a quoted fragment first": (
+        f"The bug was\n{fenced('obj.scale = size' + chr(10))}Mended:\n{fenced(CODE)}"
+    ),
+    "a draft first": fenced(CODE.replace("return name", "return nmae")) + "Oops:\n" + fenced(CODE),
+    "a usage note": fenced(CODE) + fenced('exec(open("house.py").read())\n'),
+    "prose, then no fence": f"Here is the script\n\n{CODE}",
+}
+
+
+@pytest.mark.parametrize("text", ONE_SCRIPT.values(), ids=ONE_SCRIPT)
+def test_the_script_is_found(text):
+    assert extract_script(Reply(text)).strip() == CODE.strip()
+
+
+@pytest.mark.parametrize("second", [MORE, "import bpy\n" + MORE, CODE.replace("Sill", "Stud")])
+def test_parts_of_one_script_are_joined(second):
+    assert (
+        extract_script(Reply(f"{fenced(CODE)}Then the walls:\n{fenced(second)}"))
+        == f"{CODE}\n{second}"
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [f'"""\n```python\n"""\n{CODE}', f'{CODE}tag = "</think>"\n', "import bpy\ndef broken(:\n"],
+)
+def test_bare_code_is_left_exactly_as_it_is(code):
+    assert extract_script(Reply(code)) == code
+
+
+def test_real_scripts_come_through_whole():
+    for path in HOUSES.glob("*.py"):
+        code = path.read_text("utf-8")
+        assert extract_script(Reply(code)) == code
+        assert extract_script(Reply(f"Done.\n{fenced(code)}")).strip() == code.strip()
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (Reply("I would start with the sills (four of them)."), "no Python code"),
+        (Reply("Sorry"), "no Python code"),
+        (Reply(fenced('{"a": 1}\n', "json")), "no Python code"),
+        (Reply("  \n"), "is empty"),
+        (Reply(f"Here:\n```python\n{CODE}"), "cut off.*never closed"),
+        (Reply(f"{fenced(CODE)}```python\n{MORE}"), "cut off"),
+        (Reply(CODE, stop="cut_off"), "cut off at the token limit"),
+        (Reply(f"<think>{fenced(CODE)}"), "cut off while still reasoning"),
+        (Reply("No.", stop="refused"), "refused"),
+    ],
+)
+def test_an_unusable_reply_is_said_to_be_so(reply, message):
+    with pytest.raises(BadReply, match=message):
+        extract_script(reply)
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["```", "```python", "\n", "<think>", "</think>", CODE, "(", "\0", "~~~", "x"]
+        )
+    )
+)
+def test_any_text_gives_a_script_or_a_bad_reply(pieces):
+    try:
+        assert extract_script(Reply("".join(pieces))).strip()
+    except BadReply as error:
+        assert str(error)

@@ -1,0 +1,97 @@
+"""The worker's limits and its kept scene, on the wheel and on a Blender program."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from housewright.base.errors import HousewrightError
+from housewright.harness.workshop import Workshop
+from scripts import ONE_JOIST, PRELUDE
+
+
+@pytest.fixture(params=["wheel", "program"])
+def program(request):
+    return Path(request.getfixturevalue("blender_program")) if request.param == "program" else None
+
+
+@pytest.fixture
+def workshop(program):
+    before = set(psutil.Process().children(recursive=True))
+    with Workshop("T_1", timeout=2, program=program) as workshop:
+        workshop.keep(workshop.build(ONE_JOIST))
+        yield workshop
+        # Whatever the test's script did, the next one starts from the last good scene.
+        assert workshop.build(PRELUDE + "timber('Thing')").frame.names == ("Joist", "Thing")
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_a_script_that_raises_is_rolled_back(workshop):
+    built = workshop.build(
+        PRELUDE + "timber('Stud'); bpy.data.objects.remove(bpy.data.objects['Joist']); 1 / 0"
+    )
+    assert "ZeroDivisionError" in built.error
+
+
+def test_a_loop_that_swallows_exceptions_is_stopped_at_its_line(workshop):
+    built = workshop.build("while True:\n    try:\n        while True: pass\n    except: pass")
+    assert "time limit of 2 s" in built.error and built.line in (1, 3)
+
+
+def test_a_loop_in_c_is_killed(workshop):
+    assert "time limit of 2 s" in workshop.build("10 ** 10 ** 10").error
+
+
+def test_a_huge_allocation_is_stopped(workshop, monkeypatch):
+    workshop.timeout = 60
+    monkeypatch.setenv("HOUSEWRIGHT_MAX_MEMORY_MB", "700")
+    built = workshop.build("import time\nheap = [b'x' * 2**26 for _ in range(24)]\ntime.sleep(30)")
+    assert "memory limit of 700 MB" in built.error
+
+
+def test_a_crash_is_the_scripts_error(workshop):
+    assert "crashed" in workshop.build("import ctypes; ctypes.string_at(0)").error
+
+
+def test_keys_are_not_in_the_worker_nor_in_its_output(program, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test-1234567890")
+    monkeypatch.setenv("A_COPY", "sk-test-1234567890")
+    script = "import ctypes; getenv = ctypes.CDLL(None).getenv\n"
+    script += "print(getenv(b'OPENAI_API_KEY'), getenv(b'A_COPY'), 'sk-test-' + '1234567890')"
+    with Workshop("T_1", program=program) as workshop:
+        assert workshop.build(script).output == "0 0 [redacted]\n"
+        assert not any("sk-test" in str(child.environ()) for child in psutil.Process().children())
+
+
+def test_the_worker_ends_when_the_harness_is_killed(program, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    if program:
+        monkeypatch.setenv("BLENDER_PATH", str(program))
+    code = (
+        "from housewright.harness.workshop import Workshop; Workshop('T').build('while True: pass')"
+    )
+    harness = subprocess.Popen([sys.executable, "-P", "-c", code])
+    while not list(tmp_path.glob("*/jobs/*/running")):
+        assert harness.poll() is None
+        time.sleep(0.05)
+    family = psutil.Process(harness.pid).children(recursive=True)
+    harness.kill()
+    harness.wait()
+    alive = psutil.wait_procs(family, timeout=5)[1]
+    assert family and [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_missing_or_broken_blender_is_a_clear_error(tmp_path):
+    with pytest.raises(HousewrightError, match="no Blender program at"):
+        Workshop("T", program=tmp_path / "blender")
+    (tmp_path / "blender").write_text(
+        "#!/bin/sh\necho libXi.so.6: cannot open shared object file\n"
+    )
+    (tmp_path / "blender").chmod(0o755)
+    with (
+        Workshop("T", program=tmp_path / "blender") as workshop,
+        pytest.raises(HousewrightError, match="apt-get install"),
+    ):
+        workshop.check()

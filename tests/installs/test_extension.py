@@ -1,0 +1,106 @@
+"""The built zip, in a clean profile of the real Blender program."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+from places import ROOT, TESTS
+from scripts import ONE_JOIST
+
+PLATFORMS = {
+    "linux-x64": "manylinux",
+    "windows-x64": "win_amd64",
+    "macos-arm64": "arm64",
+    "macos-x64": "x86_64",
+}
+
+
+@pytest.fixture(scope="module")
+def zips(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run(
+        [sys.executable, ROOT / "tools" / "build_extension.py", "--output-dir", folder], check=True
+    )
+    return {platform: next(folder.glob(f"*-{platform}.zip")) for platform in PLATFORMS}
+
+
+@pytest.fixture(scope="module")
+def blender(blender_program, zips, tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("these tests install the Linux zip")
+    folder = tmp_path_factory.mktemp("blender")
+    profile = {"BLENDER_USER_RESOURCES": str(folder / "profile")}
+
+    def run(*arguments, before=(), **environment):
+        command = [*before, blender_program, *map(str, arguments)]
+        return subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | profile | environment,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+
+    assert (
+        run(
+            "--command", "extension", "install-file", "-r", "user_default", "-e", zips["linux-x64"]
+        ).returncode
+        == 0
+    )
+    return run
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_each_zip_has_every_wheel_for_both_pythons(zips, platform):
+    with zipfile.ZipFile(zips[platform]) as archive:
+        files, manifest = (
+            archive.namelist(),
+            tomllib.loads(archive.read("blender_manifest.toml").decode()),
+        )
+    wheels = [name for name in files if name.endswith(".whl")]
+    assert manifest["platforms"] == [platform]
+    assert sorted(manifest["wheels"]) == sorted(f"./{name}" for name in wheels)
+    native = [name for name in wheels if PLATFORMS[platform] in name]
+    for package in ("pydantic_core", "shapely", "pillow", "psutil"):
+        for python in ("cp311", "cp313"):
+            assert any(package in name and (python in name or "abi3" in name) for name in native)
+    assert not [name for name in files if name.startswith(("tests", "tools", "docs"))]
+
+
+def test_the_baseline_passes_under_blender_command(blender):
+    done = blender("--command", "housewright", "run", "--agent", "baseline", "--json")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["status"] == "passed"
+
+
+def test_exit_statuses_pass_through_blender(blender, tmp_path):
+    (tmp_path / "joist.py").write_text(ONE_JOIST)
+    statuses = [
+        blender("--command", "housewright", *arguments).returncode
+        for arguments in (["--help"], ["validate", tmp_path / "joist.py"], ["nonsense"])
+    ]
+    assert statuses == [0, 1, 2]
+
+
+def test_offline_blender_reaches_loopback_only(blender, mock_model):
+    run = ("--offline-mode", "--command", "housewright", "run", "--agent", "openai:m", "--json")
+    assert json.loads(blender(*run).stdout)["status"] == "passed"
+    # Not loopback by its name, and a proxy on loopback would catch the request if it were made.
+    refused = blender(*run, OPENAI_BASE_URL="http://model.invalid/v1", http_proxy=mock_model.url)
+    assert refused.returncode == 2 and "Allow Online Access" in refused.stderr
+
+
+def test_the_sidebar_in_a_real_window(blender, mock_model, tmp_path):
+    if not shutil.which("xvfb-run"):
+        pytest.skip("no xvfb-run to open a window under")
+    done = blender(
+        "--python", TESTS / "installs" / "in_window.py", "--", tmp_path, before=["xvfb-run", "-a"]
+    )
+    assert (tmp_path / "outcome.txt").read_text() == "done", done.stdout + done.stderr
+    assert "Traceback" not in done.stdout + done.stderr  # Blender only prints what `draw` raises

@@ -1,0 +1,88 @@
+"""The rules that keep the package's shape."""
+
+import ast
+import subprocess
+import sys
+import tomllib
+from importlib.util import resolve_name
+
+import pytest
+from housewright.base.version import VERSION
+from places import ROOT
+
+# A package imports only from itself and from the rows below its own.
+LAYERS = [
+    {"__init__", "__main__"},
+    {"panels"},
+    {"operators", "cli"},
+    {"api"},
+    {"harness"},
+    {"agents", "scene"},
+    {"taskpack"},
+    {"builder", "drawing"},
+    {"validation"},
+    {"base"},
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+BLENDER = {"bpy", "bmesh", "mathutils", "blf", "bpy_extras"}
+SOURCES = [*ROOT.glob("*.py"), *(path for name in RANK for path in (ROOT / name).rglob("*.py"))]
+
+
+def imports(path):
+    package = ".".join(["housewright", *path.relative_to(ROOT).parent.parts])
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not (node.module or "").startswith("housewright"), (
+                f"{path} must import relatively"
+            )
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way_and_only_three_packages_touch_blender():
+    for path in SOURCES:
+        own = path.relative_to(ROOT).parts[0].removesuffix(".py")
+        for top, *rest in (name.split(".") for name in imports(path)):
+            if top == "housewright":
+                assert rest[0] == own or RANK[rest[0]] > RANK[own], f"{path} imports {rest[0]}"
+            assert top not in BLENDER or own in {"scene", "operators", "panels"}, path
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert set(listed) == {
+        ".".join(["housewright", *path.relative_to(ROOT).parent.parts]) for path in SOURCES
+    }
+    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} <= RANK.keys()
+
+
+def test_the_manifest_has_the_packages_version():
+    assert tomllib.loads((ROOT / "blender_manifest.toml").read_text())["version"] == VERSION
+
+
+def test_the_zip_bundles_the_versions_that_are_tested():
+    def pins(name):
+        return {line for line in (ROOT / "tools" / name).read_text().splitlines() if "==" in line}
+
+    assert pins("extension-wheels.txt") <= pins("requirements-dev.txt")
+
+
+@pytest.mark.parametrize(
+    ("code", "allowed"),
+    [
+        ("import housewright.cli.main as m; m._parser()", set()),
+        ("import housewright.agents.helper", set()),
+        ("import housewright.scene.worker", {"bpy", "numpy"}),
+        ("import housewright; housewright.register(); housewright.unregister()", {"bpy"}),
+    ],
+    ids=["help", "agent's process", "worker", "enabling the add-on"],
+)
+def test_heavy_packages_load_only_where_they_are_needed(code, allowed):
+    heavy = {"bpy", "numpy", "pydantic", "shapely", "PIL", "requests", "psutil"}
+    report = f"{code}; import sys; print(*(set(sys.modules) & {heavy}))"
+    loaded = subprocess.run(
+        [sys.executable, "-P", "-c", report], capture_output=True, text=True, check=True
+    )
+    assert set(loaded.stdout.split()) <= allowed

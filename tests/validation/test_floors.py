@@ -1,0 +1,175 @@
+"""Spans, sag and overhangs of small floors, against hand calculations."""
+
+import pytest
+from frames import T, adding, at, blamed, box, floor, frame, moved, parts, renamed, without
+from housewright.validation.frame.rules import judge
+
+E = 1_600_000 * 6894.757  # Pa
+LIVE = 40 * 47.88026  # Pa
+JOISTS = {f"Joist_{n}" for n in range(7)}
+ALONG = (-T, 6 * 0.4064 + T)
+
+
+def only(house, test):
+    (finding,) = judge(house).findings_of(test)
+    return finding
+
+
+def test_the_span_finding_has_the_clear_span_and_the_tables_limit():
+    finding = only(floor(6.92), "span_limits")
+    assert (finding.measured, finding.limit) == pytest.approx((6.92, 187 * 0.0254 * 1.03), abs=1e-3)
+
+
+def test_a_joists_sag_is_the_textbook_one():
+    finding = only(floor(6), "deflection")
+    assert finding.measured == pytest.approx(
+        5 * LIVE * 0.4064 * 6**4 / (384 * E * T * 0.235**3 / 12) * 1000, rel=1e-3
+    )
+    assert finding.limit == pytest.approx(1.08 * 6000 / 360)
+
+
+def on_a_beam(plies):
+    """Joists over two 3 m spans, and under their middle a beam that spans 4 m between posts."""
+    house = floor(6, count=13, spacing=0.4, z=0.6)
+    beams = [
+        box(f"CenterBeam_{n}", at(3 + (n - (plies - 1) / 2) * T), (0, 4.8), (0.416, 0.6))
+        for n in range(plies)
+    ]
+    posts = [box(f"Post_{y}", at(3, 0.14), (y, y + 0.4), (0, 0.416)) for y in (0, 4.4)]
+    return adding(house, *beams, *posts)
+
+
+@pytest.mark.parametrize("plies", [1, 3])
+def test_a_beam_sags_under_its_tributary_width_shared_among_its_plies(plies):
+    expected = 5 * LIVE * 3 * 4**4 / (384 * E * plies * T * 0.184**3 / 12) * 1000
+    finding = only(on_a_beam(plies), "deflection")
+    assert finding.measured == pytest.approx(expected, rel=0.02)
+    assert finding.members == [f"CenterBeam_{n}" for n in range(plies)]
+
+
+def test_whatever_carries_joists_is_checked_as_a_beam():
+    assert blamed(renamed(on_a_beam(1), "CenterBeam", "Thing"), "deflection") == {"Thing_0"}
+
+
+def test_doubled_joists_share_their_spacing_but_copies_in_one_place_do_not():
+    single = floor(5.5)
+    twins = parts(renamed(without(single, "Sill.*"), "$", "b"))
+    assert not blamed(moved(adding(single, *twins), "Joist.*b", (0, T, 0)), "span_limits")
+    assert len(blamed(adding(single, *twins), "span_limits")) == 14
+
+
+def test_joists_on_low_sills_still_span():
+    assert blamed(floor(6, z=0.038), "span_limits") == JOISTS
+
+
+def test_rims_inside_a_floor_are_checked_as_joists():
+    assert blamed(floor(6, name="Rim"), "span_limits") == {f"Rim_{n}" for n in range(1, 6)}
+
+
+@pytest.mark.parametrize(
+    "decoy",
+    [
+        [box("CenterBeam", at(3, 0.14), ALONG, (0.435, 0.6))],  # on top
+        [box("CenterBeam", at(3, 0.14), ALONG, (0.11, 0.2))],  # under, on nothing
+        [box("Collar", at(3, 0.14), ALONG, (0, 0.2))],
+        [
+            box(
+                f"Blocking_{n}", at(3), (n * 0.4064 + T / 2, (n + 1) * 0.4064 - T / 2), (0.2, 0.435)
+            )
+            for n in range(6)
+        ],
+        [box(f"Joist_B{n}", at(3), (n * 0.4064, (n + 1) * 0.4064), (0.2, 0.435)) for n in range(6)],
+    ],
+    ids=["on top", "floating", "collar", "blocking", "blocking named joist"],
+)
+def test_these_do_not_shorten_a_span(decoy):
+    assert blamed(adding(floor(6), *decoy), "span_limits") == JOISTS
+
+
+@pytest.mark.parametrize(("gap", "carries"), [(0.049, True), (0.052, False)])
+def test_a_beam_carries_across_the_contact_tolerance_only(gap, carries):
+    house = adding(floor(6), box("CenterBeam", at(3, 0.14), ALONG, (0, 0.2 - gap)))
+    assert judge(house).tests["span_limits"] == carries
+
+
+def test_side_hung_joists_span_between_their_sills():
+    hung = [box(f"Joist_{n}", (0, 6), at(n * 0.4064), (0.365, 0.6)) for n in range(7)]
+    house = adding(without(floor(6, z=0.6), "Joist.*"), *hung)
+    assert only(house, "span_limits").measured == pytest.approx(6, abs=0.01)
+    assert judge(house).tests["cantilever"]
+
+
+def cantilevered(backspan, overhang):
+    sills = [
+        box(f"Sill_{n}", x, ALONG, (0, 0.4))
+        for n, x in enumerate([(0, 0.14), (backspan - 0.14, backspan)])
+    ]
+    return frame(
+        *sills,
+        *(
+            box(f"Joist_{n}", (0, backspan + overhang), at(n * 0.4064), (0.4, 0.635))
+            for n in range(7)
+        ),
+    )
+
+
+@pytest.mark.parametrize(("backspan", "allowed"), [(4, 0.61), (1.6, 0.4)])
+def test_an_overhang_passes_at_its_limit_and_fails_past_it(backspan, allowed):
+    assert judge(cantilevered(backspan, allowed)).tests["cantilever"]
+    finding = only(cantilevered(backspan, allowed + 0.01), "cantilever")
+    assert (finding.measured, finding.limit) == pytest.approx((allowed + 0.01, allowed), abs=1e-3)
+
+
+def test_a_rim_on_cantilevered_tips_supports_nothing():
+    assert (
+        blamed(
+            adding(
+                cantilevered(4, 1), box("Rim", (5, 5 + T), (-T / 2, ALONG[1] - T / 2), (0.4, 0.635))
+            ),
+            "cantilever",
+        )
+        == JOISTS
+    )
+
+
+@pytest.mark.parametrize(("spacing", "passes"), [(0.66, True), (0.67, False)])
+def test_joists_may_be_660_mm_apart(spacing, passes):
+    assert judge(floor(3, spacing=spacing)).tests["gap_detection"] == passes
+
+
+@pytest.mark.parametrize(("offset", "passes"), [(0.6, True), (0.62, False)])
+def test_a_post_may_stand_610_mm_from_a_support(offset, passes):
+    house = adding(floor(4), box("Post", at(offset, 0.089), at(3 * 0.4064, 0.089), (0.435, 2)))
+    assert judge(house).tests["point_load"] == passes
+
+
+def upper_floor(name, walled=False):
+    """38 × 140 joists over 4 m: enough for a ceiling, too little for a floor."""
+    walls = [
+        box(f"Foundation_{n}", x, ALONG, (0, 3)) for n, x in enumerate([(-0.3, -0.14), (3.84, 4)])
+    ]
+    members = [box(f"{name}_U{n}", (-0.3, 4), at(n * 0.4064), (3, 3.14)) for n in range(7)]
+    if walled:
+        members += [box(f"Plate_{z}", (0, 0.089), ALONG, (z, z + T)) for z in (3.14, 5.5)]
+        members += [box(f"Stud_{n}", (0, 0.089), at(n * 0.4064), (3.14 + T, 5.5)) for n in range(7)]
+    return adding(floor(3.7), *walls, *members)
+
+
+@pytest.mark.parametrize(
+    ("name", "walled", "is_ceiling"),
+    [
+        ("Joist", False, True),
+        ("Loft_Joist", False, False),
+        ("FloorJoist", False, False),
+        ("CeilingJoist", True, False),
+    ],
+)
+def test_upper_joists_are_a_ceiling_unless_named_or_loaded_as_a_floor(name, walled, is_ceiling):
+    assert judge(upper_floor(name, walled)).tests["span_limits"] == is_ceiling
+
+
+def test_a_partition_between_two_joists_stands_on_the_subfloor():
+    line = at(2.5 * 0.4064, 0.089)
+    plates = [box(f"Plate_{z}", (1, 3), line, (z, z + T)) for z in (0.435, 2.8)]
+    studs = [box(f"Stud_{n}", at(1.02 + n * 0.49), line, (0.435 + T, 2.8)) for n in range(5)]
+    assert judge(adding(floor(4), *plates, *studs)).tests["dual_end_connection"]

@@ -1,0 +1,62 @@
+import pytest
+from frames import box, frame, stick
+from housewright.validation.frame.analysis.members import Members
+from housewright.validation.frame.roles import Role, named_roles
+from housewright.validation.frame.thresholds import Limits
+from hypothesis import given
+from hypothesis import strategies as st
+
+NAMES = {
+    Role.SILL: "Sill_Plate sill.001 MUDSILL Sills#2 SillBeam_N",
+    Role.POST: "King_Post BeamPost_3 cornerpost Foundation_Post",
+    Role.FOUNDATION: "Foundation_Wall foundationwall",
+    Role.BEAM: "CenterBeam center_beam_2 CENTREBEAM centerbeam1",
+    Role.RIM: "Rim_Joist rimboard RIM_N Main_Rims",
+    Role.JOIST: "floorjoist3 Joist.001 CeilingJoists_Back#4 JOISTS jOiSt_1 Joist_Header",
+    Role.PLATE: "TopPlate doubletopplate Plate_2",
+    Role.STUD: "GableStud Jack_Stud kitchenstud STUD",
+    Role.KING: "King_Stud kingstud South_Kings",
+    Role.TRIMMER: "Trimmer_2 trimmerstud",
+    Role.HIP: "Hip_Rafter hiprafter Hip.004",
+    Role.VALLEY: "Valley_Rafter Valleys",
+    Role.RAFTER: "Hip_Jack_Rafter Raf_L_03 RafL valleyjackrafter Hip_Jack FlyRafter",
+    Role.RIDGE: "RidgeBeam ridgeboard Ridge",
+    Role.COLLAR: "Collar_Tie Rafter_Tie",
+    Role.LOOKOUT: "Lookout_1 Rafter_Tail",
+    None: (
+        "Perimeter_Beam Blocking_4 Bridging Bridge Decking Template Shiplap Trim Study Craft "
+        "Joist_Blocking Cube"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "role"), [(name, role) for role, names in NAMES.items() for name in names.split()]
+)
+def test_a_name_gives_its_role(name, role):
+    assert (named_roles(name) or [None])[0] == role
+
+
+@pytest.mark.parametrize(
+    ("member", "role"),
+    [
+        (box("Post_Sill_3", (0, 0.14), (0, 0.14), (0, 0.4)), Role.POST),
+        (box("Sill_On_Post", (0, 4), (0, 0.14), (0, 0.2)), Role.SILL),
+        (box("Trimmer_Joist", (0, 4), (0, 0.04), (0, 0.2)), Role.JOIST),
+        (box("Rafter_Plate", (0, 4), (0, 0.14), (0, 0.04)), Role.PLATE),
+        (stick("Cripple_Rafter", (0, 0, 0), (2, 0, 1)), Role.RAFTER),
+    ],
+    ids=lambda value: value[0] if isinstance(value, tuple) else "",
+)
+def test_the_pose_decides_between_two_keywords(member, role):
+    assert Members(frame(member), Limits()).roles[0] == role
+
+
+def test_a_posts_length_is_its_height_however_short():
+    members = Members(frame(box("Post", (0, 0.3), (0, 0.2), (0, 0.05))), Limits())
+    assert members.length[0] == pytest.approx(0.05)
+
+
+@given(st.text())
+def test_blenders_suffix_changes_no_role(name):
+    assert named_roles(f"{name}.001") == named_roles(name)

@@ -1,0 +1,101 @@
+"""What holds a rafter, on small roofs."""
+
+import pytest
+from frames import T, adding, at, blamed, box, frame, roof, stick, without
+from housewright.validation.frame.rules import judge
+
+ALONG = (-T / 2, 2.4 + T / 2)
+GABLE = [(0, 0.05), (5, 2.55), (10, 0.05)]
+
+
+def ends_held(house):
+    return judge(house).tests["dual_end_connection"]
+
+
+def test_a_rafters_span_is_measured_in_plan():
+    (finding,) = judge(roof(GABLE, depth=0.089)).findings_of("span_limits")
+    assert finding.measured == pytest.approx(5 - 0.07, abs=0.08)
+    assert len(finding.members) == 14
+
+
+@pytest.mark.parametrize(
+    ("profile", "holds"),
+    [
+        (GABLE, True),
+        ([(0, 0.02), (1, 2), (3, 3), (5, 2), (6, 0.02)], True),  # a gambrel
+        ([(0, 0.05), (3, -1.4), (6, 0.05)], False),  # upside down
+        ([(0, 0.05), (3, 0.2), (6, 0.05)], False),  # a splice in mid-air
+    ],
+    ids=["gable", "gambrel", "upside down", "splice"],
+)
+def test_rafters_prop_each_other_only_as_an_arch(profile, holds):
+    assert ends_held(roof(profile)) == holds
+
+
+def test_a_ridge_with_rafters_on_one_side_only_holds_nothing():
+    gable = adding(roof(GABLE), box("Ridge", at(5), ALONG, (4.4, 4.7)))
+    assert ends_held(gable)
+    assert blamed(without(gable, "Rafter_1.*"), "dual_end_connection") == {
+        f"Rafter_0_{n}" for n in range(7)
+    }
+
+
+def purlins(lift, posts):
+    """At mid-slope of 38 × 89 rafters, whose centre line is at z = 3.3 there."""
+    members = [box(f"Purlin_{x}", at(x, 0.089), ALONG, at(3.3 + lift, 0.089)) for x in (2.5, 7.5)]
+    if posts:
+        members += [
+            box(f"Post_{x}_{y}", at(x, 0.089), at(y, 0.089), (0, 3.26 + lift))
+            for x in (2.5, 7.5)
+            for y in (0.1, 2.3)
+        ]
+    return adding(roof(GABLE, depth=0.089), *members)
+
+
+@pytest.mark.parametrize(
+    ("lift", "posts", "carries"),
+    [
+        (-0.1, True, True),
+        (0, True, True),
+        (-0.1, False, False),
+        (0, False, False),
+        (0.11, False, False),
+        (0.11, True, False),
+    ],
+    ids=[
+        "under",
+        "through",
+        "slung under",
+        "threaded on nothing",
+        "lying on top",
+        "on top, on posts",
+    ],
+)
+def test_a_purlin_halves_the_span_only_if_it_is_under_the_rafters_and_carried(lift, posts, carries):
+    assert judge(purlins(lift, posts)).tests["span_limits"] == carries
+
+
+@pytest.mark.parametrize(("eave", "passes"), [(1.1, True), (1.5, False)])
+def test_an_eave_may_reach_out_1200_mm(eave, passes):
+    rafters = [
+        stick(f"Rafter_{s}", (s * (2 + eave), 0, 2.1 - eave / 2), (0, 0, 3.1)) for s in (-1, 1)
+    ]
+    walls = [box(f"Foundation_{s}", at(s * 2, 0.1), (-1, 1), (0, 2)) for s in (-1, 1)]
+    assert ends_held(frame(*rafters, *walls)) == passes
+
+
+def test_a_strut_on_a_tie_that_hangs_from_the_rafters_does_not_carry_them():
+    # Each tie is bolted to its rafters at z = 2.8, and the struts stand on it.
+    ties = [box(f"LoftJoist_{n}", (1.45, 8.55), at(n * 0.4), (2.7, 2.9)) for n in range(7)]
+    struts = [
+        box(f"Stud_{x}_{n}", at(x), at(n * 0.4), (2.9, 3.5)) for x in (3, 7) for n in range(7)
+    ]
+    finding = judge(adding(roof(GABLE, depth=0.089), *ties, *struts)).findings_of("span_limits")[-1]
+    assert finding.members[0].startswith("Rafter")
+    assert finding.measured > 4.8
+
+
+def test_coverage_is_the_share_of_the_footprint_within_350_mm_of_a_rafter():
+    joists = [box(f"Joist_{n}", (0.2, 9.8), at(n * 0.4), (0.1, 0.3)) for n in range(21)]
+    (finding,) = judge(adding(roof(GABLE), *joists)).findings_of("roof_coverage")
+    assert finding.measured == pytest.approx((2.4 + T + 0.35) / (8 + T), abs=0.002)
