@@ -7,7 +7,7 @@ from pathlib import Path
 def path_from_environment(variable: str) -> Path | None:
     # cmd.exe keeps the quotes in `set NAME="…"`.
     value = os.environ.get(variable, "").strip().strip('"')
-    return Path(value).expanduser() if value else None
+    return Path(value).expanduser().absolute() if value else None
 
 
 def cache_folder() -> Path:

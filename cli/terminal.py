@@ -60,7 +60,8 @@ def terminal(as_json: bool) -> Iterator[Terminal]:
             yield Terminal(results, as_json)
     finally:
         log.removeHandler(progress)
-        # It stays moved, for what C code has buffered and prints at exit.
+        if "bpy" not in sys.modules:  # Blender prints what it has buffered only as it exits
+            os.dup2(results, 1)
         os.close(results)
 
 

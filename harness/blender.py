@@ -1,13 +1,13 @@
 """Finds a Blender to run scripts with."""
 
 import importlib.util
+import os
 import shutil
 import sys
 from pathlib import Path
 
 from ..base import child
 from ..base.errors import HousewrightError
-from ..base.places import path_from_environment
 
 USUAL_PLACES = (
     "blender",
@@ -23,10 +23,11 @@ SYSTEM_LIBRARIES = (
 
 def worker_command(program: Path | None = None) -> list[str]:
     """The program that was asked for, else the Blender we are in, else the wheel, else any."""
-    program = program or path_from_environment("BLENDER_PATH")
+    if not program and (named := os.environ.get("BLENDER_PATH", "").strip().strip('"')):
+        program = Path(named).expanduser()  # may be a bare name on PATH
     host = getattr(sys.modules.get("bpy"), "app", None)
     if program:
-        found = shutil.which(program) or shutil.which(program / "Contents/MacOS/Blender")
+        found = shutil.which(str(program)) or shutil.which(f"{program}/Contents/MacOS/Blender")
         if not found:
             raise HousewrightError(
                 f"There is no Blender program at {program}. Point --blender or BLENDER_PATH at "

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..scene.properties import state
-from .reporting import fail, redraw
+from .reporting import fail, push_undo_step, redraw
 
 if TYPE_CHECKING:
     from ..harness.frame.workbench import AgentRun
 
 TICK = 0.1  # s
+GRABS = {"PRESS", "CLICK", "DOUBLE_CLICK", "CLICK_DRAG"}
 
 _running: list["AgentRun"] = []  # at most one
 
@@ -46,12 +47,17 @@ class HOUSEWRIGHT_OT_run_agent(bpy.types.Operator):
         if bpy.app.background:
             return self.execute(context)
         if "RUNNING_MODAL" in (outcome := self._start()):
+            self._user_is_busy = False
             self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
             context.window_manager.modal_handler_add(self)
         return outcome
 
     def modal(self, context: Any, event: Any) -> set[Any]:
-        if event.type != "TIMER":
+        if not event.type.startswith("TIMER"):
+            # A drag, a menu or a text field swallows all that follows the press which began it,
+            # and holds pointers into the scene that a script is about to empty.
+            self._user_is_busy = event.value in GRABS and not event.type.startswith("WHEEL")
+        if event.type != "TIMER" or (self._user_is_busy and _running):
             return {"PASS_THROUGH"}
         outcome = self._advance() if _running else {"CANCELLED"}
         if "RUNNING_MODAL" in outcome:
@@ -82,7 +88,7 @@ class HOUSEWRIGHT_OT_run_agent(bpy.types.Operator):
             stop()
             return fail(self, error)
         if over or status() != before:
-            bpy.ops.ed.undo_push(message="Housewright Attempt")
+            push_undo_step("Housewright Attempt")
             redraw()
         if over:
             stop()

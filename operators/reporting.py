@@ -18,7 +18,7 @@ def perform(operator: Any, work: Callable[[], str], undo_step: str = "") -> set[
     except Exception as error:
         return fail(operator, error)
     if undo_step:
-        bpy.ops.ed.undo_push(message=undo_step)
+        push_undo_step(undo_step)
     redraw()
     return {"FINISHED"}
 
@@ -29,6 +29,12 @@ def fail(operator: Any, error: Exception) -> set[Any]:
     operator.report({"ERROR"}, message)
     redraw()
     return {"CANCELLED"}
+
+
+def push_undo_step(name: str) -> None:
+    """By hand: an operator that itself undoes cannot leave this to its `UNDO` option."""
+    if bpy.ops.ed.undo_push.poll():
+        bpy.ops.ed.undo_push(message=name)
 
 
 def redraw() -> None:

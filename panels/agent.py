@@ -17,7 +17,7 @@ class VIEW3D_PT_housewright_agent(SidebarPanel):
         settings.prop(state(), "agent", text="", icon="USER")
         limits = settings.column(align=True)
         limits.prop(state(), "attempts")
-        limits.prop(state(), "timeout", text="Seconds a Script")
+        limits.prop(state(), "timeout", text="Time Limit (s)")
         settings.prop(state(), "isolated")
 
         row = layout.row(align=True)

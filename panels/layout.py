@@ -5,8 +5,8 @@ from typing import Any
 import blf
 import bpy
 
-MARGIN = 50  # px that the tabs, the panel's edges and a box take from the region's width
-ICON = 22  # px
+MARGIN = 62  # px that the tabs, the panel's edges and a box take from the region's width
+ICON = 26  # px
 MOST_LINES = 16
 
 
@@ -21,7 +21,7 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     preferences = context.preferences
     scale = preferences.system.ui_scale
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
-    room = context.region.width - (MARGIN + ICON * (icon != "NONE") + 12) * scale
+    room = context.region.width - (MARGIN + ICON * (icon != "NONE")) * scale
     lines = [line for part in text.split("\n") for line in _wrap(part, room)]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 4 : -3] = ["…"]
@@ -34,10 +34,19 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
 
 
 def _wrap(text: str, room: float) -> list[str]:
+    def fits(line: str) -> bool:
+        return bool(blf.dimensions(0, line)[0] <= room)
+
     lines: list[str] = []
     for word in text.split():
-        if lines and blf.dimensions(0, f"{lines[-1]} {word}")[0] <= room:
+        if lines and fits(f"{lines[-1]} {word}"):
             lines[-1] += f" {word}"
-        else:
+        elif fits(word):
             lines.append(word)
+        else:  # a path, an address or a line of code
+            lines.append("")
+            for letter in word:
+                if not fits(lines[-1] + letter):
+                    lines.append("")
+                lines[-1] += letter
     return lines

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..operators import agent
 from ..scene.properties import state
 from . import task_card
 from .layout import SidebarPanel, paragraph
@@ -14,7 +15,9 @@ class VIEW3D_PT_housewright_task(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, card = self.layout, task_card.current()
-        layout.prop(
+        choice = layout.row()
+        choice.enabled = agent.status() is None
+        choice.prop(
             state(), "task_id", text="", icon="HOME", placeholder=card.task_id if card else ""
         )
         if card is None:

@@ -27,6 +27,8 @@ def undo_can_restore() -> bool:
     edit = bpy.context.preferences.edit
     return (
         edit.use_global_undo
+        and bool(bpy.context.window and bpy.context.screen)  # a timer has neither
+        and not any(map(bpy.app.is_job_running, ("RENDER", "OBJECT_BAKE")))
         and edit.undo_steps >= FEWEST_UNDO_STEPS
         and not edit.undo_memory_limit
         and not bpy.data.libraries
@@ -36,8 +38,14 @@ def undo_can_restore() -> bool:
 
 def build_under_undo(job: Job, recovery: Path) -> Build:
     stage.leave_edit_mode()
-    recovery.parent.mkdir(parents=True, exist_ok=True)
-    bpy.ops.wm.save_as_mainfile(filepath=str(recovery), copy=True, check_existing=False)
+    try:
+        recovery.parent.mkdir(parents=True, exist_ok=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(recovery), copy=True, check_existing=False)
+    except (OSError, RuntimeError):
+        raise HousewrightError(
+            f"Cannot save a recovery copy at {recovery}, so the script was not run. "
+            "Set HOUSEWRIGHT_HOME to a writable folder, or run scripts isolated."
+        ) from None
     before = _inventory()
     with _undone():
         result = build(job)

@@ -75,7 +75,7 @@ def test_the_zip_bundles_the_versions_that_are_tested():
         ("import housewright.cli.main as m; m._parser()", set()),
         ("import housewright.agents.helper", set()),
         ("import housewright.scene.worker", {"bpy", "numpy"}),
-        ("import housewright; housewright.register(); housewright.unregister()", {"bpy"}),
+        ("import housewright; housewright.register(); housewright.unregister()", {"bpy", "numpy"}),
     ],
     ids=["help", "agent's process", "worker", "enabling the add-on"],
 )

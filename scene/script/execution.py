@@ -106,14 +106,12 @@ def _own_process_state(job: Job, folder: Path) -> Iterator[None]:
     def leave(status: int = 1) -> None:
         raise SystemExit(f"os._exit({status})")
 
-    environment = dict(os.environ)
     output = BoundedOutput(job.output, int(SCRIPT_OUTPUT.value * MEGABYTE))
     with ExitStack() as stack:
         stack.callback(output.finish)
         job.running.touch()
         stack.callback(job.running.unlink)
-        stack.callback(os.environ.update, environment)
-        stack.callback(os.environ.clear)
+        stack.callback(_restore_environment, dict(os.environ))
         stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
         for name in secret_variables():
             del os.environ[name]
@@ -123,6 +121,12 @@ def _own_process_state(job: Job, folder: Path) -> Iterator[None]:
         stack.enter_context(patched(tempfile, tempdir=str(folder)))
         stack.enter_context(chdir(folder))
         yield
+
+
+def _restore_environment(before: dict[str, str]) -> None:
+    for name in os.environ.keys() - before.keys():
+        del os.environ[name]
+    os.environ.update(before.items() - os.environ.items())
 
 
 def _cause(error: BaseException) -> str:

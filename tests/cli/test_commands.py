@@ -88,7 +88,7 @@ def test_validate_gives_a_line_per_file_and_the_worst_status(cli, tmp_path):
 def test_blenders_default_cube_is_not_exported_from_a_scene(cli, tmp_path):
     script = (
         "import bpy; bpy.ops.mesh.primitive_cube_add(location=(5, 0, 0)); "
-        "bpy.ops.wm.save_as_mainfile(filepath='a.blend')"
+        f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'a.blend')!r})"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     cli("export", "a.blend", "-o", "a.json")

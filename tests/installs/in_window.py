@@ -36,6 +36,10 @@ def click(operator, *arguments, **options):
         return getattr(bpy.ops.housewright, operator)(*arguments, **options)
 
 
+def press(key, value):
+    viewport()["window"].event_simulate(key, value, x=300, y=300)
+
+
 def steps():
     viewport()["area"].spaces.active.show_region_ui = True
     yield
@@ -48,6 +52,18 @@ def steps():
 
     state().agent = "openai"
     assert click("run_agent", "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
+    # While the user drags the cube, the reply waits.
+    press("MOUSEMOVE", "NOTHING")
+    press("G", "PRESS")
+    for _ in range(15):
+        yield
+    assert "TRANSFORM_OT_translate" in [
+        each.bl_idname for each in viewport()["window"].modal_operators
+    ]
+    assert not state().verdict
+    press("ESC", "PRESS")
+    yield
+    press("ESC", "RELEASE")
     while agent.status():
         yield
     assert json.loads(state().verdict)["all_passed"], state().error

@@ -100,7 +100,12 @@ def test_the_sidebar_in_a_real_window(blender, mock_model, tmp_path):
     if not shutil.which("xvfb-run"):
         pytest.skip("no xvfb-run to open a window under")
     done = blender(
-        "--python", TESTS / "installs" / "in_window.py", "--", tmp_path, before=["xvfb-run", "-a"]
+        "--enable-event-simulate",
+        "--python",
+        TESTS / "installs" / "in_window.py",
+        "--",
+        tmp_path,
+        before=["xvfb-run", "-a"],
     )
     assert (tmp_path / "outcome.txt").read_text() == "done", done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr  # Blender only prints what `draw` raises
