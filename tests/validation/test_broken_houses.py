@@ -139,9 +139,7 @@ def test_no_heap_of_boxes_crashes_a_check(seed, count, square, scale):
 
 
 def test_ten_thousand_members_in_one_spot_are_refused():
-    pile = Frame(
-        tuple(f"Stud_{i}" for i in range(10_000)),
-        Boxes.upright(np.ones((10_000, 3)), (0.1, 0.1, 1)),
-    )
+    spot = np.random.default_rng(0).uniform(0, 0.01, (10_000, 3))
+    pile = Frame(tuple(f"Stud_{i}" for i in range(10_000)), Boxes.upright(spot, (0.1, 0.1, 1)))
     with pytest.raises(FrameError, match="piled in one place"):
         judge(pile)

@@ -30,7 +30,11 @@ class TestEveryHouse:
             assert judge(jittered(house(name), 0.005, seed)).findings == []
 
     def test_passes_when_built_twice_in_one_place(self, house, name):
-        assert judge(adding(house(name), *parts(renamed(house(name), "$", ".900")))).findings == []
+        twice = adding(house(name), *parts(renamed(house(name), "$", ".900")))
+        verdict = judge(twice)
+        assert (verdict.findings, verdict.stability_details.total_members) == ([], len(twice))
+        assert "Exact copies" in verdict.warnings[-1]
+        assert judge(jittered(twice, 0.001, 0)).findings == []
 
 
 @pytest.mark.parametrize(

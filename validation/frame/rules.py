@@ -77,14 +77,19 @@ def judge(frame: Frame, rules: RuleSet = DREAMHOUSE, task_id: str | None = None)
         rules=rules.name,
         rules_version=rules.version,
         findings=findings,
-        warnings=[*frame.warnings, *_unnamed(structure)],
+        warnings=[*frame.warnings, *_warnings(structure)],
     )
 
 
-def _unnamed(structure: Structure) -> Iterator[str]:
+def _warnings(structure: Structure) -> Iterator[str]:
     members = structure.members
     if names := [members.names[i] for i in np.flatnonzero(members.are(Role.NONE))]:
         yield (
             f"No role keyword in the name of {counted(len(names), 'member')}: {listed(names)}. "
             "Such members touch and carry others, but count as no part of the house."
+        )
+    if names := [name for copies in members.copies for name in copies[1:]]:
+        yield (
+            f"Exact copies of others, {len(names):,} in all: {listed(names, 4)}. "
+            "They add no strength; delete the old members before building them again."
         )

@@ -1,6 +1,7 @@
 """Each member as a carpenter sees it: its role, its grain and which way is up."""
 
 import math
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -25,7 +26,11 @@ class Members:
     """
 
     def __init__(self, frame: Frame, limits: Limits) -> None:
-        order = sorted(range(len(frame)), key=lambda i: natural_order(frame.names[i]))
+        stacks = _stacks(frame)
+        order = [stack[0] for stack in stacks]
+        # The names of each member and of its exact copies, which share its fate but add nothing.
+        self.copies = [[frame.names[i] for i in stack] for stack in stacks]
+        self._copy_count = np.array([len(stack) for stack in stacks], int)
         self.names = [frame.names[i] for i in order]
         self._words = [words(name) for name in self.names]
         self._parallel = math.cos(math.radians(limits.parallel_degrees))
@@ -52,6 +57,10 @@ class Members:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def count(self, which: Mask | slice = slice(None)) -> int:
+        """How many members these are, copies included."""
+        return int(self._copy_count[which].sum())
 
     def are(self, *roles: Role) -> Mask:
         return np.isin(self.roles, roles)
@@ -80,6 +89,17 @@ class Members:
         """Members that are named as beams, whether or not the name gives them a role."""
         named = self.are(Role.NONE, Role.FOUNDATION) & self.say("beam", "girder", "lintel")
         return self.are(Role.BEAM) | named & self.level
+
+
+def _stacks(frame: Frame) -> list[list[int]]:
+    """Members of one name and shape in one place, as when a script runs twice in a kept scene."""
+    edges = frame.boxes.axes * frame.boxes.half[:, :, None]
+    shape = (edges.transpose(0, 2, 1) @ edges).reshape(-1, 9)  # the same for any order of axes
+    places = np.c_[frame.boxes.centres, shape].round(6).tolist()
+    stacks = defaultdict(list)
+    for i in sorted(range(len(frame)), key=lambda i: natural_order(frame.names[i])):
+        stacks[words(frame.names[i]), *places[i]].append(i)
+    return list(stacks.values())
 
 
 def _roles(names: list[str], boxes: Boxes) -> Indices:

@@ -50,7 +50,7 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
 
 def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
     """Most of the members are connected to the ground."""
-    members, score = structure.members, _stability(structure)
+    members, score = structure.members, stability_details(structure).score
     yield from _nothing_above_the_foundation(structure)
     if len(members) and score < limits.min_stability:
         adrift = np.flatnonzero(~structure.connected_to(members.grounded))
@@ -63,16 +63,11 @@ def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
 
 
 def stability_details(structure: Structure) -> StabilityDetails:
+    members = structure.members
+    total, grounded = members.count(), members.count(structure.connected_to(members.grounded))
     return StabilityDetails(
-        score=round(_stability(structure), 4),
-        total_members=len(structure.members),
-        grounded_members=int(structure.connected_to(structure.members.grounded).sum()),
+        score=grounded / max(total, 1), total_members=total, grounded_members=grounded
     )
-
-
-def _stability(structure: Structure) -> float:
-    connected = structure.connected_to(structure.members.grounded)
-    return float(connected.sum() / max(len(connected), 1))
 
 
 def _nothing_above_the_foundation(structure: Structure) -> Iterator[Finding]:

@@ -52,10 +52,10 @@ def dual_end_details(structure: Structure, findings: list[Finding]) -> DualEndDe
     failed = np.array([name in blamed for name in members.names], bool)
     studs = members.are(*STUDS)
     return DualEndDetails(
-        rafters_checked=int(structure.rafters.sum()),
-        rafters_failed=int((structure.rafters & failed).sum()),
-        studs_checked=int(studs.sum()),
-        studs_failed=int((studs & failed).sum()),
+        rafters_checked=members.count(structure.rafters),
+        rafters_failed=members.count(structure.rafters & failed),
+        studs_checked=members.count(studs),
+        studs_failed=members.count(studs & failed),
     )
 
 

@@ -28,7 +28,7 @@ def finding(
     fix: str,
 ) -> Finding:
     return Finding(
-        members=[members.names[i] for i in np.unique(np.asarray(which, int))],
+        members=[name for i in np.unique(np.asarray(which, int)) for name in members.copies[i]],
         measured=round(float(measured), 4),
         limit=round(float(limit), 4),
         unit=unit,
