@@ -9,6 +9,9 @@ from functools import cache
 import pytest
 from housewright.agents.mock_model import MockModel
 from housewright.base.keys import secret_variables
+from housewright.builder.gable import frame_house
+from housewright.builder.house import House
+from housewright.builder.timbers import as_frame
 from housewright.harness.workshop import Workshop
 from hypothesis import settings
 from places import HOUSES
@@ -54,6 +57,8 @@ def house(build):
 
     @cache
     def frame(name):
+        if name == "hut":  # one bay of joists, whose middle lies under the ridge
+            return as_frame(frame_house(House(4.2, 6.0)))
         built = build(next(HOUSES.glob(f"{name}*.py")).read_text("utf-8"))
         assert built.frame, built.error
         return built.frame

@@ -51,6 +51,12 @@ BROKEN = {
     "ceiling joists gone": ("gable", lambda h: without(h, "CeilingJoist_1[0-3]"), "gap_detection", "CeilingJoist_(09|14)"),
     "rafter gone": ("gable", lambda h: without(h, "Rafter_W_07"), "gap_detection", "Rafter_W_0[68]"),
     "rafters gone, no ridge": ("gable", lambda h: without(h, "Ridge|Rafter_._1[0-3]"), "gap_detection", "Rafter_._(09|14)"),
+    "roof's end bare": ("gable", lambda h: without(h, "Rafter_._0[01]"), "gap_detection", "Rafter_._02"),
+    "roof's end bare, no ridge": ("gable", lambda h: without(h, "Ridge|Rafter_._0[0-2]"), "gap_detection", "Rafter_._03"),
+    "joists gone under the ridge": ("hut", lambda h: without(h, "FloorJoist_0[4-9]"), "gap_detection", "FloorJoist_(03|10)"),
+    "only the end joists": ("hut", lambda h: without(h, "FloorJoist_(?!01|16).*"), "gap_detection", "FloorJoist_(01|16)|Rim.*"),
+    "no joists at all": ("courtyard", lambda h: without(h, ".*floorjoist.*"), "gap_detection", ".*rimjoist.*"),
+    "jacks gone": ("hip", lambda h: without(h, r"JackRafter_(3[7-9]|4\d|5[0-4])"), "gap_detection", "Hip_[12]|Rafter.*"),
     "stud gone": ("gable", lambda h: without(h, "Stud_East_12"), "gap_detection", "Stud_East_1[13]|.*Plate_East.*"),
     "all studs gone": ("gable", lambda h: without(h, "(?!Top|Bottom|Sill|Post|Rim).*_West.*"), "gap_detection", ".*Plate_West.*"),
     "stair not headed": ("colonial", lambda h: without(h, "(Stair|Tail)Joist.*"), "gap_detection", r"Joist_10\d"),
@@ -143,3 +149,14 @@ def test_ten_thousand_members_in_one_spot_are_refused():
     pile = Frame(tuple(f"Stud_{i}" for i in range(10_000)), Boxes.upright(spot, (0.1, 0.1, 1)))
     with pytest.raises(FrameError, match="piled in one place"):
         judge(pile)
+
+
+def test_a_wide_gap_is_measured_on_centre(house):
+    (finding,) = judge(without(house("gable"), "Rafter_E_0[1-3]")).findings
+    assert finding.measured == pytest.approx(4 * 0.406, abs=1e-3)
+
+
+def test_studs_under_a_square_plate_are_judged_too():
+    studs = [box(f"Stud_{y}", at(0), at(y), (0, 2.4)) for y in (0.02, 5.98)]
+    wall = frame(*studs, box("TopPlate", at(0, 0.089), (0, 6), (2.4, 2.489)))
+    assert judge(wall).findings_of("gap_detection")[0].measured == pytest.approx(5.96, abs=0.01)

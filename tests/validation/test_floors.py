@@ -173,3 +173,31 @@ def test_a_partition_between_two_joists_stands_on_the_subfloor():
     plates = [box(f"Plate_{z}", (1, 3), line, (z, z + T)) for z in (0.435, 2.8)]
     studs = [box(f"Stud_{n}", at(1.02 + n * 0.49), line, (0.435 + T, 2.8)) for n in range(5)]
     assert judge(adding(floor(4), *plates, *studs)).tests["dual_end_connection"]
+
+
+def test_joists_just_above_the_ground_need_their_sills():
+    assert blamed(without(floor(3, z=0.038), "Sill.*"), "cantilever") == JOISTS
+
+
+def test_a_flat_sill_on_piers_is_stiffened_by_the_rim_that_stands_on_it():
+    sills = [box(f"Sill_{x}", (x, x + 0.14), (0, 2.4), (0.5, 0.5 + T)) for x in (0, 3.86)]
+    piers = [
+        box(f"Post_{x}_{y}", (x, x + 0.14), at(y, 0.14), (0, 0.5))
+        for x in (0, 3.86)
+        for y in (0.07, 1.2, 2.33)
+    ]
+    up = (0.5 + T, 0.735 + T)
+    joists = [box(f"Joist_{n}", (T, 4 - T), at(0.02 + n * 0.393), up) for n in range(7)]
+    rims = [box(f"Rim_{x}", (x, x + T), (0, 2.4), up) for x in (0, 4 - T)]
+    assert blamed(frame(*sills, *piers, *joists), "deflection") == {"Sill_0", "Sill_3.86"}
+    assert not blamed(frame(*sills, *piers, *joists, *rims), "deflection")
+
+
+@pytest.mark.parametrize(("name", "grounds"), [("Footing", True), ("Crate", False)])
+def test_a_footing_grounds_the_sill_on_it(name, grounds):
+    pads = [box(f"{name}_{x}", at(x, 0.4), ALONG, (0, 0.3)) for x in (0, 3)]
+    assert judge(adding(moved(floor(3), ".*", (0, 0, 0.3)), *pads)).tests["load_path"] == grounds
+
+
+def test_ceiling_joists_over_a_slab_are_a_ceiling():
+    assert judge(without(upper_floor("CeilingJoist"), r"Joist_\d")).tests["span_limits"]

@@ -1,5 +1,7 @@
 """What holds a rafter, on small roofs."""
 
+import math
+
 import pytest
 from frames import T, adding, at, blamed, box, frame, roof, stick, without
 from housewright.validation.frame.rules import judge
@@ -99,3 +101,17 @@ def test_coverage_is_the_share_of_the_footprint_within_350_mm_of_a_rafter():
     joists = [box(f"Joist_{n}", (0.2, 9.8), at(n * 0.4), (0.1, 0.3)) for n in range(21)]
     (finding,) = judge(adding(roof(GABLE), *joists)).findings_of("roof_coverage")
     assert finding.measured == pytest.approx((2.4 + T + 0.35) / (8 + T), abs=0.002)
+
+
+@pytest.mark.parametrize("pitch", [25, 45, 55, 70])
+def test_a_square_ended_rafter_stands_on_its_heel(pitch):
+    angle = math.radians(pitch)
+    for gap in (-0.06, -0.03, 0, 0.03):
+        foot = gap + 0.092 * math.cos(angle)  # puts the lowest corner at this gap
+        rafters = roof([(0, foot), (2, foot + 2 * math.tan(angle)), (4, foot)])
+        assert ends_held(rafters), gap
+
+
+def test_a_purlin_on_one_post_carries_only_the_rafters_near_it():
+    named = blamed(without(purlins(-0.1, posts=True), r"Post_.*_2\.3"), "span_limits")
+    assert named == {f"Rafter_{side}_{n}" for side in (0, 1) for n in (4, 5, 6)}

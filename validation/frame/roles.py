@@ -61,12 +61,14 @@ _COMPOUNDS = (
     (re.compile(r"\bcent(er|re) beam\b"), "centerbeam"),
     (re.compile(r"\braf(ter)? tie\b"), "collar"),
     (re.compile(r"\braf(ter)? tail\b"), "lookout"),
-    (
-        re.compile(r"\b(joist|raf|rafter|stud|post|rim) (block|blocking|bridging|brace|hanger)\b"),
-        "",
-    ),
-    (re.compile(r"\b(blocking|bridging) (joist|raf|rafter|stud)\b"), ""),
+    (re.compile(r"\b(joist|raf|rafter|rim) (blocking|bridging|brace|hanger)\b"), ""),
+    (re.compile(r"\b(blocking|bridging) (joist|raf|rafter)\b"), ""),
 )
+# Beside Hip or Valley these name the slope's own rafters: `Hip_Jack`, `Rafter_HipEnd`.
+_JACKS = {"jack", "common", "cripple"}
+_SLOPE = re.compile(r"\b(hip|valley) (roof|end|side|face|slope)\b")
+# With one of these, a member that does not lie as its keyword says has no role: `Stud_FireBlock`.
+_TRIM = {"block", "blocking", "fireblock", "bridging", "brace", "strut", "fascia", "nogging"}
 
 
 def words(name: str) -> tuple[str, ...]:
@@ -100,6 +102,9 @@ def _roles(name: tuple[str, ...]) -> tuple[Role, ...]:
     for compound, meaning in _COMPOUNDS:
         phrase = compound.sub(meaning, phrase)
     roles = {_ROLE_OF_WORD[word] for word in phrase.split() if word in _ROLE_OF_WORD}
-    if roles & {Role.HIP, Role.VALLEY} and {"jack", "common", "cripple"} & set(name):
+    in_slope = _SLOPE.search(phrase) and Role.RAFTER in roles
+    if roles & {Role.HIP, Role.VALLEY} and (in_slope or _JACKS & set(name)):
         roles = roles - {Role.HIP, Role.VALLEY} | {Role.RAFTER}
+    if roles and _TRIM & set(name):
+        roles.add(Role.NONE)
     return tuple(sorted(roles))

@@ -10,24 +10,24 @@ from ..geometry.arrays import (
     Mask,
     Table,
     components,
+    counting,
     dot,
+    group_best,
     group_max,
     marked,
     matching,
 )
-from ..geometry.boxes import Boxes
-from ..geometry.index import near_pairs
-from ..roles import SLOPED
+from ..roles import SLOPED, Role
 from ..thresholds import SLACK, Limits
 from .contacts import exists, near_ends
 from .joints import Kind
-from .rows import SIDES
+from .plan import ANY_HEIGHT, passed_by
+from .rows import SHORTEST_SPAN, SIDES
 from .structure import Structure
 
-SHORTEST_SPAN = 0.3  # m; a shorter one is two bearings side by side, not a bay
 HEADER_PLAY = 0.2  # m between a header's length and the width of its opening
 SPLIT_LEVEL = 1.5  # m; a floor this far up or down still fills the bay
-HIGHEST_ROOF = 50.0  # m
+STATIONS_A_HIP = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,67 +39,100 @@ class Gaps(Table):
 
 
 def open_bays(structure: Structure, limits: Limits) -> Gaps:
+    """Seen sideways from the middle of each clear span."""
     members, rows = structure.members, structure.rows
-    # A header, with its plies, lies across the row that it carries.
-    beams = structure.mark(rows.member[rows.plies.viewer[structure.beams[rows.plies.seen]]])
-    looking = structure.joists & ~beams & ~structure.beams | structure.rafters
-    looking &= ~_headers(structure) & structure.supports.held
-    real = (rows.span >= SHORTEST_SPAN) | marked(rows.longest, len(rows.member))
-    wide = (looking[rows.member] & real)[:, None] & (rows.next_distance > limits.max_gap + SLACK)
-    row, side = np.nonzero(wide)
+    row, side = _wide_views(structure, limits)
     member = rows.member[row]
     outward = members.across[member] * SIDES[side, None]
 
     # With no neighbour close by, the bay is as wide as both supports run on.
     alone = np.isinf(rows.next_distance[row, side])
-    run_on, mated = _run_on(structure, row, outward, limits)
+    run_on = _run_on(structure, row, outward, limits)
     far = np.flatnonzero(alone & (run_on > limits.max_gap + SLACK))
     reach = group_max(row[far], run_on[far] + limits.max_gap, len(rows.member))
     viewers = np.unique(row[far])
     far_distance, far_member = rows.nearest(rows.look(viewers, reach[viewers]))
-    distance = np.where(alone, far_distance[row, side], rows.next_distance[row, side])
+    width = np.where(
+        alone, np.minimum(far_distance[row, side], run_on), rows.next_distance[row, side]
+    )
     beyond = np.where(alone, far_member[row, side], rows.next_member[row, side])
-    width = np.where(alone, np.minimum(distance, run_on), distance)
-    width = np.where(width > limits.max_gap + SLACK, width, 0)
 
     middle = rows.point[row] + outward * width[:, None] / 2
     first_missing = rows.point[row] + outward * np.minimum(width, limits.neighbourhood)[:, None] / 2
-    on_floor = ~structure.rafters[member]
     open_end = structure.open_ended[member] & ~((beyond >= 0) & structure.joists[beyond])
-    roofed = _within(structure, middle, members.are(*SLOPED), limits.rafter_cover, 0, HIGHEST_ROOF)
+    unroofed = ~structure.rafters[member] & ~_roofed(structure, middle, limits.rafter_cover)
     excused = (
-        alone & (open_end | on_floor & ~roofed | mated & (beyond < 0))
+        alone & (open_end | unroofed)
         | _framed(structure, row, outward, width, limits)
-        | np.where(on_floor, *_filled_otherwise(structure, first_missing, limits))
+        | _filled_otherwise(structure, member, first_missing, middle, limits)
     )
     gaps = Gaps(member, np.stack([member, beyond], axis=1), width, middle)
-    return gaps[(width > 0) & ~excused]
+    return gaps[(width > limits.max_gap + SLACK) & ~excused]
+
+
+def bare_slopes(structure: Structure, limits: Limits) -> Gaps:
+    """Seen from hips and valleys, since a slope with no rafters has none to look from."""
+    members = structure.members
+    hips = np.flatnonzero(members.are(Role.HIP, Role.VALLEY))
+    hip, station = counting(np.full(len(hips), 2 * STATIONS_A_HIP))
+    hip, side = hips[hip], SIDES[station % 2]
+    along = ((station // 2 + 0.5) / STATIONS_A_HIP - 0.5) * members.length[hip]
+    aside = limits.max_gap + limits.spacing_tolerance
+    points = members.boxes[hip].at(along) + members.across[hip] * side[:, None] * aside
+    indoors = passed_by(members, structure.joists, points, aside=limits.max_gap / 2)
+    bare = indoors & ~_roofed(structure, points, limits.max_gap, lowest=-SPLIT_LEVEL)
+    hip, points = hip[bare], points[bare]
+    once = group_best(hip * 2 + (side[bare] > 0), -np.abs(along[bare]).round(3))
+    borders = np.stack([hip, np.full(len(hip), -1)], axis=1)
+    return Gaps(hip, borders, np.full(len(hip), limits.neighbourhood), points)[once]
+
+
+def _wide_views(structure: Structure, limits: Limits) -> tuple[Indices, Indices]:
+    """The rows and sides with no next member close enough."""
+    members, rows = structure.members, structure.rows
+    # A header, with its plies, lies across the row that it carries.
+    beams = structure.mark(rows.member[rows.plies.viewer[structure.beams[rows.plies.seen]]])
+    in_a_row = structure.joists & ~beams & ~structure.beams | structure.rafters
+    rims = members.are(Role.RIM) & ~structure.beams & ~structure.joists
+    able = (~_headers(structure) & structure.supports.held)[rows.member]
+    wide = in_a_row[rows.member, None] & (rows.next_distance > limits.max_gap + SLACK)
+    # A floor with no joists has only its rims to look from.
+    wide |= rims[rows.member, None] & np.isinf(rows.next_distance)
+    row, side = np.nonzero(able[:, None] & wide)
+    return row, side
 
 
 def _headers(structure: Structure) -> Mask:
-    members = structure.members
-    return members.say("header") & members.level
+    return structure.members.say("header") & structure.members.level
 
 
-def _run_on(
-    structure: Structure, row: Indices, outward: Floats, limits: Limits
-) -> tuple[Floats, Mask]:
-    """How far both supports of each span go on outward, and whether one is only another rafter."""
+def _run_on(structure: Structure, row: Indices, outward: Floats, limits: Limits) -> Floats:
+    """How far both supports of each span go on outward."""
     members, rows, supports = structure.members, structure.rows, structure.supports
     before = rows.stretch_before[row]
     # Both ends of every span, as one list.
     end, joint = matching(np.r_[before, np.where(before < 0, -1, before + 1)], supports.stretch_of)
-    bay, carrier = end % max(len(row), 1), supports.joints.carrier[joint]
-    tips = _line_ends(structure, limits)[carrier] - rows.point[row[bay], None]
-    reach = dot(tips, outward[bay, None]).max(axis=1, initial=0)
+    carrier = supports.joints.carrier[joint]
     mate = structure.rafters[carrier] & (supports.joints.kind[joint] == Kind.BRACED)
-    reach = np.where(members.upright[carrier], 0, reach)
+    ridgeless = marked(end[mate], 2 * len(row)).reshape(2, -1).any(axis=0)
+
+    # A member that lies along a sill has no span; what crosses at its two ends stands in.
+    spanless, contacts = np.flatnonzero(before < 0), structure.contacts
+    i, contact = matching(rows.member[row[spanless]], contacts.member)
+    touching = contacts[contact]
+    beneath = members.bottom[touching.other] < members.bottom[touching.member] + SLACK
+    for n, at_end in enumerate(
+        near_ends(touching.touch, members.length[touching.member], SHORTEST_SPAN)
+    ):
+        end = np.r_[end, spanless[i[at_end & beneath]] + n * len(row)]
+        carrier = np.r_[carrier, touching.other[at_end & beneath]]
+
+    bay = end % max(len(row), 1)
+    tips = _line_ends(structure, limits)[carrier] - rows.point[row[bay], None]
+    reach = dot(tips, outward[bay, None]).max(axis=1, initial=0) * ~members.upright[carrier]
     each = group_max(end, reach, 2 * len(row), empty=0).reshape(2, -1)
     # Where rafters meet with no ridge board, the ridge line runs on as far as the eave does.
-    ridgeless = marked(end[mate], 2 * len(row)).reshape(2, -1) & (each <= limits.max_gap)
-    return np.where(ridgeless.any(axis=0), each.max(axis=0), each.min(axis=0)), ridgeless.any(
-        axis=0
-    )
+    return np.where(ridgeless, each.max(axis=0), each.min(axis=0))
 
 
 def _line_ends(structure: Structure, limits: Limits) -> Floats:
@@ -123,43 +156,42 @@ def _framed(
     joints = structure.supports.joints
     tails = (structure.joists | structure.rafters)[joints.member]
     headers = _headers(structure) | structure.mark(joints.carrier[tails])
-    at_end = np.logical_or(
-        *near_ends(contacts.middle, members.length[contacts.member], limits.hanger_reach)
-    )
-    hung = contacts[headers[contacts.member] & exists(contacts.middle) & at_end]
+    ends = near_ends(contacts.middle, members.length[contacts.member], limits.hanger_reach)
+    hung = contacts[headers[contacts.member] & exists(contacts.middle) & np.logical_or(*ends)]
     bay, contact = matching(rows.member[row], hung.other)
     header, span = hung.member[contact], rows.spans[row[bay]]
     offset = members.boxes.centres[header] - rows.point[row[bay]]
     crosses = np.abs(dot(offset, outward[bay]) - width[bay] / 2) <= HEADER_PLAY / 2
     crosses &= np.abs(members.length[header] - width[bay]) <= HEADER_PLAY
-    inside = np.abs(dot(offset, members.grain[span.line])) <= span.length / 2
+    length = np.where(span.length > 0, span.length, members.length[span.line] - 2 * SHORTEST_SPAN)
+    inside = np.abs(dot(offset, members.grain[span.line])) <= length / 2
     return marked(bay[crosses & inside], len(row))
 
 
-def _filled_otherwise(structure: Structure, points: Floats, limits: Limits) -> tuple[Mask, Mask]:
-    """Where joists run another way or at another level, and where a dormer or wing roofs it."""
-    reach = limits.max_gap / 2 - SLACK
-    joists = structure.joists & ~structure.beams
-    return (
-        _within(structure, points, joists, reach, -SPLIT_LEVEL, SPLIT_LEVEL),
-        _within(structure, points, structure.rafters, reach, -SHORTEST_SPAN, HIGHEST_ROOF),
-    )
-
-
-def _within(
-    structure: Structure, points: Floats, which: Mask, reach: float, low: float, high: float
+def _filled_otherwise(
+    structure: Structure, member: Indices, first_missing: Floats, middle: Floats, limits: Limits
 ) -> Mask:
-    """Which points have such a member within `reach` to the side, and `low` to `high` above."""
-    members, among = structure.members, np.flatnonzero(which)
-    columns = Boxes.upright(points + (0, 0, (low + high) / 2), (reach, reach, (high - low) / 2))
-    point, found = near_pairs(columns, members.boxes[among])
-    member = among[found]
-    offset = points[point] - members.boxes.centres[member]
-    along = (
-        dot(offset[:, :2], members.grain[member, :2]) / np.maximum(members.run[member], 1e-3) ** 2
+    """Where joists run another way or at another level, or a dormer or wing roofs the bay."""
+    members, joists = structure.members, structure.joists & ~structure.beams
+    aside, levels = limits.max_gap / 2 - SLACK, (-SPLIT_LEVEL, SPLIT_LEVEL)
+    overhead = (-SHORTEST_SPAN, ANY_HEIGHT)
+    by_rafters = passed_by(members, structure.rafters, first_missing, aside=aside, heights=overhead)
+    by_joists = passed_by(members, joists, first_missing, aside=aside, heights=levels)
+    # A rim asks only whether there is a floor at all; its joists find the gaps in it.
+    any_floor = np.logical_or(
+        *(
+            passed_by(members, structure.joists, points, aside=limits.neighbourhood, heights=levels)
+            for points in (first_missing, middle)
+        )
     )
-    above = along * members.grain[member, 2] - offset[:, 2]
-    beside = (np.abs(dot(offset, members.across[member])) <= reach) & (
-        np.abs(along) <= members.length[member] / 2
+    return np.where(
+        structure.rafters[member],
+        by_rafters,
+        np.where(structure.joists[member], by_joists, any_floor),
     )
-    return marked(point[beside & (low <= above) & (above <= high)], len(points))
+
+
+def _roofed(structure: Structure, points: Floats, reach: float, lowest: float = 0.0) -> Mask:
+    members = structure.members
+    roof = members.are(*SLOPED, Role.RIDGE)
+    return passed_by(members, roof, points, aside=reach, beyond=reach, heights=(lowest, ANY_HEIGHT))

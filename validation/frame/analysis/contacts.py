@@ -59,6 +59,10 @@ def _probe(members: Members, a: Indices, b: Indices, limits: Limits) -> Contacts
     tight = within(sweep.stretch(width + reach, -depth - reach, depth + reach), reach)
     drop = reach / np.maximum(boxes.axes[:, 2, 2], 0.3)
     under = within(sweep.stretch(inside, -depth - drop, -depth - HAIR), -HAIR)
+    # A steep member with a square end stands on its heel, not on its underside.
+    heel = within(sweep.stretch(inside, -depth - reach, depth / 2), 2 * reach)
+    on_heel = ~members.level[a] & ~exists(under) & (heel[:, 1] <= limits.hanger_reach - length)
+    under = np.where(on_heel[:, None], heel, under)
     middle = within(sweep.stretch(width + reach, -depth / 2, depth / 2), reach)
     through = within(sweep.stretch(width / 2, -depth, depth / 2 - HAIR), -HAIR)
 

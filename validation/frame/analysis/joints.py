@@ -13,6 +13,7 @@ from .contacts import Contacts, exists, near_ends
 from .members import Members
 
 GROUND = -1  # in place of a carrier's index
+ON_THE_GROUND = 0.02  # m
 PRINCIPAL = 1.5  # a principal rafter's section, at least, over a common one's
 
 
@@ -69,7 +70,9 @@ def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joi
 
 def ground_joints(members: Members, limits: Limits) -> Joints:
     """The ground holds a grounded member wherever its underside is low enough."""
-    low = np.flatnonzero(members.grounded)
+    # A joist on low sills counts as grounded, yet it spans from sill to sill.
+    clear = members.are(Role.JOIST) & (members.bottom > ON_THE_GROUND)
+    low = np.flatnonzero(members.grounded & ~clear)
     half = members.length[low] / 2
     climb = (limits.ground - members.bottom[low]) / np.maximum(members.grain[low, 2], 1e-9)
     stretch = np.stack([-half, np.minimum(climb - half, half)], axis=1)

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..geometry.arrays import Mask, group_max, group_min
+from ..roles import Role
 from ..thresholds import SLACK, Limits
 from .joints import Joints, Kind
 from .members import Members
@@ -30,6 +31,9 @@ class _Climb:
         self.position = np.clip(position, -carriers.half[:, 0], carriers.half[:, 0]).tolist()
         self.upright, self.depth = members.upright.tolist(), members.depth.tolist()
         self.bottom, self.top = members.bottom.tolist(), members.top.tolist()
+        # An overhang under joists is the cantilever test's to judge; under rafters it is no one's.
+        rafters = members.are(Role.RAFTER)[joints.member]
+        self.longest_overhang = np.where(rafters, limits.eave, np.inf).tolist()
         self.reach = limits.hanger_reach + SLACK
 
         # The outermost supports of each member so far.
@@ -67,7 +71,8 @@ class _Climb:
                     (bearings if bears else hangers).add(joint)
                 elif joint not in self.settled:
                     outside.append(joint)
-                    if bears:
+                    overhang = max(first - self.position[joint], self.position[joint] - last)
+                    if bears and overhang <= self.longest_overhang[joint]:
                         overhung.add(joint)
             self.waiting[carrier] = outside
         self.grown.clear()

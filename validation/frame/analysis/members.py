@@ -105,12 +105,13 @@ def _stacks(frame: Frame) -> list[list[int]]:
 def _roles(names: list[str], boxes: Boxes) -> Indices:
     """Where a name holds several keywords (`Post_Sill_3`, `Trimmer_Joist`), the pose decides."""
     rise = np.abs(boxes.axes[np.arange(len(names)), boxes.half.argmax(axis=1), 2])
-    stands = (rise > PLUMB) | (2 * boxes.half.max(axis=1) < STUB)
+    _, second, longest = 2 * np.sort(boxes.half, axis=1).T
+    stands = (rise > PLUMB) | (longest < np.minimum(STUB, 3 * second))
 
     def fits(role: Role, i: int) -> bool:
         if role in UPRIGHTS:
             return bool(stands[i])
-        return bool(rise[i] >= LEVEL if role in SLOPED else rise[i] < LEVEL)
+        return role is Role.NONE or bool(rise[i] >= LEVEL if role in SLOPED else rise[i] < LEVEL)
 
     def choose(i: int, roles: tuple[Role, ...]) -> Role:
         if len(roles) < 2:

@@ -35,12 +35,14 @@ def braced_joints(members: Members, contacts: Contacts, limits: Limits) -> Joint
 
     side = dot(leaving, members.across[b])
     left, right = (group_min(b[s], pitch[s], len(members)) for s in (side > 0.1, side < -0.1))
-    knees = members.are(Role.PURLIN, Role.NONE) & members.level & (left + right < -kink)
-    ridges = members.are(Role.RIDGE)
+    knees = members.are(Role.PURLIN, Role.PLATE, Role.HEADER, Role.NONE) & members.level
+    boards = knees | members.are(Role.RIDGE)
+    held = boards & (left + right < -kink) | members.are(Role.HIP, Role.VALLEY)
+    # A lean-to's ridge board is nailed to the wall behind it.
     in_roof = members.are(*CATEGORIES["roof"], Role.NONE)
     on_wall = marked(contacts.member[~in_roof[contacts.other]], len(members))
-    boards = knees | ridges & ((left + right < 0) | on_wall) | members.are(Role.HIP, Role.VALLEY)
-    return Joints.at(ends, mated | boards[b], ends.touch, Kind.BRACED)
+    leaning = (members.are(Role.RIDGE) & on_wall)[b] & (pitch < -kink / 2)
+    return Joints.at(ends, mated | held[b] | leaning, ends.touch, Kind.BRACED)
 
 
 def lookout_joints(members: Members, contacts: Contacts, bearing: Mask) -> Joints:

@@ -25,6 +25,7 @@ from .members import Members
 from .supports import Supports
 
 SIDES = np.array([-1.0, 1.0])
+SHORTEST_SPAN = 0.3  # m; a shorter one is two bearings side by side
 PLY_GAP = 0.012  # m; members this close side by side are nailed together
 PLY_SHARE = 0.8  # of a span's length; a shorter piece is a scab, not a ply
 SIGHT_WIDTH = 0.03  # m; sight does not slip through a butt joint
@@ -50,13 +51,12 @@ class Rows:
 
     def __init__(self, which: Mask, members: Members, supports: Supports, limits: Limits) -> None:
         self._members = members
-        spans = supports.spans[which[supports.spans.line]]
-        spanless = np.flatnonzero(which & (supports.count < 2))
+        real = which[supports.spans.line] & (supports.spans.length >= SHORTEST_SPAN)
+        spans = supports.spans[real]
+        spanless = np.flatnonzero(which & ~marked(spans.line, len(members)))
         zeros = np.zeros(len(spanless))
         self.spans = Intervals.joined([spans, Intervals(spanless, zeros, zeros)])
-        self.stretch_before = np.r_[
-            supports.stretch_before[which[supports.spans.line]], np.full(len(spanless), -1)
-        ]
+        self.stretch_before = np.r_[supports.stretch_before[real], np.full(len(spanless), -1)]
         self.member = self.spans.line
         self.span = self.spans.length * members.run[self.member]  # in plan
         self.point = members.boxes[self.member].at(self.spans.middle)

@@ -134,6 +134,8 @@ class Structure:
         """Joists and rims with headroom between them and the lowest floor of their building."""
         decking, top = self._decking, self.members.top
         lowest = group_min(self.clusters[decking], top[decking], len(top))[self.clusters]
+        # Over a slab there is no lower floor to compare with.
+        lowest = np.where(self.members.say("ceiling"), np.minimum(lowest, 0), lowest)
         return decking & (top > lowest + self._limits.headroom)
 
     @cached_property

@@ -12,8 +12,6 @@ from .load_order import carrying
 from .members import Members
 from .roof import braced_joints, lookout_joints
 
-ON_THE_GROUND = 0.01  # m
-
 
 class Supports:
     """Positions are along each member, from its centre."""
@@ -52,10 +50,7 @@ def _find_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints
     possible = possible[~np.isin(possible.member * count + possible.carrier, leaning)]
     joints = possible[carrying(possible, Joints.joined([ground, braced]), members, limits)]
 
-    on_members = marked(joints.member, count)
-    # A joist on low sills counts as grounded, yet it spans from sill to sill.
-    clear = members.are(Role.JOIST) & (members.bottom > ON_THE_GROUND) & on_members
     roof_lines = members.are(Role.RIDGE, Role.HIP, Role.VALLEY, Role.LOOKOUT)
     bearing = marked(joints.member[~roof_lines[joints.carrier]], count) | members.grounded
     flying = lookout_joints(members, contacts, bearing & ~members.are(Role.RIDGE))
-    return Joints.joined([ground[~clear[ground.member]], joints, braced, flying])
+    return Joints.joined([ground, joints, braced, flying])

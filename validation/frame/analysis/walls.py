@@ -15,7 +15,7 @@ from .structure import Structure
 
 STOREY = 3.0  # m, for a plate with no stud to tell its wall's height
 GABLE_FOOT = 1.0  # m; a rafter that comes this close above a plate makes its wall a gable
-STUD_WALL = 3  # studs on a plate that does not lie flat
+STUD_WALL = 2  # studs on a plate that does not lie flat
 
 
 def wall_gaps(structure: Structure, limits: Limits) -> Gaps:
@@ -123,7 +123,7 @@ def _uncovered(
     borders = np.full((len(spaces), 2), -1)
     for side, nearness in enumerate((covers.end, -covers.start)):
         gap, cover = matching(before + side, union[: len(covers)])
-        best = group_best(gap, nearness[cover])
+        best = group_best(gap, nearness[cover].round(4))
         borders[gap[best], side] = filler[cover[best]]
     return Gaps(spaces.line, borders, spaces.length, members.boxes[spaces.line].at(spaces.middle))
 

@@ -26,7 +26,11 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
     """Every floor and roof member reaches a grounded foundation member through contacts."""
     members = structure.members
     yield from _nothing_above_the_foundation(structure)
-    footings = structure.category("foundation") & members.grounded
+    foundation, contacts = structure.category("foundation"), structure.contacts
+    pads = members.are(Role.NONE) & members.say("footing", "pier", "pad", "slab") & members.grounded
+    footings = foundation & (
+        members.grounded | structure.mark(contacts.member[pads[contacts.other]])
+    )
     loads = structure.category("floor") | structure.category("roof")
     adrift = loads & ~members.are(Role.COLLAR, Role.LOOKOUT) & ~structure.connected_to(footings)
     if footings.any():

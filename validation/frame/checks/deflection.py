@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..analysis.rows import PLY_SHARE
 from ..analysis.structure import Structure
-from ..geometry.arrays import Floats, dot, group_best, group_sum, matching
+from ..geometry.arrays import Floats, dot, group_best, group_max, group_sum, matching
 from ..lumber import PSF, PSI
+from ..roles import Role
 from ..thresholds import Limits
 from ..verdict import Finding
 from .reporting import by_cause, finding, named, section
@@ -27,7 +29,8 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
     stiffness = limits.species.elasticity * PSI * members.width * members.depth**3 / 12
     line_load = pressure[rows.member] * rows.spacing
     own = 5 * line_load * rows.span**4 / 384
-    sag = (own + _from_joists(structure, line_load) / rows.ply_count) / stiffness[rows.member]
+    carried = _from_joists(structure, line_load) / rows.ply_count
+    sag = (own + carried) / (stiffness[rows.member] + _stiffening(structure, stiffness))
     allowed = limits.deflection_tolerance * rows.span / ratio[rows.member]
 
     for noun, which in duties.items():
@@ -46,6 +49,22 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
             prop = "posts" if noun == "beam" else "supports"
             fix = f"Put {prop} at most {reach:.2f} m apart, or use a deeper section on edge."
             yield finding(members, rows.member[group], measured, limit, "mm", message, fix)
+
+
+def _stiffening(structure: Structure, stiffness: Floats) -> Floats:
+    """For each row, the EI of a stiffer rim or joist that stands along it and bends with it."""
+    members, rows, joints = structure.members, structure.rows, structure.supports.joints
+    a, b = joints.member, joints.carrier
+    joints = joints[
+        members.are(Role.RIM, Role.JOIST)[a]
+        & members.parallel(a, b)
+        & (stiffness[a] > stiffness[b])
+    ]
+    row, joint = matching(rows.member, joints.carrier)
+    upper = joints.member[joint]
+    past_middle = members.length[upper] / 2 - np.abs(members.boxes[upper].along(rows.point[row]))
+    covers = past_middle >= PLY_SHARE * rows.spans.length[row] / 2
+    return group_max(row[covers], stiffness[upper[covers]], len(rows.member), empty=0)
 
 
 def _from_joists(structure: Structure, line_load: Floats) -> Floats:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.bays import open_bays
+from ..analysis.bays import bare_slopes, open_bays
 from ..analysis.structure import Structure
 from ..analysis.walls import wall_gaps
 from ..roles import STUDS
 from ..thresholds import Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, place
+from .reporting import by_cause, finding, named, place
 
 
 def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -31,11 +31,11 @@ def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
         for rows in by_cause(np.arange(len(gaps)), gaps.width.round(1).tolist()):
             group = gaps[rows]
             worst = group.width.round(3).argmax()
-            named = [group.member[worst], *group.borders[worst]]
-            names = " and ".join(members.names[i] for i in dict.fromkeys(named[1:]) if i >= 0)
+            seen = [group.member[worst], *group.borders[worst]]
+            names = " and ".join(members.names[i] for i in dict.fromkeys(seen[1:]) if i >= 0)
             where = f"beside {names}" if names else ""
             if noun == "studs":
-                where = f"along {members.names[named[0]]} {where}".rstrip()
+                where = f"along {members.names[seen[0]]} {where}".rstrip()
             count = len(np.unique(np.sort(group.borders, axis=1), axis=0))
             message = (
                 f"{'A gap' if count == 1 else f'{count} gaps'} in the {noun}: "
@@ -48,3 +48,11 @@ def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
             )
             blamed = np.r_[group.member, group.borders[group.borders >= 0]]
             yield finding(members, blamed, group.width[worst], limits.max_gap, "m", message, fix)
+
+    if len(bare := bare_slopes(structure, limits)):
+        message = (
+            f"{named(members, bare.member, 'member', 'has|have')} no rafters alongside for over "
+            f"{bare.width[0]:.2f} m, as at {place(members, bare.point[0])}."
+        )
+        fix = f"Add jack rafters at most {limits.widest_spacing * 1000:.0f} mm apart."
+        yield finding(members, bare.member, bare.width[0], limits.max_gap, "m", message, fix)

@@ -47,7 +47,7 @@ def marked(indices: Indices, size: int) -> Mask:
 
 
 def group_max(groups: Indices, values: Floats, size: int, empty: float = -np.inf) -> Floats:
-    result = np.full(size, empty)
+    result = np.full(size, empty, float)
     np.maximum.at(result, groups, values)
     return result
 
