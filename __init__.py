@@ -9,7 +9,7 @@ def register() -> None:
     properties.register()
     operators.register()
     panels.register()
-    command.register(main)
+    command.register(main, unregister)
 
 
 def unregister() -> None:

@@ -4,17 +4,18 @@ import os
 import re
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL", re.IGNORECASE)
+_URL_PASSWORD = re.compile(r"://[^/@:\s]*:([^/@\s]+)@")
 # Shorter values are placeholders such as `EMPTY`; blanking them would garble ordinary text.
 _SHORTEST_SECRET = 8
 
 
 def secret_variables() -> dict[str, str]:
-    """Those that are named like a secret, and those that hold a copy of one."""
+    """Those that are named like a secret, and those that hold one."""
     secrets = _secrets()
     return {
         name: value
         for name, value in os.environ.items()
-        if _SECRET_NAME.search(name) or value.strip() in secrets
+        if _SECRET_NAME.search(name) or value.strip() in secrets or _URL_PASSWORD.search(value)
     }
 
 
@@ -30,7 +31,8 @@ def redact(text: str) -> str:
 
 
 def _secrets() -> set[str]:
-    values = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    values = [value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    values += [found for value in os.environ.values() for found in _URL_PASSWORD.findall(value)]
     # A plain word, as in OPENAI_API_KEY=anything for a local server, may well occur in a script.
     return {
         value

@@ -6,7 +6,8 @@ Commands import their work only when they run, so that `--help` is instant.
 import argparse
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
@@ -22,8 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parser().parse_args(arguments)
     except SystemExit as stop:  # inside Blender, a command must return
         return int(stop.code or 0)
-    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with terminal(as_json=options.json) as out:
+    with _stopping_cleanly(), terminal(as_json=options.json) as out:
         try:
             return int(options.command(options, out))
         except KeyboardInterrupt:
@@ -34,8 +34,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 redact(str(error if isinstance(error, HousewrightError) else HarnessError.caught()))
             )
             return UNUSABLE
-        finally:
-            signal.signal(signal.SIGTERM, terminate)
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Being terminated or hung up on is taken as Ctrl-C, unless that is ignored, as by `nohup`."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _parser() -> argparse.ArgumentParser:

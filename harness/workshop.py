@@ -93,10 +93,11 @@ class SceneWorkshop(Workshop):
         carry_on: bool = False,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
-        from ..scene import current  # needs Blender
+        from ..scene import current, undo  # needs Blender
 
         super().__init__(task_id, SCENE_TIMEOUT if timeout is None else timeout)
-        self._scene, self._isolated, self._carry_on = current, isolated, carry_on
+        self._scene, self._undo = current, undo
+        self._isolated, self._carry_on = isolated, carry_on
         self._collection = task_id or COLLECTION_WITHOUT_TASK
 
     def check(self) -> None:
@@ -117,10 +118,10 @@ class SceneWorkshop(Workshop):
     def _run(self, job: Job) -> Build:
         if self._needs_worker():
             return super()._run(job)
-        return self._scene.build_under_undo(job, cache_folder() / "recovery.blend")
+        return self._undo.build_and_undo(job, cache_folder() / "recovery.blend")
 
     def _needs_worker(self) -> bool:
-        return self._isolated or not self._scene.undo_can_restore()
+        return self._isolated or not self._undo.can_restore()
 
 
 def workshop_in_process(task_id: str | None, timeout: float | None) -> SceneWorkshop:

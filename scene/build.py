@@ -2,6 +2,7 @@
 
 import platform
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,20 +39,34 @@ def build(job: Job) -> Build:
 
 
 def _run_script(job: Job, script: str) -> Build:
+    """Many scripts count on a new file's cube, camera and collection, so they get a second try."""
+    try:
+        return _try_script(job, script, start_up=False)
+    except ScriptError as error:
+        if job.base or not error.missed_something:
+            raise
+        output = job.output.read_bytes()
+        with suppress(ScriptError):
+            return _try_script(job, script, start_up=True)
+        job.output.write_bytes(output)
+        raise
+
+
+def _try_script(job: Job, script: str, start_up: bool) -> Build:
     tree = parse(script)
-    warnings: list[str] = []
-    with guarded_blender(FastPath.for_script(tree), warnings):
-        stage.clear()
-        if job.base:
-            stage.load_house(Path(job.base))
-            stage.remove_untagged()
+    warnings = ["It raised in an empty scene, and was run in Blender's start-up scene."] * start_up
+    with guarded_blender(FastPath.for_script(tree), warnings, start_up):
+        stage.set_up(Path(job.base) if job.base else None)
+        if start_up:
+            stage.add_start_up_objects()
         execute(tree, job)
         stage.leave_edit_mode()
+        stage.remove_start_up_objects()
         stage.link_task_collections(job.collection)
-        root = bpy.context.scene.collection
-        frame = export_frame(root.all_objects, job.collection, warnings)
-        stage.tag_everything(job.collection)
-        stage.save_house(job.blend, root.objects, root.children)
+        frame = export_frame(bpy.context.scene.objects, job.collection, warnings)
+        for made in stage.all_data():
+            made[stage.TAG] = job.collection
+        stage.save_house(job.blend, bpy.context.scene)
     return Build(frame)
 
 

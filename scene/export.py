@@ -48,29 +48,35 @@ def is_default_cube(candidate: Any) -> bool:
 
 
 def _timber(objects: list[Any], collection: str | None) -> list[Any]:
-    cutters = _cutters(objects)
-    objects = [each for each in objects if each.type in SOURCES and each not in cutters]
+    bpy.context.view_layer.update()
+    tools = _tools(objects)
+    objects = [each for each in objects if each.type in SOURCES and each not in tools]
     inside = {each for found in stage.task_collections(collection) for each in found.all_objects}
     if not any(each in inside and (each.type != "EMPTY" or each.is_instancer) for each in objects):
         return objects
     return [each for each in objects if each in inside or named_roles(each.name)]
 
 
-def _cutters(objects: list[Any]) -> set[Any]:
-    """The tools of boolean modifiers. A plate that is used to notch rafters is still timber."""
-    tools = set()
-    for modifier in (modifier for each in objects for modifier in each.modifiers):
-        if modifier.type == "BOOLEAN":
-            tools |= (
+def _tools(objects: list[Any]) -> set[Any]:
+    """Boolean cutters and hidden prototypes. A visible plate that notches rafters is timber."""
+    cutters, prototypes = set(), set()
+    for each in objects:
+        if each.instance_type == "COLLECTION" and each.instance_collection:
+            prototypes |= set(each.instance_collection.all_objects)
+        for modifier in (modifier for modifier in each.modifiers if modifier.type == "BOOLEAN"):
+            cutters |= (
                 set(modifier.collection.all_objects) if modifier.collection else {modifier.object}
             )
-    return {
-        tool
-        for tool in tools - {None}
-        if not named_roles(tool.name)
-        or "cut" in tool.name.lower()
-        or tool.display_type in {"WIRE", "BOUNDS"}
-    }
+    cutters.discard(None)
+    return (
+        {each for each in objects if "cutter" in each.name.lower()}
+        | {
+            each
+            for each in cutters
+            if not named_roles(each.name) or each.hide_render or each.display_type == "WIRE"
+        }
+        | {each for each in cutters | prototypes if not each.visible_get()}
+    )
 
 
 def _read_pieces(objects: list[Any]) -> dict[str, list[pieces.Piece]]:
@@ -82,7 +88,7 @@ def _read_pieces(objects: list[Any]) -> dict[str, list[pieces.Piece]]:
                 instance.object,
                 instance.parent if instance.is_instance else instance.object,
             )
-            if shown.type != "MESH":
+            if shown.type != "MESH" or (not instance.is_instance and _only_instances(shown)):
                 continue
             if not len(shown.data.vertices) and (shown.modifiers or not named_roles(owner.name)):
                 continue  # it only scatters instances, or is a leftover; an empty `Stud` is a fault
@@ -94,6 +100,12 @@ def _read_pieces(objects: list[Any]) -> dict[str, list[pieces.Piece]]:
             count += len(parts)
             MEMBERS.enforce(count, "The frame", FrameError)
     return dict(sorted(found.items()))
+
+
+def _only_instances(candidate: Any) -> bool:
+    """A mesh whose vertices or faces place copies of its child, or that child."""
+    family = (candidate, candidate.parent)
+    return any(each and each.instance_type in ("VERTS", "FACES") for each in family)
 
 
 def _world_mesh(mesh: Any, matrix: Any) -> tuple[Any, Any]:

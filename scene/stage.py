@@ -8,36 +8,81 @@ from typing import Any
 
 import bpy
 
-# On every object and collection that a task's scripts made; its value is the task's collection.
+# On all that a task's scripts made; its value is the name of the task's collection.
 TAG = "housewright_task"
-# The tool settings that change what an operator builds.
-FACTORY_TOOLS = {
-    "transform_pivot_point": "MEDIAN_POINT",
-    "use_keyframe_insert_auto": False,
-    "use_mesh_automerge": False,
-    "use_transform_data_origin": False,
-    "use_transform_pivot_point_align": False,
-    "use_transform_skip_children": False,
-}
+START_UP = "housewright_start_up"
+KINDS = (
+    "objects",
+    "collections",
+    "meshes",
+    "materials",
+    "curves",
+    "cameras",
+    "lights",
+    "node_groups",
+    "worlds",
+)
 
 
-def clear() -> None:
-    """Empties Blender. In the user's own, only ever between an undo step and its undo."""
+def all_data() -> list[Any]:
+    """The data of the kinds that scripts make."""
+    return [each for kind in KINDS for each in getattr(bpy.data, kind)]
+
+
+def set_up(base: Path | None = None) -> None:
+    """Empties Blender and switches to a new scene, or to the one in `base`.
+
+    In the user's own Blender, only ever between an undo step and its undo.
+    """
     leave_edit_mode()
-    data, scene = bpy.data, bpy.context.scene
-    data.batch_remove([*data.objects, *data.collections, *data.meshes, *data.materials])
-    scene.cursor.location = scene.cursor.rotation_euler = (0, 0, 0)
-    scene.unit_settings.scale_length = 1
-    for name, value in FACTORY_TOOLS.items():
-        setattr(scene.tool_settings, name, value)
-    # Scripts expect the start-up file's world.
-    scene.world = data.worlds.get("World") or data.worlds.new("World")
-    scene.world.use_nodes = True
+    bpy.data.batch_remove(all_data())
+    # Scripts look the scene up as "Scene", or as the first.
+    for other in list(bpy.data.scenes):
+        other.name = f"~{other.name}"
+    bpy.context.window.scene = scene = _append_scene(base) if base else bpy.data.scenes.new("Scene")
+    scene.name = "Scene"
+    bpy.context.view_layer.update()
+    # A house from the user's scene drags along what they put in its collections or tied it to.
+    remove({each for each in (*bpy.data.objects, *bpy.data.collections) if TAG not in each})
+    if not scene.world:
+        scene.world = bpy.data.worlds.new("World")
+        scene.world.use_nodes = True
+
+
+def add_start_up_objects() -> None:
+    """What a new file holds. None of it is a member, unless a script renames it."""
+    data, scene, layer = bpy.data, bpy.context.scene, bpy.context.view_layer
+    home = data.collections.new("Collection")
+    scene.collection.children.link(home)
+    layer.active_layer_collection = layer.layer_collection.children[home.name]
+    scene.camera = data.objects.new("Camera", data.cameras.new("Camera"))
+    home.objects.link(scene.camera)
+    home.objects.link(data.objects.new("Light", data.lights.new("Light", "POINT")))
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.data.materials.append(data.materials.new("Material"))
+    for each in home.objects:
+        each[START_UP] = each.name
+
+
+def remove_start_up_objects() -> None:
+    remove({each for each in bpy.data.objects if each.get(START_UP) == each.name})
 
 
 def leave_edit_mode() -> None:
-    if bpy.context.mode != "OBJECT":
+    if (active := bpy.context.view_layer.objects.active) and active.mode != "OBJECT":
+        active.hide_viewport = False
+        active.hide_set(False)
         bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def remove(doomed: set[Any]) -> None:
+    """Whatever was parented to these stays where it is."""
+    for each in bpy.data.objects:
+        if each.parent in doomed and each not in doomed:
+            world = each.matrix_world.copy()
+            each.parent = None
+            each.matrix_world = world
+    bpy.data.batch_remove(doomed)
 
 
 def task_collections(name: str | None) -> list[Any]:
@@ -53,23 +98,11 @@ def task_collections(name: str | None) -> list[Any]:
 
 
 def link_task_collections(name: str | None) -> None:
-    """Scripts often fill their collection and forget to put it in the scene."""
+    """Scripts often forget to link their collection. An old one was unlinked on purpose."""
     root = bpy.context.scene.collection
     for collection in task_collections(name):
-        if collection not in root.children_recursive:
+        if TAG not in collection and collection not in root.children_recursive:
             root.children.link(collection)
-
-
-def tag_everything(name: str) -> None:
-    for made in (*bpy.data.objects, *bpy.data.collections, *bpy.data.meshes, *bpy.data.materials):
-        made[TAG] = name
-
-
-def remove_untagged() -> None:
-    """A saved house drags along what the user put in its collections, or made it depend on."""
-    bpy.data.batch_remove(
-        [each for each in (*bpy.data.objects, *bpy.data.collections) if TAG not in each]
-    )
 
 
 @contextmanager
@@ -86,22 +119,30 @@ def scratch_scene(objects: Iterable[Any], collections: Iterable[Any] = ()) -> It
         bpy.data.scenes.remove(scene)
 
 
-def save_house(path: Path, objects: Iterable[Any], collections: Iterable[Any]) -> None:
-    """Writes a .blend with one scene of just these, and leaves the open file as it is."""
-    with scratch_scene(objects, collections) as scene:
-        scene.view_layers[0].update()  # writing a layer that is out of date crashes Blender
-        bpy.data.libraries.write(str(path), {scene})
+def save_house(path: Path, scene: Any) -> None:
+    """Writes a .blend of just this scene, and leaves the open file as it is."""
+    for layer in scene.view_layers:
+        layer.update()  # Blender cannot write a layer that is out of date
+    bpy.data.libraries.write(str(path), {scene})
 
 
-def load_house(path: Path) -> None:
-    """Adds what `save_house` wrote to the current scene."""
-    libraries = set(bpy.data.libraries)
-    with bpy.data.libraries.load(str(path)) as (stored, loaded):
-        loaded.scenes = stored.scenes[:1]
-    house, root = loaded.scenes[0], bpy.context.scene.collection
+def add_house(path: Path) -> list[Any]:
+    """Adds what `save_house` wrote to the current scene, and returns the new collections."""
+    house, root = _append_scene(path), bpy.context.scene.collection
+    collections = house.collection.children_recursive
     for collection in house.collection.children:
         root.children.link(collection)
     for member in house.collection.objects:
         root.objects.link(member)
-    bpy.data.batch_remove([house, *(set(bpy.data.libraries) - libraries)])
+    bpy.data.scenes.remove(house)
     bpy.context.view_layer.update()
+    return collections
+
+
+def _append_scene(path: Path) -> Any:
+    libraries = set(bpy.data.libraries)
+    with bpy.data.libraries.load(str(path)) as (stored, loaded):
+        loaded.scenes = stored.scenes[:1]
+    scene = loaded.scenes[0]
+    bpy.data.batch_remove(set(bpy.data.libraries) - libraries)
+    return scene

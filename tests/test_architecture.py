@@ -75,7 +75,7 @@ def test_the_zip_bundles_the_versions_that_are_tested():
         ("import housewright.cli.main as m; m._parser()", set()),
         ("import housewright.agents.helper", set()),
         ("import housewright.scene.worker", {"bpy", "numpy"}),
-        ("import housewright; housewright.register(); housewright.unregister()", {"bpy", "numpy"}),
+        ("import housewright; housewright.register()", {"bpy", "numpy"}),
     ],
     ids=["help", "agent's process", "worker", "enabling the add-on"],
 )
@@ -83,6 +83,10 @@ def test_heavy_packages_load_only_where_they_are_needed(code, allowed):
     heavy = {"bpy", "numpy", "pydantic", "shapely", "PIL", "requests", "psutil"}
     report = f"{code}; import sys; print(*(set(sys.modules) & {heavy}))"
     loaded = subprocess.run(
-        [sys.executable, "-P", "-c", report], capture_output=True, text=True, check=True
+        [sys.executable, "-P", "-c", report],
+        capture_output=True,
+        text=True,
+        check=True,
+        timeout=120,
     )
     assert set(loaded.stdout.split()) <= allowed

@@ -1,20 +1,29 @@
 """Finds the script in a reply."""
 
-import ast
-import builtins
 import re
-import textwrap
-import warnings
-from collections.abc import Iterator
 
 from ..agent import Reply
+from .fences import Block, fenced_blocks
+from .syntax import imports_bpy, is_code, is_whole, parse
 
-REASONING = re.compile(r"<(/?)(think|thinking|reasoning|thought)>", re.IGNORECASE)
-OPENING_FENCE = re.compile(r"(?:.*?(?<![`~]))(`{3,}|~{3,})[ \t]*\{?\.?([\w+#-]*)([^`]*)")
-PYTHON = re.compile(r"py|python[\d.]*|py3|bpy|blender", re.IGNORECASE)
-IMPORTS_BPY = re.compile(r"^[ \t]*(import [\w, .]*\bbpy\b|from bpy\b)", re.MULTILINE)
-FIRST_IMPORT = re.compile(r"^(import|from) \w", re.MULTILINE)
-SAME_SCRIPT = 0.8  # the share of a draft's names and strings that its revision has too
+REASONING = re.compile(r"[<\[](/?)(think|thinking|reasoning|thought)[>\]]", re.IGNORECASE)
+# How the sentence before a block says that it is an aside, or that it replaces what came before.
+ASIDE = re.compile(
+    r"\b(if you|optional|usage|to run|to use|to start over|for example"
+    r"|alternatively|key changes?)\b",
+    re.IGNORECASE,
+)
+REWRITE = re.compile(
+    r"\b(corrected|fixed|revised|updated|full|complete|whole|final)( \w+)? (script|version|code)\b"
+    r"|^\W*(corrected|fixed|revised)\W*$",
+    re.IGNORECASE,
+)
+LONGEST_FRAGMENT = 5  # lines
+SAME_SCRIPT = 0.75  # the share of a draft's lines, and of its strings, that its revision has too
+CODE_LINE = re.compile(
+    r"^(def \w+\(|import \w+$|from [\w.]+ import |[\w.]+ = |[a-z][\w.]*\()", re.MULTILINE
+)
+CLOSING_PROSE = re.compile(r"^(```|</\w+>|[A-Z][a-z]*,? [a-z]+ )", re.MULTILINE)
 
 ASK_AGAIN = "Reply with the whole script in one ```python block."
 
@@ -27,11 +36,17 @@ def extract_script(reply: Reply) -> str:
     if reply.stop == "refused":
         raise BadReply(f"The model refused to answer. {ASK_AGAIN}")
     text = reply.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if not _is_code(text):
+    if not is_code(text):
         text = _without_reasoning(text)
-    blocks = [] if _is_code(text) else list(_python_blocks(text))
-    if blocks:
-        return "\n".join(_one_script(blocks))
+    blocks = [] if is_code(text) else list(fenced_blocks(text))
+    python = [
+        block for block in blocks if block.is_python and (block.text.strip() or not block.closed)
+    ]
+    python = python or [
+        block for block in blocks if imports_bpy(block.text) and is_code(block.text)
+    ]
+    if python:
+        return _one_script(python)
     if reply.stop == "cut_off":
         raise BadReply(_cut_off("at the token limit"))
     return _bare_code(text)
@@ -44,107 +59,69 @@ def _cut_off(how: str) -> str:
 def _without_reasoning(text: str) -> str:
     kept, start, inside = "", 0, False
     for tag in REASONING.finditer(text):
-        if tag[1]:  # some servers leave the opening tag out
-            kept, start, inside = kept if inside else "", tag.end(), False
-        elif not inside:
+        if not tag[1] and not inside:
             kept, inside = kept + text[start : tag.start()], True
+        elif tag[1] and (inside or not start):  # some servers leave the opening tag out
+            start, inside = tag.end(), False
     if inside and not kept.strip():
         raise BadReply(_cut_off("while still reasoning"))
     return kept if inside else kept + text[start:]
 
 
-def _python_blocks(text: str) -> Iterator[str]:
-    lines = iter(text.split("\n"))
-    for line in lines:
-        if not (("```" in line or "~~~" in line) and (opening := OPENING_FENCE.fullmatch(line))):
+def _one_script(blocks: list[Block]) -> str:
+    """The parts of a script are joined; drafts, quoted fragments and asides are dropped."""
+    longest = max(blocks, key=lambda block: len(block.text))
+    parts: list[str] = []
+    for block in blocks:
+        text, sentence = block.text, re.split(r"[.!?] ", block.lead_in)[-1]
+        if block is not longest and parts and ASIDE.search(sentence):
             continue
-        fence, language, rest = opening.groups()
-        if rest.strip() and not line.lstrip().startswith(fence):
-            continue  # prose that mentions a fence
-        body = []
-        for inner in lines:
-            if inner.rstrip().endswith(fence) or inner.strip().startswith(fence):
-                body.append(inner.partition(fence)[0].rstrip())
-                break
-            body.append(inner)
-        else:
-            if PYTHON.fullmatch(language) or (not language and any(map(str.strip, body))):
-                raise BadReply(_cut_off("inside its code block, whose fence was never closed"))
-            return
-        block = textwrap.dedent("\n".join(body)).strip("\n") + "\n"
-        if block.strip() and (
-            PYTHON.fullmatch(language)
-            or (not language and (IMPORTS_BPY.search(block) or _is_code(block)))
-        ):
-            yield block
+        if not block.closed:
+            raise BadReply(_cut_off("inside its code block, whose fence was never closed"))
+        if imports_bpy(text) and is_whole(text):
+            parts = (
+                []
+                if REWRITE.search(sentence)
+                else [part for part in parts if not _revises(text, part)]
+            )
+        elif block is not longest and _is_fragment(text, parts):
+            continue
+        parts.append(text)
+    return "\n".join(parts)
 
 
-def _one_script(blocks: list[str]) -> list[str]:
-    """The parts of a script are joined; a draft, a quoted fragment or a usage note is dropped."""
-    first = next((i for i, block in enumerate(blocks) if IMPORTS_BPY.search(block)), 0)
-    kept = [block for block in blocks[:first] if _stands_alone(block)]
-    for block in blocks[first:]:
-        if IMPORTS_BPY.search(block) and _stands_alone(block):
-            words = _vocabulary(block)
-            kept = [
-                draft
-                for draft in kept
-                if len(_vocabulary(draft) & words) < SAME_SCRIPT * len(_vocabulary(draft))
-            ]
-        if not (kept and "exec(" in block and "open(" in block):
-            kept.append(block)
-    return kept
+def _is_fragment(text: str, parts: list[str]) -> bool:
+    """Whether it repeats the parts before it, runs them as a file, or cannot follow them."""
+    script = "\n".join(parts)
+    if _lines(text) <= _lines(script) or ("exec(" in text and "open(" in text):
+        return True
+    # A long block with a mistake in it is a part all the same, and Python should say where.
+    return len(_lines(text)) <= LONGEST_FRAGMENT and not is_whole(f"{script}\n{text}")
 
 
-def _vocabulary(block: str) -> set[str]:
-    """What a block defines at its top level, and the strings with which it names things."""
-    return set(
-        re.findall(
-            r"""^(?:def |class )\w+|^\w+(?= *=)|["'][A-Z][^"'\n]*["']""", block, re.MULTILINE
-        )
-    ) or {block}
+def _revises(text: str, draft: str) -> bool:
+    def strings(code: str) -> set[str]:
+        return set(re.findall(r"""["']([^"'\n]+)["']""", code))
+
+    return all(
+        len(of(draft) & of(text)) >= SAME_SCRIPT * len(of(draft)) for of in (_lines, strings)
+    )
 
 
-def _stands_alone(block: str) -> bool:
-    """Whether it uses only names that it, or Python, defines."""
-    if (tree := _parse(block)) is None:
-        return False
-    used: set[str] = set()
-    defined = {*dir(builtins), "COLLECTION_NAME", "__COLLECTION__", "__file__"}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            (used if isinstance(node.ctx, ast.Load) else defined).add(node.id)
-        for attribute in ("name", "asname", "arg"):
-            defined.add(str(getattr(node, attribute, "")).partition(".")[0])
-    return used <= defined
+def _lines(code: str) -> set[str]:
+    return {line.strip() for line in code.split("\n")} - {""}
 
 
 def _bare_code(text: str) -> str:
-    if _is_code(text):
+    if is_code(text):
         return text
-    # Prose, then code with no fence. If it does not parse either, Python will say where.
-    start = FIRST_IMPORT.search(text)
-    if start and _is_code(text[start.start() :]) and not re.search(r"[=(]", text[: start.start()]):
-        return text[start.start() :]
-    if IMPORTS_BPY.search(text) or re.match(r"\s*(def \w+\(|import \w+$|[\w.]+ = |[\w.]+\()", text):
-        return text
-    raise BadReply(
-        f"The reply {'holds no Python code' if text.strip() else 'is empty'}. {ASK_AGAIN}"
-    )
-
-
-def _is_code(text: str) -> bool:
-    """A word or two of prose, such as `Sorry` or `Note: done`, parses as well."""
-    tree = _parse(text)
-    return tree is not None and any(
-        isinstance(node, ast.Call | ast.stmt) and not isinstance(node, ast.Expr | ast.AnnAssign)
-        for node in ast.walk(tree)
-    )
-
-
-def _parse(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    if not (first := CODE_LINE.search(text)):
+        raise BadReply(
+            f"The reply {'holds no Python code' if text.strip() else 'is empty'}. {ASK_AGAIN}"
+        )
+    # Code with no fence, between prose. If it does not parse even so, Python will say where.
+    code = text[first.start() :]
+    closing = CLOSING_PROSE.search(code)
+    if closing and not CODE_LINE.search(code, closing.start()):
+        code = code[: closing.start()]
+    return code if parse(code) else text

@@ -2,12 +2,13 @@
 
 import ast
 import io
+import logging
 import os
 import sys
 import tempfile
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,9 @@ DEEPEST_TRACE = 6
 
 
 class ScriptError(Exception):
-    def __init__(self, message: str, line: int | None) -> None:
+    def __init__(self, message: str, line: int | None, missed_something: bool = False) -> None:
         super().__init__(message)
-        self.line = line
+        self.line, self.missed_something = line, missed_something
 
 
 class HarnessFault(BaseException):
@@ -62,8 +63,8 @@ def parse(script: str) -> ast.Module:
 
 def execute(tree: ast.Module, job: Job) -> None:
     folder = Path(job.folder, "work")
-    folder.mkdir()
-    last_line = tree.body[-1].end_lineno if tree.body else None
+    folder.mkdir(exist_ok=True)
+    last_lines = source.last_lines(tree)
     code = source.compiled(tree, job.collection)
     overtime: list[type[BaseException]] = []
     namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)
@@ -84,16 +85,14 @@ def execute(tree: ast.Module, job: Job) -> None:
         lines = [frame.lineno or 0 for frame in frames if frame.filename == source.FILENAME]
         if not lines and not overtime:
             raise
-        # `sys.exit(main())` as the last line is an ordinary end.
-        if not (
-            isinstance(error, SystemExit)
-            and not error.code
-            and lines == [last_line]
-            and not overtime
-        ):
+        # `sys.exit(0)` with nothing left to do is an ordinary end.
+        finished = isinstance(error, SystemExit) and not error.code and set(lines) <= last_lines
+        if overtime or not finished:
             cause = overtime_message(job.timeout) if overtime else _cause(error)
             raise ScriptError(
-                _quote(job.script or "", lines) + cause, lines[-1] if lines else None
+                _quote(job.script or "", lines) + cause,
+                lines[-1] if lines else None,
+                isinstance(error, LookupError | AttributeError | RuntimeError) and not overtime,
             ) from None
     finally:
         namespace.clear()  # it may hold gigabytes, and references to Blender's data
@@ -115,12 +114,19 @@ def _own_process_state(job: Job, folder: Path) -> Iterator[None]:
         stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
         for name in secret_variables():
             del os.environ[name]
-        streams = {"stdin": io.StringIO(), "stdout": output, "stderr": output}
+        streams = {"stdin": io.StringIO(), "stdout": output.as_text(), "stderr": output.as_text()}
         stack.enter_context(patched(sys, **streams, argv=["script.py"]))
+        stack.callback(_flush_standard_output)
+        stack.enter_context(patched(logging.root, handlers=[], level=logging.WARNING))
         stack.enter_context(patched(os, _exit=leave, abort=leave))
         stack.enter_context(patched(tempfile, tempdir=str(folder)))
         stack.enter_context(chdir(folder))
         yield
+
+
+def _flush_standard_output() -> None:
+    with suppress(Exception):  # the script may have put anything there
+        sys.stdout.flush()
 
 
 def _restore_environment(before: dict[str, str]) -> None:

@@ -117,7 +117,7 @@ class FastPath:
 
 
 def _deselect() -> bool:
-    for selected in bpy.context.selected_objects:
+    for selected in list(bpy.context.view_layer.objects.selected):
         selected.select_set(False)
     return True
 

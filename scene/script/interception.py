@@ -24,7 +24,9 @@ SKIPPED = re.compile(
 
 
 @contextmanager
-def guarded_blender(fast_path: FastPath | None, warnings: list[str]) -> Iterator[None]:
+def guarded_blender(
+    fast_path: FastPath | None, warnings: list[str], start_up: bool
+) -> Iterator[None]:
     operator_class = type(bpy.ops.mesh.primitive_cube_add)
     stock = operator_class.__call__
 
@@ -41,7 +43,9 @@ def guarded_blender(fast_path: FastPath | None, warnings: list[str]) -> Iterator
         if fast_path:
             fast_path.forget()
         if RESETS.fullmatch(name):
-            _ours(stage.clear)
+            _ours(stage.set_up)
+            if start_up and not options.get("use_empty"):
+                _ours(stage.add_start_up_objects)
             return {"FINISHED"}
         # The other arguments would push an undo step, or wait for the user.
         return stock(operator, **options)
@@ -56,7 +60,15 @@ def guarded_blender(fast_path: FastPath | None, warnings: list[str]) -> Iterator
             name: getattr(edit, name)
             for name in ("use_global_undo", "undo_steps", "undo_memory_limit")
         }
-        stack.enter_context(patched(edit, use_enter_edit_mode=False, object_align="WORLD", **undo))
+        stack.enter_context(
+            patched(
+                edit,
+                use_enter_edit_mode=False,
+                use_duplicate_mesh=True,
+                object_align="WORLD",
+                **undo,
+            )
+        )
         stack.enter_context(_no_lasting_registrations())
         stack.enter_context(patched(operator_class, __call__=call))
         yield

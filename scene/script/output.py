@@ -3,10 +3,13 @@
 import io
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 
-class BoundedOutput(io.TextIOBase):
-    """The start goes to the file at once, so that it survives a crash; the end on closing."""
+class BoundedOutput(io.RawIOBase):
+    """The start goes to the file at once, so that it survives a crash; the end on `finish`."""
+
+    name = "<output>"
 
     def __init__(self, path: Path, most_bytes: int) -> None:
         self._file = path.open("wb", buffering=0)
@@ -14,12 +17,16 @@ class BoundedOutput(io.TextIOBase):
         self._tail: deque[bytes] = deque()
         self._tail_size = self._overflow = 0
 
+    def as_text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)
+
     def writable(self) -> bool:
         return True
 
-    def write(self, text: str) -> int:
-        data = text.encode(errors="backslashreplace")
-        head, rest = data[: self._room], data[self._room :]
+    def write(self, data: Any) -> int:
+        head, rest = bytes(data[: self._room]), bytes(data[self._room :])
+        if self._file.closed:  # a stream that the script left behind
+            return len(data)
         if head:
             self._room -= self._file.write(head)
         if rest:
@@ -28,13 +35,10 @@ class BoundedOutput(io.TextIOBase):
             self._tail_size += len(self._tail[-1])
             while self._tail_size - len(self._tail[0]) >= self._half > 0:
                 self._tail_size -= len(self._tail.popleft())
-        return len(text)
+        return len(data)
 
     def close(self) -> None:
-        """A script that closes its standard output loses nothing."""
-
-    def reconfigure(self, **_: object) -> None:
-        """Scripts written on Windows ask for UTF-8, which this is."""
+        """A script that closes or rewraps its standard output loses nothing."""
 
     def finish(self) -> None:
         tail = b"".join(self._tail)

@@ -11,7 +11,7 @@ def patched(owner: object, **values: Any) -> Iterator[None]:
     before = {name: getattr(owner, name) for name in values}
     try:
         for name, value in values.items():
-            if before[name] != value:
+            if before[name] != value or isinstance(value, list):
                 setattr(owner, name, value)
         yield
     finally:

@@ -22,3 +22,24 @@ def compiled(tree: ast.Module, collection: str) -> CodeType:
                 ast.copy_location(part, node)
             node.body.insert(0, check)
     return compile(tree, FILENAME, "exec", dont_inherit=True)
+
+
+def last_lines(tree: ast.Module) -> set[int]:
+    """The lines after which the script, or their function, has nothing left to do."""
+    lines: set[int] = set()
+    bodies = [
+        node.body for node in ast.walk(tree) if isinstance(node, ast.Module | ast.FunctionDef)
+    ]
+    while bodies:
+        match bodies.pop():
+            case [*_, ast.If() | ast.Try() | ast.With() as last]:
+                handlers = [handler.body for handler in getattr(last, "handlers", [])]
+                bodies += [
+                    last.body,
+                    getattr(last, "orelse", []),
+                    getattr(last, "finalbody", []),
+                    *handlers,
+                ]
+            case [*_, ast.Expr() | ast.Raise() as last]:
+                lines.update(range(last.lineno, (last.end_lineno or last.lineno) + 1))
+    return lines

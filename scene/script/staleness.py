@@ -8,7 +8,8 @@ REFRESHED = {
     *("ray_cast", "closest_point_on_mesh", "evaluated_get", "new_from_object"),
     *("driver_add", "keyframe_insert", "path_resolve", "foreach_get", "visible_get"),
 }
-DYNAMIC = {"getattr", "setattr", "eval", "exec", "attrgetter", "__getattribute__"}
+# An override also changes what the operators act on.
+DYNAMIC = {"temp_override", "getattr", "setattr", "eval", "exec", "attrgetter", "__getattribute__"}
 
 
 def could_notice(tree: ast.Module) -> bool:

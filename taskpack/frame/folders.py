@@ -1,5 +1,7 @@
 """Tasks as folders of pictures, each with a `constraints.json` or a `structure.json`."""
 
+import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ from ...base.files import read_json
 from .task import VIEWS, Task, describe
 
 DESCRIPTIONS = ("structure.json", "constraints.json")
+NUMBERS = {"footprint_x", "footprint_y", "stories"}
 STRUCTURE_FIELDS = {
     "footprint_x": ("main_body", "width"),
     "footprint_y": ("main_body", "depth"),
@@ -53,6 +56,8 @@ class Folders:
         constraints = {
             name: value for name, value in (constraints | given).items() if value is not None
         }
+        for name in NUMBERS & constraints.keys():
+            constraints[name] = _number(constraints[name], f"{name} in {self._folders[task_id]}")
         named = (
             constraints.pop("style", None)
             or structure.get("style_display_name")
@@ -108,3 +113,10 @@ def _read_object(path: Path) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise HousewrightError(f'{path} should hold one JSON object, as in {{"stories": 2}}.')
     return data
+
+
+def _number(value: Any, what: str) -> float:
+    with suppress(TypeError, ValueError, OverflowError):
+        if 0 < (number := float(value)) < math.inf:
+            return int(number) if number.is_integer() else number
+    raise HousewrightError(f"{what} is {value!r}. Write a positive number, such as 7.32 or 2.")

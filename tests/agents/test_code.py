@@ -37,6 +37,19 @@ ONE_SCRIPT = {
     ),
     "a draft first": fenced(CODE.replace("return name", "return nmae")) + "Oops:\n" + fenced(CODE),
     "a usage note": fenced(CODE) + fenced('exec(open("house.py").read())\n'),
+    "a quoted change after": fenced(CODE) + "I changed\n" + fenced("    return name\n"),
+    "a broken fragment after": fenced(CODE) + "Was:\n" + fenced("  else:\n"),
+    "an aside after": fenced(CODE)
+    + "If you want to start over:\n"
+    + fenced("bpy.ops.object.delete()\n"),
+    "an aside cut off": fenced(CODE) + "To run it:\n```python\nexec(",
+    "a different draft": fenced("import bpy\nx = 1\n")
+    + "No. The corrected script:\n"
+    + fenced(CODE),
+    "a stray fence": fenced(CODE) + "```\nDone.",
+    "tagged as text": fenced(CODE, "text"),
+    "nested in markdown": f"````markdown\n{fenced(CODE)}````",
+    "no fence, between prose": f"The script (Blender 4.5):\n\n{CODE}\nThis script builds it.",
     "prose, then no fence": f"Here is the script\n\n{CODE}",
 }
 
@@ -100,3 +113,8 @@ def test_any_text_gives_a_script_or_a_bad_reply(pieces):
         assert extract_script(Reply("".join(pieces))).strip()
     except BadReply as error:
         assert str(error)
+
+
+def test_a_fence_inside_a_docstring_closes_nothing():
+    code = f'"""Usage:\n```\nblender -b\n```\n"""\n{CODE}'
+    assert extract_script(Reply(f"Here:\n{fenced(code)}")) == code

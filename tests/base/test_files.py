@@ -1,7 +1,7 @@
 import pytest
 from housewright.base.errors import HousewrightError
 from housewright.base.files import read_text, write_file
-from housewright.base.keys import redact
+from housewright.base.keys import keyless_environment, redact
 from housewright.base.limits import SCRIPT_TIME
 
 
@@ -32,3 +32,9 @@ def test_keys_are_redacted_but_placeholders_are_not(monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "AIza-1234567890")
     monkeypatch.setenv("OPENAI_API_KEY", "anything")
     assert redact("AIza-1234567890 opens anything") == "[redacted] opens anything"
+
+
+def test_a_password_in_an_address_is_a_secret(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://me:Pa55-w0rd-123@127.0.0.1/v1")
+    assert "OPENAI_BASE_URL" not in keyless_environment()
+    assert redact("me:Pa55-w0rd-123@") == "me:[redacted]@"

@@ -218,3 +218,10 @@ def test_feedback_stays_short_when_hundreds_of_members_fail(run):
     attempt = run(f"{GABLE}\n{scatter}").history[0]
     assert len(attempt.feedback) < 4000
     assert all(f"{test} failed" in attempt.feedback for test in attempt.failed_tests)
+
+
+def test_the_kept_scene_keeps_its_state_and_an_unlinked_collection_stays_out(run):
+    first = ONE_JOIST + "bpy.context.scene['height'] = 2.4"
+    second = "import bpy; scene = bpy.context.scene; assert scene['height'] == 2.4\n"
+    second += "scene.collection.children.unlink(bpy.data.collections[COLLECTION_NAME])\n"
+    assert [attempt.member_count for attempt in run(first, second + ONE_JOIST).history] == [1, 1]

@@ -286,3 +286,39 @@ def test_results_survive_save_and_reload(bpy, run_script, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "work.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "work.blend"))
     assert (verdict(bpy), bpy.context.scene.housewright.format_version) == (before, 1)
+
+
+@pytest.mark.parametrize("how", ["copy in my collection", "renamed collection", "another scene"])
+def test_members_that_the_user_has_put_away_are_theirs(bpy, run_script, how):
+    run_script(ONE_JOIST)
+    joist = bpy.data.objects["Joist"]
+    if how == "copy in my collection":
+        bpy.data.collections["Mine"].objects.link(joist := joist.copy())
+    elif how == "renamed collection":
+        joist.users_collection[0].name = "First try"
+    else:
+        bpy.data.scenes.new("Other").collection.children.link(joist.users_collection[0])
+    joist.name = "Keepsake_Joist"
+    run_script(PRELUDE + "timber('Stud')")
+    assert bpy.data.objects["Keepsake_Joist"].users_scene
+    assert verdict(bpy)["stability_details"]["total_members"] == 1
+
+
+def test_changes_that_are_not_yet_keyed_survive(bpy, run_script):
+    bpy.data.objects["Cube"].keyframe_insert("location")
+    bpy.context.view_layer.update()
+    bpy.data.objects["Cube"].location.x = 5
+    run_script(ONE_JOIST)
+    assert bpy.data.objects["Cube"].location.x == 5
+
+
+def test_a_script_gets_a_factory_scene_and_the_user_gets_theirs_back(bpy, run_script):
+    scene = bpy.context.scene
+    scene.name, scene.unit_settings.scale_length = "Kitchen", 0.3048
+    bpy.context.window.view_layer = scene.view_layers.new("Second")
+    run_script(
+        "import bpy; assert bpy.data.scenes['Scene'] == bpy.context.scene\nbpy.ops.mesh.primitive_cylinder_add()"
+    )
+    cylinder = bpy.data.objects["Cylinder"]
+    assert (*cylinder.location, cylinder.dimensions.z) == (0, 0, 0, 2)
+    assert (bpy.context.scene.name, bpy.context.view_layer.name) == ("Kitchen", "Second")

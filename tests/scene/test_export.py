@@ -43,7 +43,7 @@ IDIOMS = {
     "collection never linked": POSED + "bpy.context.scene.collection.children.unlink(house)",
     "nested collection": "c = bpy.data.collections.new('Roof'); house.children.link(c)\n"
     f"timber('Rafter', into=c).matrix_basis = {POSE}",
-    "notched by a hidden cutter": POSED + ("c = timber('Cutter', (0.2, 1, 0.2), (1.1, 2, 2.85)); "
+    "notched by a hidden cutter": POSED + ("c = timber('Rafter_Notch', (0.2, 1, 0.2), (1.1, 2, 2.85)); "
 "c.hide_set(True)\nr.modifiers.new('b', 'BOOLEAN').object = c"),
     "ground plane beside it": POSED + "bpy.ops.mesh.primitive_plane_add(size=50)",
     "unlinked template": POSED + "bpy.data.objects.new('Rafter_Template', r.data)",
@@ -123,3 +123,23 @@ def test_unusable_members_are_named(build, script, message):
 
 def test_a_script_that_builds_nothing(build):
     assert build("import bpy").failure == "export_empty"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "c = bpy.data.collections.new('Parts'); house.children.link(c); timber('Stud', into=c)\n"
+        "for x in (1, 2): bpy.ops.object.collection_instance_add(collection='Parts', location=(x, 0, 0))\n"
+        "bpy.context.view_layer.layer_collection.children[0].children[0].exclude = True",
+        "m = bpy.data.meshes.new('m'); m.from_pydata([(1, 0, 0), (2, 0, 0)], [], [])\n"
+        "p = bpy.data.objects.new('Studs', m); house.objects.link(p); p.instance_type = 'VERTS'\n"
+        "timber('Stud').parent = p",
+    ],
+    ids=["collection", "vertices"],
+)
+def test_instances_are_members_and_their_hidden_prototype_is_not(build, script):
+    script = script.replace(
+        "bpy.context.view_layer.layer_collection.children[0].children[0].exclude = True",
+        "bpy.context.view_layer.layer_collection.children[0].children[0].exclude = True",
+    )
+    assert sorted(build(PRELUDE + script).frame.boxes.centres[:, 0]) == [1, 2]

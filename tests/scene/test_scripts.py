@@ -136,3 +136,37 @@ def test_a_bug_of_ours_is_not_the_scripts_fault(build, sabotage):
         f"{ONE_JOIST}{sabotage}\ntry: bpy.ops.mesh.primitive_cube_add()\nexcept Exception: pass"
     )
     assert build(script).failure == "harness_error"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "bpy.data.objects.remove(bpy.data.objects['Cube'])",
+        "bpy.ops.object.mode_set(mode='OBJECT')",
+        "bpy.context.scene.camera.location.x = 9",
+        "bpy.ops.wm.read_factory_settings(); bpy.data.collections['Collection']",
+    ],
+)
+def test_a_script_that_counts_on_the_start_up_scene_gets_it_without_its_cube(build, opening):
+    script = f"import bpy\n{opening}\nbpy.ops.mesh.primitive_cylinder_add()"
+    frame = build(script).frame
+    assert frame.names == ("Cylinder",) and "start-up scene" in frame.warnings[0]
+
+
+def test_a_second_try_that_fails_too_leaves_the_first_error(build):
+    built = build("import bpy\nprint(len(bpy.data.objects))\nbpy.data.objects['Nothing']")
+    assert (built.line, built.output) == (3, "0\n")
+
+
+@pytest.mark.parametrize(("after", "finished"), [("", True), ("timber('Stud')", False)])
+def test_exiting_at_the_end_of_main_is_an_ordinary_end_if_nothing_follows(build, after, finished):
+    script = (
+        f"{ONE_JOIST}def main():\n    try: exit(0)\n    except Exception: pass\nmain()\n{after}"
+    )
+    assert bool(build(script).frame) == finished
+
+
+def test_standard_output_is_a_real_stream(build):
+    script = "import io, sys, logging; logging.basicConfig(); logging.error('a')\n"
+    script += "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, sys.stdout.encoding); print('é')"
+    assert build(script).output == "ERROR:root:a\né\n"

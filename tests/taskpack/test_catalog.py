@@ -128,3 +128,10 @@ def test_a_bad_pack(tmp_path, spoil, message):
     spoil(tmp_path / "x.dhpack")
     with pytest.raises(HousewrightError, match=message):
         Catalog(tmp_path / "x.dhpack").task()
+
+
+@pytest.mark.parametrize("value", ["NaN", '"7,32"', '"n/a"', "-1"])
+def test_a_constraint_that_is_no_number_is_refused(tmp_path, value):
+    (tmp_path / "constraints.json").write_text(f'{{"footprint_x": {value}}}')
+    with pytest.raises(HousewrightError, match=r"footprint_x in .* positive number"):
+        Catalog(tmp_path).task()
