@@ -4,8 +4,9 @@
 def register() -> None:
     from . import operators, panels
     from .cli.main import main
-    from .scene import command, properties
+    from .scene import command, preferences, properties
 
+    preferences.register()
     properties.register()
     operators.register()
     panels.register()
@@ -14,9 +15,10 @@ def register() -> None:
 
 def unregister() -> None:
     from . import operators, panels
-    from .scene import command, properties
+    from .scene import command, preferences, properties
 
     command.unregister()
     panels.unregister()
     operators.unregister()
     properties.unregister()
+    preferences.unregister()

@@ -41,6 +41,11 @@ def endpoint_of(spec: str) -> str | None:
     return base_url()
 
 
+def is_users_own(spec: str) -> bool:
+    kind = _canonical(spec).partition(":")[0].lower()
+    return kind not in ("baseline", "stub", "openai", "script")
+
+
 def _canonical(spec: str) -> str:
     spec = spec.strip()
     return (

@@ -24,7 +24,7 @@ class MockModel(ThreadingHTTPServer):
             raise HousewrightError(
                 f"Cannot listen on port {port} ({error}). Choose another with --port."
             ) from None
-        self._replies = replies
+        self.replies = replies
 
     @property
     def url(self) -> str:
@@ -34,8 +34,8 @@ class MockModel(ThreadingHTTPServer):
         messages = request["messages"]
         turn = sum(message["role"] == "assistant" for message in messages)
         asked = "\n".join(_text(message.get("content")) for message in messages)
-        if self._replies:
-            text = self._replies[min(turn, len(self._replies) - 1)]
+        if self.replies:
+            text = self.replies[min(turn, len(self.replies) - 1)]
         else:
             script = (baseline if turn else stub)(Question(asked, [], [], [])).text
             text = f"Here is the script.\n\n```python\n{script}```\n"

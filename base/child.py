@@ -1,6 +1,6 @@
 """Makes `housewright` importable in a child process, which cannot see an installed extension.
 
-Run as `python -P child.py MODULE [ARGS]`, or by Blender with `--python child.py -- MODULE`:
+Run as `python child.py MODULE [ARGS]`, or by Blender with `--python child.py -- MODULE`:
 loads the package from where this file lies, and calls that module's `main()`.
 """
 
@@ -12,6 +12,8 @@ from pathlib import Path
 
 def _start() -> None:
     root = Path(__file__).resolve().parents[1]
+    # Python puts this file's folder first, where its modules would hide the user's.
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != root / "base"]
     spec = importlib.util.spec_from_file_location(
         "housewright", root / "__init__.py", submodule_search_locations=[str(root)]
     )

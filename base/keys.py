@@ -9,6 +9,14 @@ _URL_PASSWORD = re.compile(r"://[^/@:\s]*:([^/@\s]+)@")
 _SHORTEST_SECRET = 8
 
 
+_remembered: set[str] = set()
+
+
+def remember(key: str) -> None:
+    """Has a key redacted that is not in the environment: one from a file, or typed."""
+    _remembered.add(key)
+
+
 def secret_variables() -> dict[str, str]:
     """Those that are named like a secret, and those that hold one."""
     secrets = _secrets()
@@ -32,6 +40,7 @@ def redact(text: str) -> str:
 
 def _secrets() -> set[str]:
     values = [value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    values += _remembered
     values += [found for value in os.environ.values() for found in _URL_PASSWORD.findall(value)]
     # A plain word, as in OPENAI_API_KEY=anything for a local server, may well occur in a script.
     return {

@@ -11,23 +11,39 @@ from pathlib import Path
 
 from ..agents.agent import AgentError, AgentRaised, Question, Reply
 from ..base import child
+from ..base.errors import HousewrightError
 from . import processes
 
 
 class AgentProcess:
-    def __init__(self, spec: str, working_directory: Path) -> None:
+    def __init__(
+        self, spec: str, folder: Path, settings: dict[str, str], python: Path | None = None
+    ) -> None:
+        """`settings` are added to its environment. `python` is for an agent of the user's own."""
         self._scratch = tempfile.TemporaryDirectory(
             prefix="housewright-", ignore_cleanup_errors=True
         )
         self._answer = Path(self._scratch.name, "answer.json")
-        # Blender's Python finds the extension's wheels only through the path that Blender gave it.
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", child.__file__, "agents.helper", spec, str(self._answer)],
-            stdin=subprocess.PIPE,
-            env=environment,
-            cwd=working_directory,
-        )
+        environment = os.environ | settings
+        if not python:  # it finds the extension's wheels only through the path that Blender made
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        command = [
+            str(python or sys.executable),
+            child.__file__,
+            "agents.helper",
+            spec,
+            str(self._answer),
+        ]
+        try:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, env=environment, cwd=folder
+            )
+        except OSError as error:
+            self._scratch.cleanup()
+            raise HousewrightError(
+                f"Cannot start {command[0]}: {error.strerror}. Check Agent's Python in the "
+                "preferences."
+            ) from None
 
     def ask(self, question: Question) -> None:
         assert self._process.stdin

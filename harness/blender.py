@@ -36,7 +36,7 @@ def worker_command(program: Path | None = None) -> list[str]:
     elif host and host.binary_path:
         found = host.binary_path
     elif host or importlib.util.find_spec("bpy"):
-        return [sys.executable, "-P", child.__file__, "scene.worker"]
+        return [sys.executable, child.__file__, "scene.worker"]
     elif not (found := next(filter(None, map(shutil.which, USUAL_PLACES)), None)):
         raise HousewrightError(
             "No Blender found. Set BLENDER_PATH to a Blender 4.5 program, or install Housewright "

@@ -66,17 +66,14 @@ class Worker:
             self.stop()
             raise HousewrightError(_failed_start(command[0], log.read_text(errors="replace")))
 
-    def run(self, job: Job) -> Build:
+    def run(self, job: Job, memory: float | None = None) -> Build:
         self.start()
         assert self._process and self._line
         self._line.sendall(json.dumps(asdict(job)).encode() + b"\n")
-        deadline, most_memory = (
-            time.monotonic() + job.timeout + GRACE,
-            SCRIPT_MEMORY.value * MEGABYTE,
-        )
+        deadline, megabytes = time.monotonic() + job.timeout + GRACE, memory or SCRIPT_MEMORY.value
         while not select.select([self._line], [], [], POLL)[0]:
-            if processes.memory_in_use(self._process) > most_memory:
-                return self._kill(memory_message())
+            if processes.memory_in_use(self._process) > megabytes * MEGABYTE:
+                return self._kill(memory_message(megabytes))
             if time.monotonic() > deadline + (0 if job.running.exists() else EXPORT_TIME):
                 return self._kill(overtime_message(job.timeout))
         still_there = False

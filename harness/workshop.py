@@ -91,13 +91,14 @@ class SceneWorkshop(Workshop):
         *,
         isolated: bool = False,
         carry_on: bool = False,
+        memory: float | None = None,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
         from ..scene import current, undo  # needs Blender
 
         super().__init__(task_id, SCENE_TIMEOUT if timeout is None else timeout)
         self._scene, self._undo = current, undo
-        self._isolated, self._carry_on = isolated, carry_on
+        self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
         self._collection = task_id or COLLECTION_WITHOUT_TASK
 
     def check(self) -> None:
@@ -117,7 +118,7 @@ class SceneWorkshop(Workshop):
 
     def _run(self, job: Job) -> Build:
         if self._needs_worker():
-            return super()._run(job)
+            return self._worker.run(job, self._memory)
         return self._undo.build_and_undo(job, cache_folder() / "recovery.blend")
 
     def _needs_worker(self) -> bool:

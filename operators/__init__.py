@@ -1,10 +1,15 @@
-"""Thin operators: read properties, call one function, report."""
+"""Thin operators: read properties, call one function, report.
+
+Each imports its work only when it runs, so that enabling the add-on is instant.
+"""
 
 import bpy
 
-from . import agent, members
+from . import agent, attempts, results, scripts, task
 
-_register, _unregister = bpy.utils.register_classes_factory((*agent.CLASSES, *members.CLASSES))
+_register, _unregister = bpy.utils.register_classes_factory(
+    [cls for module in (task, agent, scripts, results, attempts) for cls in module.CLASSES]
+)
 
 
 def register() -> None:

@@ -1,4 +1,4 @@
-"""Running an agent, and cancelling it."""
+"""Running an agent, a step at a time or to the end, and cancelling it."""
 
 import time
 from typing import TYPE_CHECKING, Any
@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..scene.properties import state
+from . import consent
 from .reporting import fail, push_undo_step, redraw
 
 if TYPE_CHECKING:
-    from ..harness.frame.workbench import AgentRun
+    from ..harness.sidebar.agent_run import AgentRun
 
 TICK = 0.1  # s
 GRABS = {"PRESS", "CLICK", "DOUBLE_CLICK", "CLICK_DRAG"}
@@ -21,20 +22,37 @@ def status() -> str | None:
     return _running[0].status if _running else None
 
 
+def is_thinking() -> bool:
+    return bool(_running and _running[0].thinking)
+
+
 def stop() -> None:
     while _running:
         _running.pop().close()
 
 
-class HOUSEWRIGHT_OT_run_agent(bpy.types.Operator):
-    """Ask the agent for a script, run it here, and feed the failures back"""
-
-    bl_idname = "housewright.run_agent"
-    bl_label = "Run Agent"
+class Idle:
+    """For operators that would change the members under an agent's hands."""
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return not _running
+        cls.poll_message_set("Wait for the agent, or cancel it")
+        return not is_thinking()
+
+
+class HOUSEWRIGHT_OT_run_agent(Idle, bpy.types.Operator):
+    """Ask the agent for a script, run it here, and feed the failures back"""
+
+    bl_idname = "housewright.run_agent"
+    bl_label = "Run"
+
+    step: bpy.props.BoolProperty(
+        name="Step", description="Pause after one attempt", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return "Make one attempt, then pause" if properties.step else str(cls.__doc__)
 
     def execute(self, context: Any) -> set[Any]:
         outcome = self._start()
@@ -46,8 +64,10 @@ class HOUSEWRIGHT_OT_run_agent(bpy.types.Operator):
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if bpy.app.background:
             return self.execute(context)
+        if consent.is_needed() and state().agent not in ("baseline", "stub"):
+            return consent.ask("run_agent", "step" * self.step)
         if "RUNNING_MODAL" in (outcome := self._start()):
-            self._user_is_busy = False
+            self._user_is_busy, self._scene = False, context.scene.name
             self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
             context.window_manager.modal_handler_add(self)
         return outcome
@@ -57,42 +77,52 @@ class HOUSEWRIGHT_OT_run_agent(bpy.types.Operator):
             # A drag, a menu or a text field swallows all that follows the press which began it,
             # and holds pointers into the scene that a script is about to empty.
             self._user_is_busy = event.value in GRABS and not event.type.startswith("WHEEL")
-        if event.type != "TIMER" or (self._user_is_busy and _running):
-            return {"PASS_THROUGH"}
-        outcome = self._advance() if _running else {"CANCELLED"}
+        outcome = {"RUNNING_MODAL"} if self._run in _running else {"CANCELLED", "PASS_THROUGH"}
+        if "RUNNING_MODAL" in outcome and event.type == "TIMER" and not self._must_wait(context):
+            outcome = self._advance()
         if "RUNNING_MODAL" in outcome:
             return {"PASS_THROUGH"}
-        self.cancel(context)
+        context.window_manager.event_timer_remove(self._timer)
         return outcome
 
     def cancel(self, context: Any) -> None:
         context.window_manager.event_timer_remove(self._timer)
         stop()
 
+    def _must_wait(self, context: Any) -> bool:
+        elsewhere = context.scene.name != self._scene and self._scene in bpy.data.scenes
+        return bool(self._user_is_busy or elsewhere)
+
     def _start(self) -> set[Any]:
-        from ..harness.frame.workbench import AgentRun
+        from ..harness.sidebar.agent_run import AgentRun
 
         try:
             state().error = ""
-            _running.append(AgentRun())
+            if not _running:
+                _running.append(AgentRun())
+            self._run = _running[0]
+            self._run.ask()
         except Exception as error:
+            stop()
             return fail(self, error)
-        redraw()
         return {"RUNNING_MODAL"}
 
     def _advance(self) -> set[Any]:
-        before = status()
+        redraw(sidebar_only=True)
         try:
-            over = _running[0].advance()
+            if not self._run.advance():
+                return {"RUNNING_MODAL"}
+            push_undo_step("Housewright Attempt")
+            redraw()
+            if self._run.over:
+                stop()
+            elif not self.step:
+                self._run.ask()
+                return {"RUNNING_MODAL"}
         except Exception as error:
             stop()
             return fail(self, error)
-        if over or status() != before:
-            push_undo_step("Housewright Attempt")
-            redraw()
-        if over:
-            stop()
-        return {"FINISHED" if over else "RUNNING_MODAL"}
+        return {"FINISHED"}
 
 
 class HOUSEWRIGHT_OT_cancel(bpy.types.Operator):
@@ -107,4 +137,4 @@ class HOUSEWRIGHT_OT_cancel(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (HOUSEWRIGHT_OT_run_agent, HOUSEWRIGHT_OT_cancel)
+CLASSES = (consent.HOUSEWRIGHT_OT_consent, HOUSEWRIGHT_OT_run_agent, HOUSEWRIGHT_OT_cancel)

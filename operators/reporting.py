@@ -37,8 +37,8 @@ def push_undo_step(name: str) -> None:
         bpy.ops.ed.undo_push(message=name)
 
 
-def redraw() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+def redraw(sidebar_only: bool = False) -> None:
+    areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
+    for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
+        if region.type == "UI" or not sidebar_only:
+            region.tag_redraw()

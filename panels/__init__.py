@@ -1,21 +1,22 @@
-"""The Housewright tab of the sidebar. Panels draw from cached data and do no work of their own."""
+"""The Housewright tab of the sidebar, and the viewport overlay. Both draw from cached data."""
 
 import bpy
 
-from . import task_card
-from .agent import VIEW3D_PT_housewright_agent
-from .results import VIEW3D_PT_housewright_results
-from .task import VIEW3D_PT_housewright_task
+from . import agent, attempts, member, overlay, results, task, task_cache, watcher
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    (VIEW3D_PT_housewright_task, VIEW3D_PT_housewright_agent, VIEW3D_PT_housewright_results)
+    [cls for module in (task, agent, results, member, attempts) for cls in module.CLASSES]
 )
+_SERVICES = (task_cache, watcher, overlay)
 
 
 def register() -> None:
+    for service in _SERVICES:
+        service.register()
     _register()
 
 
 def unregister() -> None:
     _unregister()
-    task_card.forget()
+    for service in _SERVICES:
+        service.unregister()

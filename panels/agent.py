@@ -1,4 +1,4 @@
-"""Run an agent or a script."""
+"""Run an agent, or a script from elsewhere."""
 
 from typing import Any
 
@@ -12,26 +12,45 @@ class VIEW3D_PT_housewright_agent(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, status = self.layout, agent.status()
-        settings = layout.column()
+        settings = layout.column(align=True)
         settings.enabled = status is None
-        settings.prop(state(), "agent", text="", icon="USER")
-        limits = settings.column(align=True)
-        limits.prop(state(), "attempts")
-        limits.prop(state(), "timeout", text="Time Limit (s)")
-        settings.prop(state(), "isolated")
+        settings.use_property_split, settings.use_property_decorate = True, False
+        has_model = state().agent.strip().lower() == "openai"
+        for name in ("agent", *["model"] * has_model, "protocol", "attempts", "rules"):
+            settings.prop(state(), name)
 
         row = layout.row(align=True)
+        row.scale_y = 1.2
+        row.operator("housewright.run_agent", icon="PLAY")
+        row.operator("housewright.run_agent", text="Step", icon="FRAME_NEXT").step = True
+        cancel = row.row(align=True)
+        cancel.enabled = status is not None
+        cancel.operator("housewright.cancel", text="", icon="CANCEL")
         if status:
-            row.label(text=status, icon="TIME")
-            row.operator("housewright.cancel", text="", icon="CANCEL")
-        else:
-            row.operator("housewright.run_agent", icon="PLAY")
-            row.operator("housewright.run_script", text="Run Script…", icon="TEXT")
+            layout.label(text=status, icon="TIME" if agent.is_thinking() else "PAUSE")
         if state().error:
             box = layout.box()
             box.alert = True
             paragraph(box, context, state().error, "ERROR")
-        if state().run_folder:
-            layout.operator(
-                "wm.path_open", text="Open Run Folder", icon="FILE_FOLDER"
-            ).filepath = state().run_folder
+
+
+class VIEW3D_PT_housewright_script(SidebarPanel):
+    bl_label = "Script or Chat Window"
+    bl_parent_id = "VIEW3D_PT_housewright_agent"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout = self.layout
+        row = layout.row(align=True)
+        row.operator("housewright.copy_prompt", text="Prompt", icon="COPYDOWN")
+        row.operator("housewright.copy_feedback", text="Feedback", icon="COPYDOWN")
+        column = layout.column(align=True)
+        column.operator("housewright.run_clipboard", icon="PASTEDOWN")
+        column.operator("housewright.run_script", text="Run File…", icon="FILE_SCRIPT")
+        row = column.row(align=True)
+        row.prop(state(), "text", text="")
+        row.operator("housewright.run_text", text="", icon="PLAY")
+        layout.prop(state(), "keep")
+
+
+CLASSES = (VIEW3D_PT_housewright_agent, VIEW3D_PT_housewright_script)

@@ -16,6 +16,17 @@ class SidebarPanel(bpy.types.Panel):
     bl_category = "Housewright"
 
 
+def field(layout: Any, title: str, value: str) -> Any:
+    """A read-only row in the manner of a property. Returns the value's column."""
+    split = layout.split(factor=0.38)
+    left, right = split.column(), split.column(align=True)
+    left.alignment = "RIGHT"
+    left.label(text=title)
+    if value:
+        right.label(text=value, translate=False)
+    return right
+
+
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     """Labels do not wrap, so this breaks the text into lines that fit the sidebar."""
     preferences = context.preferences

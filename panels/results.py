@@ -1,66 +1,115 @@
 """The verdict, each test, and under a failed test its findings."""
 
-import json
-from functools import lru_cache
 from typing import Any
 
 from ..base.wording import counted
-from ..scene.properties import FORMAT_VERSION, state
+from ..scene.properties import state
+from . import watcher
 from .layout import SidebarPanel, paragraph
 
-FINDINGS_SHOWN = 4
-
-_parsed = lru_cache(maxsize=1)(json.loads)
+FINDINGS_SHOWN = 4  # under each test, around the chosen one
 
 
 class VIEW3D_PT_housewright_results(SidebarPanel):
     bl_label = "Results"
 
     def draw(self, context: Any) -> None:
-        layout = self.layout
-        row = layout.row(align=True)
+        layout, verdict = self.layout, watcher.verdict()
+        column = layout.column(align=True)
+        column.prop(state(), "scope", text="")
+        if state().scope == "COLLECTION":
+            column.prop(state(), "collection", text="")
+        row = column.row(align=True)
         row.operator("housewright.validate", icon="CHECKMARK")
-        row.operator("housewright.export_members", text="Export…", icon="EXPORT")
-        if state().format_version > FORMAT_VERSION:
+        row.prop(state(), "live", toggle=True, icon="FILE_REFRESH")
+        if verdict:
+            _draw_heading(layout, context, verdict)
+            _draw_tests(layout, context, verdict)
+        elif state().verdict:
             paragraph(
                 layout,
                 context,
                 "These results are from a newer Housewright. Update it, or validate again.",
                 "INFO",
             )
-        elif state().verdict:
-            _draw_verdict(layout, context, _parsed(state().verdict))
         else:
-            paragraph(layout, context, "No results yet. Run an agent or a script.", "INFO")
+            paragraph(layout, context, "No results yet. Run an agent, or:", "INFO")
+            layout.operator("housewright.show_example", icon="HOME")
 
 
-def _draw_verdict(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
-    tests, passed = verdict["tests"], verdict["all_passed"]
+def _draw_heading(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
+    tests, passed, sight = verdict["tests"], verdict["all_passed"], watcher.sight()
     heading = layout.box().column(align=True)
     outcome = f"{'Passed' if passed else 'Failed'}: {sum(tests.values())} of {len(tests)} tests"
     heading.label(text=outcome, icon="CHECKMARK" if passed else "CANCEL")
     members = counted(verdict["stability_details"]["total_members"], "member")
-    heading.label(text=f"{verdict['task_id']}, {members}", translate=False)
+    heading.label(text=", ".join(filter(None, [verdict["task_id"], members])), translate=False)
+    if sight.error or (sight.snapshot and sight.snapshot.stale):
+        heading.alert = True
+        paragraph(
+            heading,
+            context,
+            sight.error or "Stale: the members have changed. Press Validate.",
+            "ERROR",
+        )
+    layout.row(align=True).prop(state(), "colour", expand=True)
+    if count := len(verdict["findings"]):
+        row = layout.row(align=True)
+        row.operator("housewright.step_finding", text="", icon="TRIA_LEFT").step = -1
+        row.operator("housewright.step_finding", text=f"{state().finding + 1} of {count}").step = 0
+        row.operator("housewright.step_finding", text="", icon="TRIA_RIGHT").step = 1
+        row.operator("housewright.isolate", depress=bool(context.space_data.local_view))
 
+
+def _draw_tests(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
     column = layout.column(align=True)
-    for test, test_passed in tests.items():
+    for test, passed in verdict["tests"].items():
         row = column.row()
-        row.alert = not test_passed
-        row.label(text=test.replace("_", " ").title(), icon="CHECKMARK" if test_passed else "X")
-        findings = [
-            (index, found)
-            for index, found in enumerate(verdict["findings"])
-            if found["test"] == test
+        row.alert = not passed
+        row.label(text=test.replace("_", " ").title(), icon=_icon(passed))
+        indices = [
+            index for index, found in enumerate(verdict["findings"]) if found["test"] == test
         ]
-        for index, found in findings[:FINDINGS_SHOWN]:
-            box = column.box()
-            paragraph(box, context, f"{found['message']}\n{found['fix']}")
-            if found["members"]:
-                text = f"Select {counted(len(found['members']), 'Member')}"
-                box.operator(
-                    "housewright.select_finding", text=text, icon="RESTRICT_SELECT_OFF"
-                ).index = index
-        if len(findings) > FINDINGS_SHOWN:
-            column.label(text=f"… and {len(findings) - FINDINGS_SHOWN} more")
+        first = (
+            max(indices.index(state().finding) - FINDINGS_SHOWN + 1, 0)
+            if state().finding in indices
+            else 0
+        )
+        for index in indices[first : first + FINDINGS_SHOWN]:
+            _draw_finding(column, context, verdict["findings"][index], index)
+        if len(indices) > FINDINGS_SHOWN:
+            column.label(
+                text=f"{len(indices) - FINDINGS_SHOWN} more; use the arrows", icon="BLANK1"
+            )
     for warning in verdict["warnings"]:
         paragraph(layout, context, warning, "INFO")
+
+
+def _draw_finding(column: Any, context: Any, found: dict[str, Any], index: int) -> None:
+    chosen, names = index == state().finding, found["members"]
+    subject = names[0] if len(names) == 1 else counted(len(names), "member") if names else "Missing"
+    measured = _amount(found["measured"], found["unit"])
+    text = f"{subject}: {measured}" if names else found["message"]
+    button = column.operator(
+        "housewright.select_finding", text=text, depress=chosen, translate=False
+    )
+    button.index = index
+    if chosen:
+        limit = f"Measured {measured}, limit {_amount(found['limit'], found['unit'])}"
+        box = column.box()
+        paragraph(box, context, f"{limit}\n{found['message']}")
+        paragraph(box, context, found["fix"], "MODIFIER")
+
+
+def _amount(value: float, unit: str) -> str:
+    return {"share": f"{value:.0%}", "m": f"{value:.2f} m", "mm": f"{value:.1f} mm"}.get(
+        unit
+    ) or counted(int(value), unit.removesuffix("s"))
+
+
+def _icon(passed: bool) -> str:
+    """Green, or a cross that the row turns red."""
+    return "KEYTYPE_JITTER_VEC" if passed else "CANCEL"
+
+
+CLASSES = (VIEW3D_PT_housewright_results,)

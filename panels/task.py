@@ -2,36 +2,87 @@
 
 from typing import Any
 
+import bpy
+
 from ..operators import agent
+from ..operators.task import UNIT
+from ..scene import references
 from ..scene.properties import state
-from . import task_card
-from .layout import SidebarPanel, paragraph
+from . import task_cache
+from .layout import SidebarPanel, field, paragraph
 
 CAPTIONS = {"top": "3D"}
+LABELS = {"stories": "Storeys", "roof_type": "Roof"}
+
+
+class HOUSEWRIGHT_UL_tasks(bpy.types.UIList):
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, owner: Any, name: Any
+    ) -> None:
+        layout.label(text=item.name, translate=False)
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        """The search is above the list, in plain sight."""
+
+    def filter_items(self, context: Any, browser: Any, name: str) -> Any:
+        card, search = task_cache.card(), browser.search.lower()
+        if not card or len(card.styles) != len(browser.tasks):
+            return [], []
+        shown = (
+            browser.style in ("", style) and search in f"{task} {style}".lower()
+            for task, style in card.styles.items()
+        )
+        return [self.bitflag_filter_item * is_shown for is_shown in shown], []
 
 
 class VIEW3D_PT_housewright_task(SidebarPanel):
     bl_label = "Task"
 
     def draw(self, context: Any) -> None:
-        layout, card = self.layout, task_card.current()
-        choice = layout.row()
+        layout, card, browser = self.layout, task_cache.card(), task_cache.browser()
+        choice = layout.column(align=True)
         choice.enabled = agent.status() is None
-        choice.prop(
-            state(), "task_id", text="", icon="HOME", placeholder=card.task_id if card else ""
+        filters = choice.row(align=True)
+        filters.prop(browser, "search", text="", icon="VIEWZOOM", placeholder="Search")
+        filters.prop(browser, "style", text="", icon="FILTER", placeholder="Style")
+        choice.template_list(
+            "HOUSEWRIGHT_UL_tasks", "", browser, "tasks", browser, "row", rows=3, maxrows=3
         )
         if card is None:
             layout.label(text="Loading…", icon="TIME")
         elif card.error:
             paragraph(layout.box(), context, card.error, "ERROR")
         else:
-            paragraph(layout, context, card.description)
-            grid = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
-            # Three thumbnails fill the sidebar's width; a unit of scale is 20 px.
-            scale = (context.region.width / context.preferences.system.ui_scale - 56) / 3 / 20
-            for view, icon in card.icons.items():
-                cell = grid.column(align=True)
-                cell.template_icon(icon_value=icon, scale=scale)
-                caption = cell.row()
-                caption.alignment = "CENTER"
-                caption.label(text=CAPTIONS.get(view, view.title()))
+            facts = layout.column(align=True)
+            facts.scale_y = 0.85
+            if card.task_id not in card.styles:
+                field(facts, "Task", card.task_id)
+            if card.footprint:
+                field(facts, "Footprint", "{:g} × {:g} m".format(*card.footprint))
+            for name, value in card.constraints.items():
+                if not (card.footprint and name.startswith("footprint_")):
+                    field(facts, LABELS.get(name, name.replace("_", " ").title()), str(value))
+
+
+class VIEW3D_PT_housewright_views(SidebarPanel):
+    bl_label = "Views"
+    bl_parent_id = "VIEW3D_PT_housewright_task"
+
+    def draw(self, context: Any) -> None:
+        layout, card = self.layout, task_cache.card()
+        if not (card and card.icons):
+            layout.label(text="No views")
+            return
+        grid = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
+        scale = (context.region.width / context.preferences.system.ui_scale - 56) / 3 / UNIT
+        for view, icon in card.icons.items():
+            cell, caption = grid.column(align=True), CAPTIONS.get(view, view.title())
+            cell.template_icon(icon_value=icon, scale=scale)
+            large = cell.operator("housewright.open_view", text=caption)
+            large.icon, large.caption = icon, f"{card.task_id}: {caption}"
+        row = layout.row(align=True)
+        row.operator("housewright.place_views", icon="IMAGE_REFERENCE", depress=references.placed())
+        row.prop(state(), "show_footprint", toggle=True, icon="MESH_PLANE")
+
+
+CLASSES = (HOUSEWRIGHT_UL_tasks, VIEW3D_PT_housewright_task, VIEW3D_PT_housewright_views)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..validation.frame.frame import Frame
 from . import stage
@@ -11,14 +12,16 @@ from .export import export_frame, is_default_cube, object_name
 
 # A collection's name when it was added. One that is renamed or copied becomes the user's.
 GIVEN_NAME = "housewright_name"
+NO_COLLECTION = "\0"  # a name that no collection can have
+BOX_FACES = [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (3, 2, 6, 7), (0, 3, 7, 4), (1, 5, 6, 2)]
 
 
-def scene_frame(task: str) -> Frame:
+def scene_frame(task: str, or_own: bool = True) -> Frame:
     """The members as they stand: what scripts made, and what was added to the task's collection."""
     wanted = {each for found in stage.task_collections(task) for each in found.all_objects}
     wanted |= _made_for(task)
     objects = [each for each in bpy.context.scene.objects if each in wanted]
-    if not objects:
+    if not objects and or_own:
         others = {each.get(stage.TAG) for each in bpy.context.scene.objects} - {None}
         taken = {each for other in others for each in _made_for(other)}
         objects = [
@@ -27,6 +30,19 @@ def scene_frame(task: str) -> Frame:
             if each not in taken and not is_default_cube(each)
         ]
     return export_frame(objects, task)
+
+
+def frame_of(objects: list[str] | None, collection: str | None) -> Frame:
+    """The members among objects of these names, or in this collection, whatever they are called."""
+    home = bpy.data.collections.get(collection or "")
+    wanted = set(objects or []) | set(home.all_objects.keys() if home else [])
+    return export_frame(
+        [each for each in bpy.context.scene.objects if each.name in wanted], NO_COLLECTION
+    )
+
+
+def selected_names() -> list[str]:
+    return [each.name for each in bpy.context.view_layer.objects.selected]
 
 
 def select(members: list[str]) -> int:
@@ -61,6 +77,34 @@ def save_own_house(path: Path, task: str) -> None:
 
 def replace_house(path: Path, task: str) -> None:
     """Swaps what the task's scripts made for the house in the file."""
+    _remove_house(task)
+    for collection in stage.add_house(path):
+        collection[GIVEN_NAME] = collection.name
+    _remove_leftovers(task)
+
+
+def replace_with_boxes(frame: Frame, task: str) -> None:
+    """Swaps it for one object per member, each with its origin at its centre."""
+    _remove_house(task)
+    house = bpy.data.collections.new(task)
+    house[stage.TAG], house[GIVEN_NAME] = task, house.name
+    boxes = frame.boxes
+    mirrored = np.linalg.det(boxes.axes)[:, None, None] < 0
+    outward = np.where(
+        mirrored, boxes.corners()[:, ::-1], boxes.corners()
+    )  # so that normals point out
+    for name, centre, corners in zip(frame.names, boxes.centres, outward, strict=True):
+        mesh = bpy.data.meshes.new(name)
+        mesh.from_pydata((corners - centre).tolist(), [], BOX_FACES)
+        member = bpy.data.objects.new(name, mesh)
+        member.location = centre
+        mesh[stage.TAG] = member[stage.TAG] = task
+        house.objects.link(member)
+    bpy.context.scene.collection.children.link(house)
+    bpy.context.view_layer.update()
+
+
+def _remove_house(task: str) -> None:
     stage.leave_edit_mode()
     made, root = _made_for(task), bpy.context.scene.collection
     others = [scene.collection for scene in bpy.data.scenes if scene.collection != root]
@@ -74,9 +118,6 @@ def replace_house(path: Path, task: str) -> None:
         for each in [each for each in top if each in made and each in shared]:
             top.unlink(each)  # another scene keeps it
     stage.remove(made - shared)
-    _remove_leftovers(task)
-    for collection in stage.add_house(path):
-        collection[GIVEN_NAME] = collection.name
     _remove_leftovers(task)
 
 

@@ -81,13 +81,15 @@ def _tools(objects: list[Any]) -> set[Any]:
 
 def _read_pieces(objects: list[Any]) -> dict[str, list[pieces.Piece]]:
     found: dict[str, list[pieces.Piece]] = defaultdict(list)
-    count = 0
+    count, wanted = 0, set(objects)
     with _evaluated(objects) as depsgraph:
         for instance in depsgraph.object_instances:
             shown, owner = (
                 instance.object,
                 instance.parent if instance.is_instance else instance.object,
             )
+            if owner.original not in wanted:
+                continue
             if shown.type != "MESH" or (not instance.is_instance and _only_instances(shown)):
                 continue
             if not len(shown.data.vertices) and (shown.modifiers or not named_roles(owner.name)):
@@ -120,7 +122,10 @@ def _world_mesh(mesh: Any, matrix: Any) -> tuple[Any, Any]:
 
 @contextmanager
 def _evaluated(objects: list[Any]) -> Iterator[Any]:
-    """A depsgraph of just these objects, hidden or not."""
+    """A depsgraph that holds these objects, hidden or not."""
+    if all(each.visible_get() and each.mode != "EDIT" for each in objects):
+        yield bpy.context.evaluated_depsgraph_get()
+        return
     for each in objects:
         if each.mode == "EDIT":
             each.update_from_editmode()

@@ -1,21 +1,22 @@
-"""What the add-on stores: its state in each scene, and its preferences."""
+"""What the add-on stores in each scene."""
 
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
-from ..base.errors import HousewrightError
-from ..base.places import cache_folder
-
-ADDON = __name__.removesuffix(".scene.properties")
 FORMAT_VERSION = 1
 AGENTS = (
     ("baseline", "A plain gable house, with no model"),
     ("stub", "Four sills, with no model"),
-    ("openai", "Uses OPENAI_API_KEY, OPENAI_MODEL and OPENAI_BASE_URL"),
+    ("openai", "OpenAI, or the endpoint in the preferences"),
 )
 
 
@@ -24,101 +25,86 @@ def state() -> Any:
     return bpy.context.scene.housewright
 
 
-def chosen_pack() -> Path | None:
-    return _preferred_path("pack")
+def _rule_sets(_state: Any, _context: Any, _typed: str) -> list[str]:
+    from ..validation.frame.rules import RULE_SETS
+
+    return list(RULE_SETS)
 
 
-def blend_folder() -> Path | None:
-    return Path(bpy.data.filepath).parent if bpy.data.filepath else None
+class HousewrightAttempt(bpy.types.PropertyGroup):
+    """Its `name` is its folder's, under the run's `attempts/`."""
 
-
-def runs_folder() -> Path:
-    return _preferred_path("runs_folder") or (blend_folder() or cache_folder()) / "runs"
-
-
-def _preferred_path(name: str) -> Path | None:
-    addon = bpy.context.preferences.addons.get(ADDON)  # absent when registered from Python
-    text = getattr(addon.preferences, name, "") if addon else ""
-    return Path(bpy.path.abspath(text)).expanduser() if text else None
-
-
-@lru_cache(maxsize=1)
-def _task_choices(pack: Path | None) -> list[tuple[str, str]]:
-    from ..taskpack.frame.catalog import Catalog
-
-    return list(Catalog(pack).styles().items())
-
-
-def _search_tasks() -> list[tuple[str, str]]:
-    try:
-        return _task_choices(chosen_pack())
-    except HousewrightError:  # the Task panel shows it
-        return []
+    label: StringProperty()
+    outcome: StringProperty()
+    passed: BoolProperty()
 
 
 class HousewrightState(bpy.types.PropertyGroup):
     # Set with each result. A property's default is not saved, so it cannot be the version.
-    format_version: IntProperty(options={"HIDDEN"})
-    task_id: StringProperty(
-        name="Task",
-        description="The task to build; type to search",
-        search=lambda _state, _context, _typed: _search_tasks(),
-        search_options={"SUGGESTION"},
+    format_version: IntProperty()
+
+    task_id: StringProperty(name="Task")
+    show_footprint: BoolProperty(
+        name="Footprint", description="Draw the task's footprint on the ground"
     )
+
     agent: StringProperty(
         name="Agent",
-        description=(
-            "baseline, stub, openai:MODEL, script:FILE, or your own path/to/agent.py:function"
-        ),
+        description="baseline, stub, openai, script:FILE, or your own path/to/agent.py:function",
         default="baseline",
         search=lambda _state, _context, _typed: AGENTS,
         search_options={"SUGGESTION"},
     )
+    model: StringProperty(
+        name="Model", description="If empty, OPENAI_MODEL or the endpoint's only one"
+    )
+    protocol: EnumProperty(
+        name="Protocol",
+        items=[("iterative", "Iterative", "The scene is kept, and each failure is fed back")],
+    )
     attempts: IntProperty(
         name="Attempts", description="How often the agent may try", default=3, min=1, soft_max=10
     )
-    timeout: IntProperty(
-        name="Time Limit", description="Seconds after which a script is stopped", default=30, min=1
+    rules: StringProperty(name="Rules", default="dreamhouse", search=_rule_sets)
+    text: PointerProperty(
+        name="Text", description="A Text Editor block to run", type=bpy.types.Text
     )
-    isolated: BoolProperty(
-        name="Run Isolated",
-        description=(
-            "Run scripts in a separate Blender, which a crash or a huge allocation cannot take "
-            "this one down with"
-        ),
-    )
-    verdict: StringProperty(description="The last verdict, as JSON", options={"HIDDEN"})
-    error: StringProperty(options={"HIDDEN"})
-    run_folder: StringProperty(options={"HIDDEN"})
-
-
-class HousewrightPreferences(bpy.types.AddonPreferences):
-    bl_idname = ADDON
-
-    pack: StringProperty(
-        name="Task Pack",
-        description=(
-            "A .dhpack file or a folder of tasks. If empty, the installed pack or the starter tasks"
-        ),
-        subtype="FILE_PATH",
-    )
-    runs_folder: StringProperty(
-        name="Runs Folder",
-        description=(
-            "Where each run's replies and results are kept. If empty, beside the .blend file, or "
-            "in the cache"
-        ),
-        subtype="DIR_PATH",
+    keep: BoolProperty(
+        name="Keep Members",
+        description="Run on top of the task's members, as a retry does, instead of replacing them",
     )
 
-    def draw(self, _context: Any) -> None:
-        self.layout.prop(self, "pack")
-        self.layout.prop(self, "runs_folder")
+    scope: EnumProperty(
+        name="Validate",
+        items=[
+            ("TASK", "Task's Members", "What the task's scripts made, and all in its collection"),
+            ("SELECTION", "Selection", "The selected objects, with no task"),
+            ("COLLECTION", "Collection", "Any collection, with no task"),
+        ],
+    )
+    collection: PointerProperty(name="Collection", type=bpy.types.Collection)
+    live: BoolProperty(name="Live", description="Validate again whenever a member is edited")
+    colour: EnumProperty(
+        name="Colour",
+        items=[
+            ("NONE", "Plain", "No colours"),
+            ("VERDICT", "Verdict", "Failing members in red"),
+            ("ROLE", "Role", "Foundation, floor, walls and roof each in a colour"),
+        ],
+        default="VERDICT",
+    )
+
+    verdict: StringProperty(description="The last verdict, as JSON")
+    judged: StringProperty(description="What it judged, as JSON")
+    finding: IntProperty(description="The chosen finding", default=-1)
+    error: StringProperty()
+    feedback: StringProperty(description="On the last script, if it failed")
+    run_folder: StringProperty()
+    history: CollectionProperty(type=HousewrightAttempt)
+    shown_attempt: StringProperty()
 
 
-_register, _unregister = bpy.utils.register_classes_factory(
-    (HousewrightState, HousewrightPreferences)
-)
+_register, _unregister = bpy.utils.register_classes_factory((HousewrightAttempt, HousewrightState))
 
 
 def register() -> None:
@@ -129,4 +115,3 @@ def register() -> None:
 def unregister() -> None:
     del bpy.types.Scene.housewright
     _unregister()
-    _task_choices.cache_clear()

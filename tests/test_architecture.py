@@ -24,7 +24,7 @@ LAYERS = [
     {"base"},
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
-BLENDER = {"bpy", "bmesh", "mathutils", "blf", "bpy_extras"}
+BLENDER = {"bpy", "bmesh", "mathutils", "blf", "bpy_extras", "gpu", "gpu_extras"}
 SOURCES = [*ROOT.glob("*.py"), *(path for name in RANK for path in (ROOT / name).rglob("*.py"))]
 
 

@@ -75,42 +75,46 @@ class Episode:
         write_json(folder / "task.json", task.model_dump() | {"reference_images": routes})
         self._save_summary()
 
+    @property
+    def over(self) -> bool:
+        return self.summary.status != "interrupted"
+
     def run(self, agent: Agent) -> Summary:
-        steps = self.steps()
-        with suppress(StopIteration):
-            question = next(steps)
-            while True:
-                try:
-                    reply = agent(question)
-                except BaseException as error:
-                    question = steps.throw(error)
-                else:
-                    question = steps.send(reply)
+        while not self.over:
+            steps = self.next_attempt()
+            with suppress(StopIteration):
+                question = next(steps)
+                while True:
+                    try:
+                        reply = agent(question)
+                    except BaseException as error:
+                        question = steps.throw(error)
+                    else:
+                        question = steps.send(reply)
         return self.summary
 
-    def steps(self) -> Steps:
+    def next_attempt(self) -> Steps:
         summary = self.summary
-        while summary.attempts_made < summary.max_retries and not summary.all_passed:
-            history = [entry.model_dump() for entry in summary.history]
-            attempt = Attempt(attempt=len(history) + 1)
-            summary.history.append(attempt)
-            summary.attempts_made = attempt.attempt
+        history = [entry.model_dump() for entry in summary.history]
+        question = Question(self._prompt, self._images, history, list(self._exchanges))
+        attempt = Attempt(attempt=len(history) + 1)
+        summary.history.append(attempt)
+        summary.attempts_made = attempt.attempt
+        try:
             try:
-                yield from self._attempt(
-                    attempt, Question(self._prompt, self._images, history, list(self._exchanges))
-                )
+                yield from self._attempt(attempt, question)
             except AgentRaised as error:
                 self._fail(attempt, "agent_error", str(error))
-            except Exception as error:
-                known = error if isinstance(error, HousewrightError) else HarnessError.caught()
-                summary.status = "agent_error" if isinstance(error, AgentError) else "harness_error"
-                self._fail(attempt, summary.status, str(known))
-                raise known from None
-            finally:
-                self._save_summary()
-            log.info("Attempt %d: %s", attempt.attempt, _outcome(attempt))
-        summary.status = summary.history[-1].status
-        self._save_summary()
+            if summary.all_passed or summary.attempts_made >= summary.max_retries:
+                summary.status = attempt.status
+        except Exception as error:
+            known = error if isinstance(error, HousewrightError) else HarnessError.caught()
+            summary.status = "agent_error" if isinstance(error, AgentError) else "harness_error"
+            self._fail(attempt, summary.status, str(known))
+            raise known from None
+        finally:
+            self._save_summary()
+        log.info("Attempt %d: %s", attempt.attempt, _outcome(attempt))
 
     def _attempt(self, attempt: Attempt, question: Question) -> Steps:
         asked = [question.prompt, *(told for _, told in question.exchanges)]

@@ -33,7 +33,7 @@ class FrameReader:
         if not path.is_file():
             raise HousewrightError(f"There is no file at {path}. Check the path.")
         if kind == ".json":
-            return _read_submission(path)
+            return read_submission_file(path)
         if kind not in (".py", ".blend"):
             raise HousewrightError(
                 f"{path} is not a script (.py), a scene (.blend) or a submission (.json)."
@@ -62,7 +62,7 @@ def save_submission(frame: Frame, path: Path) -> None:
     write_json(path, write_submission(frame), indent=None)
 
 
-def _read_submission(path: Path) -> Frame:
+def read_submission_file(path: Path) -> Frame:
     try:
         frame = read_submission(read_json(path, SUBMISSION_SIZE))
     except FrameError as error:

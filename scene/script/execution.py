@@ -42,9 +42,9 @@ def overtime_message(seconds: float) -> str:
     )
 
 
-def memory_message() -> str:
+def memory_message(megabytes: float) -> str:
     return (
-        f"The script was stopped at the memory limit of {SCRIPT_MEMORY.value:,.0f} MB. Build less "
+        f"The script was stopped at the memory limit of {megabytes:,.0f} MB. Build less "
         f"geometry; {SCRIPT_MEMORY.variable} raises the limit."
     )
 
@@ -141,7 +141,7 @@ def _cause(error: BaseException) -> str:
             f"SystemExit: the script exited before its end ({error.code}). Let it run to the end."
         )
     if isinstance(error, MemoryError):
-        return f"MemoryError: {memory_message()}"
+        return "MemoryError: the script asked for more memory than there is. Build less geometry."
     return "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]
 
 

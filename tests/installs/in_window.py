@@ -14,7 +14,8 @@ import psutil
 FOLDER = Path(sys.argv[-1])
 ADDON = "bl_ext.user_default.housewright"
 agent = importlib.import_module(f"{ADDON}.operators.agent")
-task_card = importlib.import_module(f"{ADDON}.panels.task_card")
+task_cache = importlib.import_module(f"{ADDON}.panels.task_cache")
+watcher = importlib.import_module(f"{ADDON}.panels.watcher")
 
 
 def state():
@@ -40,40 +41,95 @@ def press(key, value):
     viewport()["window"].event_simulate(key, value, x=300, y=300)
 
 
-def steps():
-    viewport()["area"].spaces.active.show_region_ui = True
-    yield
-    viewport()["region"].active_panel_category = "Housewright"
-    state().task_id = "starter-gable-2"
-    while not task_card._cards:  # only drawing the panel loads it
+def until(condition):
+    for _ in range(200):
+        if condition():
+            return
         viewport()["area"].tag_redraw()
         yield
-    assert len(task_card.current().icons) == 5
+    raise TimeoutError(state().error)
 
-    state().agent = "openai"
-    assert click("run_agent", "INVOKE_DEFAULT") == {"RUNNING_MODAL"}
+
+def passes():
+    return json.loads(state().verdict)["all_passed"]
+
+
+def steps():
+    space = viewport()["area"].spaces.active
+    space.show_region_ui = True
+    yield
+    viewport()["region"].active_panel_category = "Housewright"
+    yield from until(lambda: task_cache.browser().tasks)  # only drawing the panel loads them
+    task_cache.browser().row = 1
+    yield from until(lambda: task_cache.card().task_id == "starter-gable-2")
+    assert len(task_cache.card().icons) == 5
+
+    # The first run of a model's code waits for the user's word.
+    state().agent, state().attempts = "openai", 1
+    press("MOUSEMOVE", "NOTHING")
+    yield
+    click("run_agent", "INVOKE_DEFAULT")
+    yield
+    assert not agent.status()
+    press("RET", "PRESS")
+    press("RET", "RELEASE")
+    yield from until(lambda: state().verdict and not agent.status())
+    assert not passes()
+    assert {"Cube", "Camera", "Light"} <= set(bpy.context.scene.objects.keys())
+
+    click("select_finding", index=len(json.loads(state().verdict)["findings"]) - 1)
+    assert [each.name for each in bpy.context.selected_objects] == ["Stud_09"]
+    stud = bpy.data.objects["Stud_09"]
+    yield from until(lambda: (space.region_3d.view_location - stud.location).length < 0.01)
+    yield from until(lambda: watcher.sight().member)
+    assert not watcher.sight().member.reaches_ground
+    click("isolate")
+    assert stud.visible_get(viewport=space) and not bpy.data.objects["Cube"].visible_get(
+        viewport=space
+    )
+    click("isolate")
+    assert not space.local_view
+
+    stud.location.z -= 0.1
+    yield from until(lambda: watcher.sight().snapshot.stale)
+    state().live = True
+    stud.location.z -= 0.2
+    yield from until(passes)
+
+    click("copy_prompt")
+    assert '"starter-gable-2"' in bpy.context.window_manager.clipboard
+    bpy.context.window_manager.clipboard = (
+        "```python\nimport bpy\nbpy.ops.mesh.primitive_cone_add()\n```"
+    )
+    click("run_clipboard", "INVOKE_DEFAULT")
+    assert "Cone" in bpy.context.scene.objects
+
     # While the user drags the cube, the reply waits.
+    bpy.data.objects["Cube"].select_set(True)
+    click("run_agent", "INVOKE_DEFAULT")
     press("MOUSEMOVE", "NOTHING")
     press("G", "PRESS")
-    for _ in range(15):
+    for _ in range(12):
         yield
     assert "TRANSFORM_OT_translate" in [
         each.bl_idname for each in viewport()["window"].modal_operators
     ]
-    assert not state().verdict
+    assert "Cone" in bpy.context.scene.objects
     press("ESC", "PRESS")
     yield
     press("ESC", "RELEASE")
-    while agent.status():
-        yield
-    assert json.loads(state().verdict)["all_passed"], state().error
-    assert {"Cube", "Camera", "Light"} <= set(bpy.context.scene.objects.keys())
+    yield from until(lambda: not agent.status())
+    assert "Stud_09" in bpy.context.scene.objects
 
-    bpy.data.objects["Stud_09"].location.z += 0.3
-    click("validate")
+    click("load_attempt", index=0)
     yield
-    click("select_finding", index=len(json.loads(state().verdict)["findings"]) - 1)
-    assert [each.name for each in bpy.context.selected_objects] == ["Stud_09"]
+    editor = bpy.context.window_manager.windows[-1].screen.areas[0]
+    assert "Stud_09" in editor.spaces.active.text.as_string()
+
+    bpy.context.preferences.addons[ADDON].preferences.key = "sk-typed-1234567890"
+    bpy.ops.wm.save_userpref()
+    saved = Path(bpy.utils.user_resource("CONFIG"), "userpref.blend").read_bytes()
+    assert b"consented" in saved and b"sk-typed" not in saved
 
     view = bpy.context.preferences.view
     view.language, view.use_translate_new_dataname = "ja_JP", True

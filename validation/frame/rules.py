@@ -63,7 +63,10 @@ def rule_set(name: str) -> RuleSet:
 def judge(frame: Frame, rules: RuleSet = DREAMHOUSE, task_id: str | None = None) -> Verdict:
     if not frame.oriented:
         frame = recover_slopes(frame, rules.limits)
-    structure = Structure(frame, rules.limits)
+    return judge_structure(Structure(frame, rules.limits), rules, task_id)
+
+
+def judge_structure(structure: Structure, rules: RuleSet, task_id: str | None) -> Verdict:
     found = {check.__name__: list(check(structure, rules.limits)) for check in rules.checks}
     tests = {test: not findings for test, findings in found.items()}
     findings = [each.model_copy(update={"test": test}) for test in found for each in found[test]]
@@ -77,7 +80,7 @@ def judge(frame: Frame, rules: RuleSet = DREAMHOUSE, task_id: str | None = None)
         rules=rules.name,
         rules_version=rules.version,
         findings=findings,
-        warnings=[*frame.warnings, *_warnings(structure)],
+        warnings=[*structure.frame.warnings, *_warnings(structure)],
     )
 
 

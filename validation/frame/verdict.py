@@ -5,6 +5,13 @@ from pydantic import BaseModel
 FORMAT_VERSION = 1
 
 
+class Mark(BaseModel):
+    """What a finding measured: one point is a spot, two a distance, and more an outline."""
+
+    points: list[tuple[float, float, float]]
+    label: str
+
+
 class Finding(BaseModel):
     """One cause of one failed test."""
 
@@ -15,6 +22,7 @@ class Finding(BaseModel):
     unit: str
     message: str
     fix: str
+    marks: list[Mark] = []
 
 
 class StabilityDetails(BaseModel):

@@ -21,7 +21,7 @@ PASSES_BY = 0.15  # m above and below: a stud that flanks a window sill
 
 class Structure:
     def __init__(self, frame: Frame, limits: Limits) -> None:
-        self._limits = limits
+        self.frame, self._limits = frame, limits
         self.members = Members(frame, limits)
         self.contacts = find_contacts(self.members, limits)
 

@@ -9,7 +9,7 @@ from ..geometry.arrays import group_min
 from ..roles import Role
 from ..thresholds import SLACK, Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, place
+from .reporting import by_cause, distances, ends, finding, named, place
 
 
 def point_load(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -43,7 +43,9 @@ def _posts(structure: Structure, limits: Limits) -> Iterator[Finding]:
             f"{named(members, loose, 'post', 'stands|stand')} on nothing that reaches the ground."
         )
         fix = "Run each down to z = 0, or stand it on a supported beam."
-        yield finding(members, loose, 0, 1, "supports", message, fix)
+        yield finding(
+            members, loose, 0, 1, "supports", message, fix, ends(members, loose, -1, "loose")
+        )
     if len(
         off := np.flatnonzero(posts & np.isfinite(offset) & (offset > limits.post_offset + SLACK))
     ):
@@ -53,7 +55,16 @@ def _posts(structure: Structure, limits: Limits) -> Iterator[Finding]:
             f"support below; {limits.post_offset} m is allowed."
         )
         fix = "Move each over a support, or put a beam or another post under it."
-        yield finding(members, off, worst, limits.post_offset, "m", message, fix)
+        yield finding(
+            members,
+            off,
+            worst,
+            limits.post_offset,
+            "m",
+            message,
+            fix,
+            ends(members, off, -1, "no support"),
+        )
 
 
 def cantilever(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -64,6 +75,9 @@ def cantilever(structure: Structure, limits: Limits) -> Iterator[Finding]:
     overhang = np.maximum(supports.first + half, half - supports.last)
     allowed = np.clip(backspan * limits.overhang_share, limits.free_overhang, limits.max_overhang)
     beams = structure.beams & ~structure.joists & ~raised_sills
+    at_end = supports.first + supports.last < 0
+    root = members.boxes.at(np.where(at_end, supports.last, supports.first))
+    free_end = members.boxes.at(np.where(at_end, half, -half))
 
     for noun, which in (("sill", raised_sills), ("beam", beams), ("joist", structure.joists)):
         if len(loose := np.flatnonzero(which & ~supports.held)):
@@ -75,11 +89,11 @@ def cantilever(structure: Structure, limits: Limits) -> Iterator[Finding]:
         over = np.flatnonzero(which & supports.held & (overhang > allowed + SLACK))
         for group in by_cause(over, overhang[over].round(1).tolist()):
             worst = group[overhang[group].round(3).argmax()]
-            end = half[worst] if supports.first[worst] + supports.last[worst] < 0 else -half[worst]
-            tip = place(members, members.boxes.centres[worst] + members.grain[worst] * end)
+            tip = place(members, free_end[worst])
             message = (
                 f"{named(members, group, noun, 'overhangs|overhang')} {overhang[worst]:.2f} m, as "
                 f"at {tip}; a backspan of {backspan[worst]:.2f} m allows {allowed[worst]:.2f} m."
             )
             fix = "Support the free end with a post, beam or wall, or shorten it."
-            yield finding(members, group, overhang[worst], allowed[worst], "m", message, fix)
+            marks = distances(members, root[group], free_end[group], overhang[group])
+            yield finding(members, group, overhang[worst], allowed[worst], "m", message, fix, marks)

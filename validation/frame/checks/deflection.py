@@ -11,7 +11,7 @@ from ..lumber import PSF, PSI
 from ..roles import Role
 from ..thresholds import Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, section
+from .reporting import by_cause, finding, named, section, spans
 
 SAME_BEARING = 0.3  # m; the widest built-up beam
 
@@ -48,7 +48,16 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
             reach = np.floor(rows.span[worst] * np.cbrt(limit / measured) * 100) / 100
             prop = "posts" if noun == "beam" else "supports"
             fix = f"Put {prop} at most {reach:.2f} m apart, or use a deeper section on edge."
-            yield finding(members, rows.member[group], measured, limit, "mm", message, fix)
+            yield finding(
+                members,
+                rows.member[group],
+                measured,
+                limit,
+                "mm",
+                message,
+                fix,
+                spans(members, rows, group),
+            )
 
 
 def _stiffening(structure: Structure, stiffness: Floats) -> Floats:

@@ -11,7 +11,7 @@ from ..geometry.arrays import Mask
 from ..roles import STUDS, Role
 from ..thresholds import SLACK, Limits
 from ..verdict import DualEndDetails, Finding
-from .reporting import finding, named, place
+from .reporting import ends, finding, named, place
 
 CURES = {
     ("stud", "foot"): "Stand each on a plate or header that is itself supported.",
@@ -41,7 +41,16 @@ def dual_end_connection(structure: Structure, limits: Limits) -> Iterator[Findin
                     f"{'lower' if end == 'foot' else 'upper'} end, as at {place(members, tip)}."
                 )
                 ends_held = (foot.astype(int) + head)[loose].min()
-                yield finding(members, loose, ends_held, 2, "ends", message, CURES[noun, end])
+                yield finding(
+                    members,
+                    loose,
+                    ends_held,
+                    2,
+                    "ends",
+                    message,
+                    CURES[noun, end],
+                    ends(members, loose, sign, "loose"),
+                )
 
 
 def dual_end_details(structure: Structure, findings: list[Finding]) -> DualEndDetails:

@@ -10,7 +10,7 @@ from ..analysis.walls import wall_gaps
 from ..roles import STUDS
 from ..thresholds import Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, place
+from .reporting import by_cause, distances, finding, mark, named, place
 
 
 def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -47,7 +47,12 @@ def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
                 "or frame the opening with a header."
             )
             blamed = np.r_[group.member, group.borders[group.borders >= 0]]
-            yield finding(members, blamed, group.width[worst], limits.max_gap, "m", message, fix)
+            across = members.grain if noun == "studs" else members.across
+            half = across[group.member] * group.width[:, None] / 2
+            marks = distances(members, group.point - half, group.point + half, group.width)
+            yield finding(
+                members, blamed, group.width[worst], limits.max_gap, "m", message, fix, marks
+            )
 
     if len(bare := bare_slopes(structure, limits)):
         message = (
@@ -55,4 +60,5 @@ def gap_detection(structure: Structure, limits: Limits) -> Iterator[Finding]:
             f"{bare.width[0]:.2f} m, as at {place(members, bare.point[0])}."
         )
         fix = f"Add jack rafters at most {limits.widest_spacing * 1000:.0f} mm apart."
-        yield finding(members, bare.member, bare.width[0], limits.max_gap, "m", message, fix)
+        marks = (mark(members, point[None], "bare") for point in bare.point)
+        yield finding(members, bare.member, bare.width[0], limits.max_gap, "m", message, fix, marks)

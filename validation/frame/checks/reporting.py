@@ -1,13 +1,17 @@
 """Groups failing members by cause, and words them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from ..analysis.members import Members
+from ..analysis.rows import Rows
 from ..geometry.arrays import Floats, Indices
-from ..verdict import Finding
+from ..verdict import Finding, Mark
+
+MOST_MARKS = 40
 
 
 def by_cause(rows: Indices, causes: Iterable[Hashable]) -> list[Indices]:
@@ -26,6 +30,7 @@ def finding(
     unit: str,
     message: str,
     fix: str,
+    marks: Iterable[Mark] = (),
 ) -> Finding:
     return Finding(
         members=[name for i in np.unique(np.asarray(which, int)) for name in members.copies[i]],
@@ -34,7 +39,28 @@ def finding(
         unit=unit,
         message=message,
         fix=fix,
+        marks=list(islice(marks, MOST_MARKS)),
     )
+
+
+def mark(members: Members, points: Floats, label: str) -> Mark:
+    return Mark(points=members.in_world(points).round(3).tolist(), label=label)
+
+
+def distances(members: Members, starts: Floats, ends: Floats, lengths: Floats) -> Iterator[Mark]:
+    for start, end, length in zip(starts, ends, lengths, strict=True):
+        yield mark(members, np.array([start, end]), f"{length:.2f} m")
+
+
+def spans(members: Members, rows: Rows, which: Indices) -> Iterator[Mark]:
+    boxes, clear = members.boxes[rows.member[which]], rows.spans[which]
+    return distances(members, boxes.at(clear.start), boxes.at(clear.end), rows.span[which])
+
+
+def ends(members: Members, which: Indices, sign: int, label: str) -> Iterator[Mark]:
+    """The lower ends of these members, or with a positive `sign` the upper."""
+    for tip in members.boxes[which].at(sign * members.length[which] / 2):
+        yield mark(members, tip[None], label)
 
 
 def named(members: Members, which: Indices, noun: str, verb: str = "") -> str:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from ..analysis.members import Members
 from ..analysis.rows import SIDES
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats
 from ..roles import SLOPED, Role
 from ..thresholds import Limits
-from ..verdict import Finding
-from .reporting import finding, place
+from ..verdict import Finding, Mark
+from .reporting import finding, mark, place
 
 
 def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -41,7 +42,15 @@ def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
         exposed = floor[shapely.contains_xy(bare, *members.boxes.centres[floor, :2].T)]
         if not len(exposed):
             exposed = floor[shapely.intersects(bare, outlines)]
-        yield finding(members, exposed, covered, needed, "share", message, fix)
+        height = members.top[exposed].max(initial=0)
+        patches = sorted(shapely.get_parts(bare), key=lambda part: -part.area)
+        marks = (_outline(members, part, height) for part in patches if part.area > patch.area / 10)
+        yield finding(members, exposed, covered, needed, "share", message, fix, marks)
+
+
+def _outline(members: Members, patch: shapely.Polygon, height: float) -> Mark:
+    ring = shapely.get_coordinates(patch.exterior.simplify(0.02))
+    return mark(members, np.c_[ring, np.full(len(ring), height)], f"{patch.area:.1f} m² bare")
 
 
 def _footprint(structure: Structure) -> tuple[Floats, Floats]:

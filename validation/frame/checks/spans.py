@@ -9,7 +9,7 @@ from ..analysis.structure import Structure
 from ..geometry.arrays import group_best
 from ..thresholds import SLACK, Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, section
+from .reporting import by_cause, finding, named, section, spans
 
 
 def span_limits(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -33,7 +33,16 @@ def span_limits(structure: Structure, limits: Limits) -> Iterator[Finding]:
             )
             prop = "a purlin on posts" if noun == "rafter" else "a beam or bearing wall"
             fix = f"Add {prop} near mid-span{_deeper(span, spacing, loading, limits)}."
-            yield finding(members, rows.member[group], span, allowed[worst], "m", message, fix)
+            yield finding(
+                members,
+                rows.member[group],
+                span,
+                allowed[worst],
+                "m",
+                message,
+                fix,
+                spans(members, rows, group),
+            )
 
 
 def _deeper(span: float, spacing: float, loading: lumber.Loading, limits: Limits) -> str:

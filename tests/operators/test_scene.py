@@ -3,96 +3,12 @@
 import json
 import os
 import time
-from pathlib import Path
 
-import housewright
 import psutil
 import pytest
 from places import HOUSES
 from scripts import ONE_JOIST, PRELUDE
-
-
-@pytest.fixture
-def bpy(tmp_path, monkeypatch):
-    import bpy
-
-    monkeypatch.setenv("HOUSEWRIGHT_HOME", str(tmp_path))
-    bpy.ops.wm.read_homefile()
-    housewright.register()
-    mine = bpy.data.collections.new("Mine")
-    bpy.context.scene.collection.children.link(mine)
-    bpy.ops.mesh.primitive_monkey_add(location=(30, 0, 0))
-    bpy.context.object.modifiers.new("Smooth", "SUBSURF")
-    bpy.context.object.data.materials.append(bpy.data.materials.new("Fur"))
-    mine.objects.link(bpy.context.object)
-    bpy.data.materials.new("Unused")
-    bpy.data.texts.new("Notes").write("remember")
-    bpy.context.scene.cursor.location = (1, 2, 3)
-    yield bpy
-    housewright.unregister()
-    bpy.context.preferences.edit.use_global_undo = True
-
-
-@pytest.fixture
-def run_script(bpy, tmp_path):
-    def run(script, **options):
-        (tmp_path / "script.py").write_text(script)
-        bpy.ops.housewright.run_script(filepath=str(tmp_path / "script.py"), **options)
-
-    return run
-
-
-def users_work(bpy):
-    def own(kind):
-        return [each for each in kind if "housewright_task" not in each]
-
-    def described(each):
-        points = [tuple(v.co) for v in each.data.vertices] if each.type == "MESH" else []
-        homes = sorted(home.name for home in each.users_collection)
-        slots = [slot.name for slot in each.material_slots]
-        return (
-            each.name,
-            tuple(each.location),
-            points,
-            homes,
-            slots,
-            len(each.modifiers),
-            each.select_get(),
-        )
-
-    scene, data = bpy.context.scene, bpy.data
-    return {
-        "objects": sorted(map(described, own(scene.objects))),
-        "data": [
-            [each.name for each in own(kind)]
-            for kind in (
-                data.meshes,
-                data.materials,
-                data.collections,
-                data.scenes,
-                data.worlds,
-                data.libraries,
-            )
-        ],
-        "text": data.texts["Notes"].as_string(),
-        "settings": (
-            tuple(scene.cursor.location),
-            scene.tool_settings.use_snap,
-            scene.camera.name,
-            scene.render.resolution_x,
-            data.filepath,
-        ),
-        "process": (os.getcwd(), dict(os.environ), len(bpy.app.handlers.depsgraph_update_post)),
-    }
-
-
-def members(bpy):
-    return sorted(each.name for each in bpy.context.scene.objects if "housewright_task" in each)
-
-
-def verdict(bpy):
-    return json.loads(bpy.context.scene.housewright.verdict)
-
+from sidebar import members, preferences, summary, users_work, verdict
 
 DESTRUCTIVE = {
     "select all and delete": "bpy.ops.object.select_all(action='SELECT'); bpy.ops.object.delete()",
@@ -136,7 +52,7 @@ def test_the_users_work_comes_through_a_destructive_script(bpy, run_script, dama
 )
 def test_a_failed_script_changes_nothing(bpy, run_script, tmp_path, ending, message):
     run_script(ONE_JOIST)
-    bpy.context.scene.housewright.timeout = 1
+    preferences(bpy).timeout = 1
     before = users_work(bpy)
     with pytest.raises(RuntimeError, match=message):
         run_script(f"{PRELUDE}timber('Stud')\n{ending}\ntimber('Post')")
@@ -149,7 +65,7 @@ def test_a_failed_script_changes_nothing(bpy, run_script, tmp_path, ending, mess
 @pytest.mark.parametrize("reason", ["undo off", "painted image", "isolated"])
 def test_where_undo_cannot_protect_the_script_runs_in_the_worker(bpy, run_script, reason):
     bpy.context.preferences.edit.use_global_undo = reason != "undo off"
-    bpy.context.scene.housewright.isolated = reason == "isolated"
+    preferences(bpy).isolated = reason == "isolated"
     if reason == "painted image":
         bpy.data.images.new("Paint", 1, 1).pixels = (1, 0, 0, 1)
     before = users_work(bpy)
@@ -233,10 +149,6 @@ def test_the_default_cube_is_no_member(bpy):
         bpy.ops.housewright.validate()
 
 
-def summary(bpy):
-    return json.loads(Path(bpy.context.scene.housewright.run_folder, "summary.json").read_text())
-
-
 def test_an_agent_retries_in_the_scene(bpy, mock_model):
     before, children = users_work(bpy), psutil.Process().children()
     bpy.context.scene.housewright.agent = "openai"
@@ -265,7 +177,7 @@ def test_an_unknown_agent_is_an_error_in_the_panel(bpy):
 
 
 def test_closing_a_run_ends_a_thinking_agent(bpy, tmp_path):
-    from housewright.harness.frame.workbench import AgentRun
+    from housewright.harness.sidebar.agent_run import AgentRun
 
     (tmp_path / "slow.py").write_text(
         "import time\ndef think(prompt, images, feedback): time.sleep(1000)"
@@ -273,6 +185,7 @@ def test_closing_a_run_ends_a_thinking_agent(bpy, tmp_path):
     bpy.context.scene.housewright.agent = f"{tmp_path / 'slow.py'}:think"
     children = psutil.Process().children()
     run = AgentRun()
+    run.ask()
     time.sleep(0.3)
     assert not run.advance()
     run.close()

@@ -1,0 +1,1 @@
+"""What the sidebar does, on the current scene. Needs Blender."""

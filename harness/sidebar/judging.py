@@ -1,0 +1,180 @@
+"""Judging what is in the scene, and finding a verdict's members again."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from ...base.errors import HousewrightError
+from ...scene import current
+from ...scene.properties import FORMAT_VERSION, state
+from ...validation.frame.analysis.structure import Structure
+from ...validation.frame.frame import Frame
+from ...validation.frame.rules import judge_structure, rule_set
+from ...validation.frame.verdict import Verdict
+from ..frame import feedback
+from ..frame.sources import save_submission
+from .tasks import task_id
+
+SAME_PLACE = 1e-3  # m
+
+
+class Judged(BaseModel):
+    """What the scene's verdict is about. Stored with it."""
+
+    task_id: str | None = None
+    collection: str | None = None
+    objects: list[str] | None = None
+    fingerprint: str = ""
+    # Where the members in its findings were, to know them again once they are renamed.
+    centres: dict[str, tuple[float, float, float]] = {}
+
+    def frame(self) -> Frame:
+        if self.task_id:
+            return current.scene_frame(self.task_id)
+        return current.frame_of(self.objects, self.collection)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The judged members as they stand now."""
+
+    frame: Frame
+    stale: bool
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.frame, rule_set(state().rules).limits)
+
+
+def validate(judged: Judged | None = None, warnings: tuple[str, ...] = ()) -> Verdict:
+    judged = judged or _chosen()
+    return _judge(judged, Snapshot(_members(judged), stale=False), warnings)
+
+
+def validate_task(task: str, warnings: tuple[str, ...] = ()) -> Verdict:
+    state().scope = "TASK"
+    return validate(Judged(task_id=task), warnings)
+
+
+def snapshot() -> Snapshot | None:
+    """With live validation on, this also brings a stale verdict up to date."""
+    if not state().verdict or state().format_version > FORMAT_VERSION:
+        return None
+    judged = Judged.model_validate_json(state().judged)
+    frame = judged.frame()
+    stale = _fingerprint(frame) != judged.fingerprint
+    now = Snapshot(frame, stale and not (state().live and len(frame)))
+    if stale and not now.stale:
+        _judge(judged, now, ())
+    return now
+
+
+def last_verdict() -> Verdict:
+    if not state().verdict:
+        raise HousewrightError(
+            "There are no results yet. Run an agent or a script, or press Validate."
+        )
+    return Verdict.model_validate_json(state().verdict)
+
+
+def select_finding(index: int) -> int:
+    findings = last_verdict().findings
+    if not 0 <= index < len(findings):
+        raise HousewrightError(
+            f"There is no finding {index}: the last verdict has {len(findings)}."
+        )
+    state().finding = index
+    judged = Judged.model_validate_json(state().judged)
+    return current.select(names_now(findings[index].members, judged, judged.frame()))
+
+
+def step_finding(step: int) -> int:
+    count = max(len(last_verdict().findings), 1)
+    start = state().finding if state().finding >= 0 else (-1 if step > 0 else 0)
+    return select_finding((start + step) % count)
+
+
+def names_now(names: list[str], judged: Judged, frame: Frame) -> list[str]:
+    """Deleted members are left out, and renamed ones are known by their place."""
+    present = set(frame.names)
+    found = [name for name in names if name in present]
+    for name in (name for name in names if name not in present and name in judged.centres):
+        here = (
+            np.abs(frame.boxes.centres - judged.centres[name]).max(axis=1, initial=0) < SAME_PLACE
+        )
+        found += [frame.names[i] for i in np.flatnonzero(here)[:1]]
+    return found
+
+
+def feedback_text() -> str:
+    """For a chat window. It tells the model that the scene is kept, so that is switched on."""
+    text = state().feedback or feedback.on_verdict(last_verdict())
+    state().keep = bool(state().verdict)
+    return str(text)
+
+
+def export_members(path: Path) -> int:
+    frame = _members(_chosen())
+    save_submission(frame, path)
+    return len(frame)
+
+
+def house_centre(frame: Frame) -> tuple[float, float]:
+    """Of its lowest metre, which eaves do not skew; the origin if there is no house."""
+    if not len(frame):
+        return 0.0, 0.0
+    corners = frame.boxes.corners().reshape(-1, 3)
+    base = corners[corners[:, 2] < corners[:, 2].min() + 1]
+    x, y, _ = (base.min(axis=0) + base.max(axis=0)) / 2
+    return float(x), float(y)
+
+
+def task_centre() -> tuple[float, float]:
+    return house_centre(current.scene_frame(task_id(), or_own=False))
+
+
+def _chosen() -> Judged:
+    if state().scope == "SELECTION":
+        return Judged(objects=current.selected_names())
+    if state().scope == "TASK":
+        return Judged(task_id=task_id())
+    if not state().collection:
+        raise HousewrightError("Choose the collection to validate.")
+    return Judged(collection=state().collection.name)
+
+
+def _members(judged: Judged) -> Frame:
+    if not len(frame := judged.frame()):
+        cure = (
+            "Run an agent or a script first." if judged.task_id else "Choose some that are meshes."
+        )
+        raise HousewrightError(f"There are no members to judge. {cure}")
+    return frame
+
+
+def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
+    verdict, frame = (
+        judge_structure(now.structure, rule_set(state().rules), judged.task_id),
+        now.frame,
+    )
+    verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
+    blamed = {name for finding in verdict.findings for name in finding.members}
+    places = zip(frame.names, frame.boxes.centres.round(4).tolist(), strict=True)
+    judged.centres = {name: tuple(centre) for name, centre in places if name in blamed}
+    judged.fingerprint = _fingerprint(frame)
+    shown = state()
+    shown.verdict, shown.judged = verdict.model_dump_json(), judged.model_dump_json()
+    shown.format_version, shown.feedback = FORMAT_VERSION, ""
+    shown.finding = min(max(shown.finding, 0), len(verdict.findings) - 1)
+    return verdict
+
+
+def _fingerprint(frame: Frame) -> str:
+    places = np.sort(frame.boxes.corners(), axis=1).round(4) + 0.0
+    return hashlib.sha256(
+        repr((state().rules, frame.names)).encode() + places.tobytes()
+    ).hexdigest()

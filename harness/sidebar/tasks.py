@@ -1,0 +1,75 @@
+"""The chosen task, its views and its prompt."""
+
+import tempfile
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ...agents.frame.prompt import frame_prompt
+from ...base.errors import HousewrightError
+from ...base.files import read_json
+from ...base.places import cache_folder
+from ...drawing.silhouette import true_scale
+from ...scene import references
+from ...scene.preferences import preferences, preferred_path
+from ...scene.properties import state
+from ...taskpack.frame.catalog import Catalog
+from ...taskpack.frame.task import VIEWS, Task
+from ...validation.frame.rules import rule_set
+
+
+def catalog() -> Catalog:
+    return Catalog(preferred_path("pack"))
+
+
+def task_id() -> str:
+    """A run that was opened may be of a task that is not installed."""
+    return str(state().task_id or catalog().task().id)
+
+
+def task_with_views(folder: Path) -> tuple[Task, dict[str, Path]]:
+    """Views are written to `folder`, unless they come from the opened run."""
+    try:
+        task = (tasks := catalog()).task(state().task_id or None)
+    except HousewrightError as error:
+        run = Path(state().run_folder)
+        try:
+            task = Task.model_validate(read_json(run / "task.json"))
+        except (HousewrightError, ValidationError):
+            raise error from None
+        if task.id != state().task_id:
+            raise
+        files = {view: run / "images" / f"{view}.png" for view in VIEWS}
+        return task, {view: file for view, file in files.items() if file.is_file()}
+    return task, tasks.save_views(task, folder)
+
+
+def prompt() -> tuple[str, Path | None]:
+    """The prompt for a chat window, and the folder with the views to attach."""
+    task, views = task_with_views(cache_folder() / "prompt")
+    text = frame_prompt(task, list(views), rule_set(state().rules), preferences().timeout)
+    state().keep = False
+    return text, next((file.parent for file in views.values()), None)
+
+
+def footprint(task: Task) -> tuple[float, float] | None:
+    x, y = (task.constraints.get(name) for name in ("footprint_x", "footprint_y"))
+    return (x, y) if isinstance(x, int | float) and isinstance(y, int | float) else None
+
+
+def place_views(centre: tuple[float, float]) -> int:
+    """The four elevations, scaled so that each one's base is as wide as the footprint."""
+    with tempfile.TemporaryDirectory() as folder:
+        task, views = task_with_views(Path(folder))
+        if not (sides := footprint(task)):
+            raise HousewrightError(
+                f"{task.id} gives no footprint to scale its views by. Open a view large instead."
+            )
+        references.remove()
+        count = 0
+        for view in views.keys() & references.TURNS.keys():
+            width, depth = sides if view in ("front", "back") else sides[::-1]
+            if scale := true_scale(views[view], width):
+                references.place(view, views[view], *scale, centre, depth)
+                count += 1
+    return count

@@ -1,0 +1,147 @@
+"""Validating, and going to what failed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import IntProperty, StringProperty
+from bpy.types import Operator
+
+from ..base.wording import counted
+from .agent import Idle
+from .reporting import perform
+
+
+def _go_to(operator: Any, select: Callable[[], int]) -> set[Any]:
+    """Selects, then frames; in local view, isolates the new selection instead."""
+
+    def work() -> str:
+        isolated = _in_viewport() and bpy.context.space_data.local_view
+        if isolated:
+            _view_operator("localview", frame_selected=False)
+        if count := select():
+            _view_operator("localview" if isolated else "view_selected")
+        return (
+            f"Selected {counted(count, 'object')}"
+            if count
+            else "None of its members is in the scene"
+        )
+
+    return perform(operator, work)
+
+
+def _in_viewport() -> bool:
+    return bool(bpy.context.area and bpy.context.area.type == "VIEW_3D")
+
+
+def _view_operator(name: str, **options: Any) -> None:
+    if _in_viewport():
+        region = next(region for region in bpy.context.area.regions if region.type == "WINDOW")
+        with bpy.context.temp_override(region=region):
+            getattr(bpy.ops.view3d, name)(**options)
+
+
+class HOUSEWRIGHT_OT_validate(Operator):
+    """Check the members, as they stand, against the chosen rules"""
+
+    bl_idname = "housewright.validate"
+    bl_label = "Validate"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..harness.sidebar import judging
+
+        return perform(self, lambda: judging.validate().headline)
+
+
+class HOUSEWRIGHT_OT_select_finding(Operator):
+    """Select and frame the members that this finding names"""
+
+    bl_idname = "housewright.select_finding"
+    bl_label = "Select Finding"
+    bl_options = {"UNDO"}
+
+    index: IntProperty(name="Finding", description="Its place among the verdict's findings, from 0")
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..harness.sidebar import judging
+
+        return _go_to(self, lambda: judging.select_finding(self.index))
+
+
+class HOUSEWRIGHT_OT_step_finding(Operator):
+    """Go to the next or the previous finding"""
+
+    bl_idname = "housewright.step_finding"
+    bl_label = "Next Finding"
+    bl_options = {"UNDO"}
+
+    step: IntProperty(default=1)
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..harness.sidebar import judging
+
+        return _go_to(self, lambda: judging.step_finding(self.step))
+
+
+class HOUSEWRIGHT_OT_isolate(Operator):
+    """Show only the chosen finding's members, in local view; or show all again"""
+
+    bl_idname = "housewright.isolate"
+    bl_label = "Isolate"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return _in_viewport()
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..harness.sidebar import judging
+
+        def toggle() -> str:
+            if context.space_data.local_view or judging.step_finding(0):
+                _view_operator("localview")
+            return "Isolated" if context.space_data.local_view else "Showing everything"
+
+        return perform(self, toggle)
+
+
+class HOUSEWRIGHT_OT_select_member(Operator):
+    """Select this member"""
+
+    bl_idname = "housewright.select_member"
+    bl_label = "Select Member"
+    bl_options = {"UNDO"}
+
+    member: StringProperty()
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..scene import current
+
+        return perform(self, lambda: f"Selected {counted(current.select([self.member]), 'object')}")
+
+
+class HOUSEWRIGHT_OT_show_example(Idle, Operator):
+    """Build a small house with one joist that is too shallow, and go to it"""
+
+    bl_idname = "housewright.show_example"
+    bl_label = "Show an Example"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..harness.sidebar import building, judging
+
+        def show() -> int:
+            building.show_example()
+            return judging.select_finding(0)
+
+        return _go_to(self, show)
+
+
+CLASSES = (
+    HOUSEWRIGHT_OT_validate,
+    HOUSEWRIGHT_OT_select_finding,
+    HOUSEWRIGHT_OT_step_finding,
+    HOUSEWRIGHT_OT_isolate,
+    HOUSEWRIGHT_OT_select_member,
+    HOUSEWRIGHT_OT_show_example,
+)

@@ -1,0 +1,55 @@
+"""The active object's place in the structure."""
+
+from typing import Any
+
+from . import watcher
+from .layout import SidebarPanel, field, paragraph
+
+NAMES_SHOWN = 4
+
+
+class VIEW3D_PT_housewright_member(SidebarPanel):
+    bl_label = "Member"
+
+    def draw(self, context: Any) -> None:
+        layout, sight = self.layout, watcher.sight()
+        if not (report := sight.member):
+            hint = "Select a member." if sight.snapshot else "Validate, then select a member."
+            paragraph(layout, context, hint, "INFO")
+            return
+        pieces = f" (of {sight.pieces})" if sight.pieces > 1 else ""
+        layout.label(text=report.name + pieces, icon="OBJECT_DATA", translate=False)
+        facts = layout.column(align=True)
+        facts.scale_y = 0.85
+        field(facts, "Role", report.role)
+        field(
+            facts, "Section", "{:.0f} × {:.0f} mm".format(*(side * 1000 for side in report.section))
+        )
+        field(facts, "Length", f"{report.length:.2f} m")
+        if report.span:
+            field(facts, "Clear Span", f"{report.span:.2f} m")
+        on_the_ground = report.reaches_ground and len(report.path) == 1
+        _names(
+            layout, "Carried By", report.carried_by, "The ground" if on_the_ground else "Nothing"
+        )
+        _names(layout, "Carries", report.carries, "Nothing")
+        _names(layout, "Path Down", report.path[1:], "", most=len(report.path))
+        row = layout.row()
+        row.alert = not report.reaches_ground
+        if report.reaches_ground:
+            row.label(text="Reaches the ground", icon="CHECKMARK")
+        else:
+            paragraph(row, context, f"The path ends at {report.path[-1]}", "ERROR")
+
+
+def _names(layout: Any, title: str, names: list[str], empty: str, most: int = NAMES_SHOWN) -> None:
+    if not (names or empty):
+        return
+    column = field(layout, title, "" if names else empty)
+    for name in names[:most]:
+        column.operator("housewright.select_member", text=name, translate=False).member = name
+    if len(names) > most:
+        column.label(text=f"and {len(names) - most} more")
+
+
+CLASSES = (VIEW3D_PT_housewright_member,)

@@ -1,0 +1,85 @@
+"""Draws over the viewport: member colours, what the chosen finding measures, and the footprint.
+
+Nothing here changes the scene or a material.
+"""
+
+from itertools import pairwise
+from typing import Any
+
+import blf
+import bpy
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+from ..scene.properties import state
+from . import task_cache, watcher
+
+MARK, FOOTPRINT = (1.0, 0.85, 0.1, 1.0), (0.2, 0.7, 1.0, 1.0)
+MOST_LABELS, LABEL_POINTS = 12, 14
+TICK = 0.12  # m
+
+_handles: list[Any] = []
+
+
+def _marks() -> list[dict[str, Any]]:
+    verdict, snapshot = watcher.verdict(), watcher.sight().snapshot
+    if not (
+        verdict
+        and snapshot
+        and not snapshot.stale
+        and 0 <= state().finding < len(verdict["findings"])
+    ):
+        return []
+    return verdict["findings"][state().finding]["marks"]
+
+
+def _draw_in_space() -> None:
+    view = bpy.context.space_data
+    if not (view.overlay.show_overlays and (state().verdict or state().show_footprint)):
+        return
+    from . import shapes
+
+    sight = watcher.sight()
+    if sight.snapshot and state().colour != "NONE" and not view.local_view:
+        shapes.draw_colours(sight, state().colour, watcher.verdict())
+    shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
+    if state().show_footprint and (card := task_cache.card()) and card.footprint:
+        shapes.draw_lines(_segments(shapes.rectangle(sight, card.footprint)), FOOTPRINT)
+
+
+def _segments(points: list[Any]) -> list[Any]:
+    """Pairs of points: a cross for a spot, a line with end ticks for a distance, or an outline."""
+    lines = [point for pair in pairwise(points) for point in pair]
+    axes = {1: (0, 1, 2), 2: (2,)}.get(len(points), ())
+    for point in points:
+        for axis in axes:
+            lines += [
+                [c + side * TICK * (k == axis) for k, c in enumerate(point)] for side in (-1, 1)
+            ]
+    return lines
+
+
+def _draw_labels() -> None:
+    context: Any = bpy.context
+    if not (context.space_data.overlay.show_overlays and state().verdict):
+        return
+    blf.size(0, LABEL_POINTS * context.preferences.system.ui_scale)
+    blf.color(0, *MARK)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 6, 0, 0, 0, 1)
+    marks = _marks()
+    for mark in marks[:: max(len(marks) // MOST_LABELS, 1)]:
+        middle = [sum(axis) / len(axis) for axis in zip(*mark["points"], strict=True)]
+        if place := location_3d_to_region_2d(context.region, context.region_data, middle):
+            blf.position(0, place.x + 8, place.y + 8, 0)
+            blf.draw(0, mark["label"])
+    blf.disable(0, blf.SHADOW)
+
+
+def register() -> None:
+    for draw, stage in ((_draw_in_space, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
+        _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")

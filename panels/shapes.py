@@ -1,0 +1,77 @@
+"""The overlay's geometry, on the GPU."""
+
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from ..drawing.views import FACES
+from ..harness.sidebar.judging import house_centre
+from ..validation.frame.geometry.boxes import Boxes
+from ..validation.frame.roles import CATEGORIES, Role, named_roles
+from .watcher import Sight
+
+FAILING, SOUND = (0.95, 0.08, 0.05, 0.85), (0.15, 0.7, 0.25, 0.25)
+BY_CATEGORY = {
+    "foundation": (0.35, 0.2, 0.1, 0.7),
+    "floor": (0.1, 0.4, 0.9, 0.6),
+    "walls": (0.95, 0.75, 0.15, 0.6),
+    "roof": (0.65, 0.2, 0.7, 0.6),
+}
+BY_ROLE = {role: BY_CATEGORY[name] for name, roles in CATEGORIES.items() for role in roles}
+NO_ROLE = (0.5, 0.5, 0.5, 0.6)
+SKIN = 0.002  # m; the colour stands this proud of the timber
+LINE_WIDTH = 3  # px
+
+
+def draw_colours(sight: Sight, mode: str, verdict: dict[str, Any] | None) -> None:
+    assert sight.snapshot
+    if mode == "VERDICT" and (sight.snapshot.stale or not verdict):
+        return
+    shader = gpu.shader.from_builtin("FLAT_COLOR")
+    if mode not in sight.drawings:
+        frame = sight.snapshot.frame
+        if mode == "ROLE":
+            colours = [
+                BY_ROLE.get((*named_roles(name), Role.NONE)[0], NO_ROLE) for name in frame.names
+            ]
+        else:
+            failing = {
+                name for finding in (verdict or {})["findings"] for name in finding["members"]
+            }
+            colours = [FAILING if name in failing else SOUND for name in frame.names]
+        skins = Boxes(frame.boxes.centres, frame.boxes.axes, frame.boxes.half + SKIN)
+        points = skins.corners()[:, FACES[:, [0, 1, 2, 0, 2, 3]].ravel()].reshape(-1, 3)
+        content = {"pos": points, "color": np.repeat(np.reshape(colours, (-1, 4)), 36, axis=0)}
+        arrays: Any = {
+            name: np.ascontiguousarray(array, np.float32) for name, array in content.items()
+        }
+        sight.drawings[mode] = batch_for_shader(shader, "TRIS", arrays)
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("LESS_EQUAL")
+    sight.drawings[mode].draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def draw_lines(points: list[Any], colour: tuple[float, ...]) -> None:
+    """In front of everything, since what failed is usually inside the house."""
+    if points:
+        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        shader.uniform_float("viewportSize", (bpy.context.region.width, bpy.context.region.height))
+        shader.uniform_float("lineWidth", LINE_WIDTH)
+        shader.uniform_float("color", colour)
+        gpu.state.blend_set("ALPHA")
+        batch_for_shader(shader, "LINES", {"pos": points}).draw(shader)
+        gpu.state.blend_set("NONE")
+
+
+def rectangle(sight: Sight, sides: tuple[float, float]) -> list[Any]:
+    """On the ground, centred under the house."""
+    if "centre" not in sight.drawings:
+        sight.drawings["centre"] = house_centre(sight.snapshot.frame) if sight.snapshot else (0, 0)
+    x, y = sight.drawings["centre"]
+    signs = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))
+    return [(x + a * sides[0] / 2, y + b * sides[1] / 2, 0.0) for a, b in signs]

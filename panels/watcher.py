@@ -1,0 +1,142 @@
+"""Watches the scene for edits, and keeps what the panels and the overlay show up to date."""
+
+import json
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..base.errors import HousewrightError
+from ..operators import agent
+from ..operators.reporting import redraw
+from ..scene.properties import FORMAT_VERSION, state
+
+if TYPE_CHECKING:
+    from ..harness.sidebar.judging import Snapshot
+    from ..validation.frame.inspection import MemberReport
+
+DELAY = 0.15  # s; while a member is dragged, at most one look in this time
+
+
+@dataclass
+class Sight:
+    """What was last seen of the scene."""
+
+    edited: bool = True
+    looking: bool = False
+    about: tuple[Any, ...] = ()  # what the snapshot depends on, edits aside
+    active: str = ""
+    snapshot: "Snapshot | None" = None
+    member: "MemberReport | None" = None
+    pieces: int = 0  # of the active object
+    error: str = ""
+    drawings: dict[str, Any] = field(default_factory=dict)  # the overlay's, for this snapshot
+
+
+_sight = Sight()
+_parsed = lru_cache(maxsize=1)(json.loads)
+
+
+def verdict() -> dict[str, Any] | None:
+    readable = state().verdict and state().format_version <= FORMAT_VERSION
+    return _parsed(state().verdict) if readable else None
+
+
+def sight() -> Sight:
+    """The latest. If it is out of date, a new look is on its way."""
+    if _sight.edited or (_sight.about, _sight.active) != (_about(), _active()):
+        _schedule()
+    return _sight
+
+
+def look() -> None:
+    if not (state().verdict or _sight.snapshot):
+        _sight.edited, _sight.about, _sight.active = False, _about(), _active()
+        return
+    from ..harness.sidebar import judging
+    from ..validation.frame.inspection import inspect
+
+    _sight.looking, _sight.error, _sight.member = True, "", None
+    try:
+        if _sight.edited or _sight.about != _about():
+            _sight.snapshot, _sight.drawings = None, {}
+            _sight.snapshot = judging.snapshot()
+        if _sight.snapshot and (active := _active()):
+            own = (f"{active}#", f"{active}/")
+            names = [
+                name
+                for name in _sight.snapshot.frame.names
+                if name == active or name.startswith(own)
+            ]
+            _sight.pieces = len(names)
+            _sight.member = inspect(_sight.snapshot.structure, names[0]) if names else None
+    except HousewrightError as error:
+        _sight.error = str(error)
+    finally:
+        bpy.context.view_layer.update()  # so that our own reading is not taken for an edit
+        _sight.looking, _sight.edited, _sight.about, _sight.active = (
+            False,
+            False,
+            _about(),
+            _active(),
+        )
+    redraw()
+
+
+def _about() -> tuple[Any, ...]:
+    return bpy.context.scene.name, hash(state().judged), state().live, state().rules
+
+
+def _active() -> str:
+    return str(getattr(bpy.context.view_layer.objects.active, "name", ""))
+
+
+def _schedule() -> None:
+    if not bpy.app.timers.is_registered(look):
+        bpy.app.timers.register(look, first_interval=DELAY)
+
+
+@persistent
+def _on_update(scene: Any, depsgraph: Any) -> None:
+    if not _sight.looking and scene.housewright.verdict and any(map(_is_edit, depsgraph.updates)):
+        _sight.edited = True
+        _schedule()
+
+
+def _is_edit(update: Any) -> bool:
+    """Renaming an object or deleting one shows only as an update of it, or of its collection."""
+    return isinstance(update.id, bpy.types.Object | bpy.types.Collection)
+
+
+@persistent
+def _on_undo(*_: Any) -> None:
+    _sight.edited = True
+
+
+@persistent
+def _on_load(*_: Any) -> None:
+    agent.stop()  # a paused run belongs to the file that is closing
+    _sight.edited, _sight.snapshot, _sight.member = True, None, None
+
+
+_HANDLERS = {
+    "depsgraph_update_post": _on_update,
+    "undo_post": _on_undo,
+    "redo_post": _on_undo,
+    "load_pre": _on_load,
+}
+
+
+def register() -> None:
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).append(handler)
+
+
+def unregister() -> None:
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).remove(handler)
+    if bpy.app.timers.is_registered(look):
+        bpy.app.timers.unregister(look)
+    vars(_sight).update(vars(Sight()))

@@ -1,0 +1,172 @@
+"""Results in the scene: findings, staleness, and the Member panel's data."""
+
+import json
+
+import pytest
+from sidebar import members, selected, state, users_work, verdict
+
+
+@pytest.fixture
+def example(bpy):
+    bpy.ops.housewright.show_example()
+
+
+@pytest.fixture
+def look(bpy):
+    """Does what the watcher's timer does, which the wheel never fires."""
+    from housewright.panels import watcher
+
+    def look():
+        bpy.context.view_layer.update()
+        watcher.sight()
+        watcher.look()
+        return watcher.sight()
+
+    return look
+
+
+def deepen_the_joist(bpy):
+    joist = bpy.data.objects["FloorJoist_08"]
+    joist.scale.z, joist.location.z = 235 / 89, joist.location.z + (0.235 - 0.089) / 2
+
+
+def test_the_example_fails_by_one_joist_and_selects_it(bpy, example):
+    assert selected(bpy) == ["FloorJoist_08"]
+    span, sag = verdict(bpy)["findings"]
+    assert (span["test"], sag["test"], span["members"]) == (
+        "span_limits",
+        "deflection",
+        ["FloorJoist_08"],
+    )
+    ((start, end),) = [mark["points"] for mark in span["marks"]]
+    assert sorted([start[0], end[0]]) == pytest.approx([0.14, 4.2 - 0.14], abs=0.002)
+
+
+def test_next_and_previous_go_round(bpy, example):
+    visited = []
+    for step in (1, 1, -1):
+        bpy.ops.housewright.step_finding(step=step)
+        visited.append(state(bpy).finding)
+    assert visited == [1, 0, 1]
+
+
+def test_an_edit_makes_the_results_stale_and_undoing_it_does_not(bpy, example, look):
+    assert not look().snapshot.stale
+    bpy.data.objects["Stud_01"].location.x += 0.5
+    assert look().snapshot.stale
+    bpy.data.objects["Stud_01"].location.x -= 0.5
+    bpy.data.objects["Suzanne"].location.x += 1
+    assert not look().snapshot.stale
+
+
+def test_with_live_validation_a_mended_joist_passes_by_itself(bpy, example, look):
+    state(bpy).live = True
+    deepen_the_joist(bpy)
+    assert not look().snapshot.stale and verdict(bpy)["all_passed"]
+
+
+def test_looking_at_hidden_members_is_no_edit(bpy, example, look):
+    bpy.data.objects["Stud_01"].hide_viewport = True
+    assert not look().snapshot.stale
+    bpy.context.view_layer.update()
+    from housewright.panels import watcher
+
+    assert not watcher.sight().edited
+
+
+def test_a_finding_finds_its_member_renamed_and_survives_its_deletion(bpy, example):
+    bpy.data.objects["FloorJoist_08"].name = "Culprit"
+    bpy.ops.object.select_all(action="DESELECT")
+    bpy.ops.housewright.select_finding(index=0)
+    assert selected(bpy) == ["Culprit"]
+    bpy.data.objects.remove(bpy.data.objects["Culprit"])
+    assert bpy.ops.housewright.select_finding(index=0) == {"FINISHED"}
+    assert selected(bpy) == []
+
+
+def test_results_follow_undo_and_redo(bpy, example, look):
+    bpy.ops.ed.undo_push()
+    deepen_the_joist(bpy)
+    bpy.ops.housewright.validate()
+    bpy.ops.ed.undo_push()
+    for step, passes in ((bpy.ops.ed.undo, False), (bpy.ops.ed.redo, True)):
+        step()
+        assert verdict(bpy)["all_passed"] == passes and not look().snapshot.stale
+
+
+def test_a_members_report(bpy, example, look):
+    report = look().member
+    assert (report.role, report.carried_by, report.carries) == (
+        "Floor joist",
+        ["Sill_01", "Sill_02"],
+        [],
+    )
+    assert (*report.section, report.span) == pytest.approx((0.038, 0.089, 4.2 - 0.28), abs=1e-3)
+    assert report.reaches_ground and [name.split("_")[0] for name in report.path] == [
+        "FloorJoist",
+        "Sill",
+        "Post",
+    ]
+
+
+def test_a_members_path_ends_where_the_posts_are_missing(bpy, example, look):
+    bpy.data.batch_remove([each for each in bpy.data.objects if each.name.startswith("Post")])
+    report = look().member
+    assert not report.reaches_ground and report.path[-1].startswith("Sill")
+
+
+def test_a_selection_or_a_collection_is_judged_with_no_task(bpy, example):
+    state(bpy).scope, before = "SELECTION", users_work(bpy)
+    bpy.ops.housewright.validate()
+    assert (verdict(bpy)["task_id"], verdict(bpy)["stability_details"]["total_members"]) == (
+        None,
+        1,
+    )
+    state(bpy).scope, state(bpy).collection = "COLLECTION", bpy.data.collections["Mine"]
+    bpy.ops.housewright.validate()
+    assert "Suzanne" in verdict(bpy)["warnings"][0]
+    assert users_work(bpy) == before
+
+
+def test_a_submission_goes_out_and_comes_back(bpy, example, tmp_path):
+    names, findings = members(bpy), verdict(bpy)["findings"]
+    bpy.ops.housewright.export_members(filepath=str(tmp_path / "a.json"))
+    deepen_the_joist(bpy)
+    bpy.ops.housewright.import_members(filepath=str(tmp_path / "a.json"))
+    assert (members(bpy), [f["message"] for f in verdict(bpy)["findings"]]) == (
+        names,
+        [f["message"] for f in findings],
+    )
+    assert json.loads(state(bpy).judged)["task_id"] == "starter-gable-1"
+
+
+def test_placed_views_stand_at_true_scale_and_leave_nothing_behind(bpy, example):
+    before = users_work(bpy), bpy.data.images.keys()
+    bpy.ops.housewright.place_views()
+    views = [bpy.data.objects[f"{name} View"] for name in ("Front", "Back", "Left", "Right")]
+    # The pictures show the house's longest side, 6 m, in 90% of their width.
+    assert [view.empty_display_size for view in views] == pytest.approx([6 / 0.9] * 4, rel=0.01)
+    assert tuple(views[0].location) == pytest.approx((2.1, 7.5, 0), abs=0.01)
+    bpy.ops.housewright.place_views()
+    assert (users_work(bpy), bpy.data.images.keys()) == before
+
+
+def test_unregistering_leaves_nothing_behind(bpy, example, look):
+    import housewright
+    from housewright.panels import task_cache, watcher
+
+    look(), task_cache.card(), task_cache._load()
+    housewright.unregister()
+    lists = [
+        found
+        for name in dir(bpy.app.handlers)
+        if isinstance(found := getattr(bpy.app.handlers, name), list)
+    ]
+    left = [each for handlers in lists for each in handlers if "housewright" in each.__module__]
+    left += [name for name in dir(bpy.types) if "housewright" in name.lower()]
+    left += [
+        timer for timer in (watcher.look, task_cache._load) if bpy.app.timers.is_registered(timer)
+    ]
+    left += list(bpy.utils.previews._uuid_open)
+    housewright.register()
+    assert left == []
