@@ -74,8 +74,7 @@ class HOUSEWRIGHT_OT_run_agent(Idle, bpy.types.Operator):
 
     def modal(self, context: Any, event: Any) -> set[Any]:
         if not event.type.startswith("TIMER"):
-            # A drag, a menu or a text field swallows all that follows the press which began it,
-            # and holds pointers into the scene that a script is about to empty.
+            # A menu or a text field swallows all that follows the press which began it.
             self._user_is_busy = event.value in GRABS and not event.type.startswith("WHEEL")
         outcome = {"RUNNING_MODAL"} if self._run in _running else {"CANCELLED", "PASS_THROUGH"}
         if "RUNNING_MODAL" in outcome and event.type == "TIMER" and not self._must_wait(context):
@@ -90,8 +89,13 @@ class HOUSEWRIGHT_OT_run_agent(Idle, bpy.types.Operator):
         stop()
 
     def _must_wait(self, context: Any) -> bool:
+        """Blender's own tools and fields hold pointers into the scene that a script empties."""
+        running = (
+            each for window in context.window_manager.windows for each in window.modal_operators
+        )
+        in_a_tool = any(type(each) in (bpy.types.Operator, bpy.types.Macro) for each in running)
         elsewhere = context.scene.name != self._scene and self._scene in bpy.data.scenes
-        return bool(self._user_is_busy or elsewhere)
+        return bool(self._user_is_busy or in_a_tool or elsewhere)
 
     def _start(self) -> set[Any]:
         from ..harness.sidebar.agent_run import AgentRun

@@ -97,12 +97,13 @@ def _draw_finding(column: Any, context: Any, found: dict[str, Any], index: int) 
     if chosen:
         limit = f"Measured {measured}, limit {_amount(found['limit'], found['unit'])}"
         box = column.box()
-        paragraph(box, context, f"{limit}\n{found['message']}")
+        paragraph(box, context, limit, "DRIVER_DISTANCE")
+        paragraph(box, context, found["message"])
         paragraph(box, context, found["fix"], "MODIFIER")
 
 
 def _amount(value: float, unit: str) -> str:
-    return {"share": f"{value:.0%}", "m": f"{value:.2f} m", "mm": f"{value:.1f} mm"}.get(
+    return {"share": f"{value:.1%}", "m": f"{value:.2f} m", "mm": f"{value:.1f} mm"}.get(
         unit
     ) or counted(int(value), unit.removesuffix("s"))
 

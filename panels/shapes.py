@@ -13,7 +13,7 @@ from ..validation.frame.geometry.boxes import Boxes
 from ..validation.frame.roles import CATEGORIES, Role, named_roles
 from .watcher import Sight
 
-FAILING, SOUND = (0.95, 0.08, 0.05, 0.85), (0.15, 0.7, 0.25, 0.25)
+FAILING, SOUND = (0.95, 0.08, 0.05, 0.85), (0.15, 0.7, 0.25, 0.12)
 BY_CATEGORY = {
     "foundation": (0.35, 0.2, 0.1, 0.7),
     "floor": (0.1, 0.4, 0.9, 0.6),
@@ -22,6 +22,7 @@ BY_CATEGORY = {
 }
 BY_ROLE = {role: BY_CATEGORY[name] for name, roles in CATEGORIES.items() for role in roles}
 NO_ROLE = (0.5, 0.5, 0.5, 0.6)
+LIGHT = (0.25, -0.5, 0.83)
 SKIN = 0.002  # m; the colour stands this proud of the timber
 LINE_WIDTH = 3  # px
 
@@ -44,7 +45,9 @@ def draw_colours(sight: Sight, mode: str, verdict: dict[str, Any] | None) -> Non
             colours = [FAILING if name in failing else SOUND for name in frame.names]
         skins = Boxes(frame.boxes.centres, frame.boxes.axes, frame.boxes.half + SKIN)
         points = skins.corners()[:, FACES[:, [0, 1, 2, 0, 2, 3]].ravel()].reshape(-1, 3)
-        content = {"pos": points, "color": np.repeat(np.reshape(colours, (-1, 4)), 36, axis=0)}
+        shades = (0.75 + 0.25 * np.abs(skins.axes @ LIGHT)).repeat(12, axis=1).reshape(-1, 1)
+        tints = np.repeat(np.reshape(colours, (-1, 4)), 36, axis=0)
+        content = {"pos": points, "color": np.c_[tints[:, :3] * shades**2, tints[:, 3]]}
         arrays: Any = {
             name: np.ascontiguousarray(array, np.float32) for name, array in content.items()
         }

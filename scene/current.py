@@ -9,6 +9,7 @@ import numpy as np
 from ..validation.frame.frame import Frame
 from . import stage
 from .export import export_frame, is_default_cube, object_name
+from .undo import viewports
 
 # A collection's name when it was added. One that is renamed or copied becomes the user's.
 GIVEN_NAME = "housewright_name"
@@ -81,6 +82,7 @@ def replace_house(path: Path, task: str) -> None:
     for collection in stage.add_house(path):
         collection[GIVEN_NAME] = collection.name
     _remove_leftovers(task)
+    _bring_forward(task)
 
 
 def replace_with_boxes(frame: Frame, task: str) -> None:
@@ -102,6 +104,19 @@ def replace_with_boxes(frame: Frame, task: str) -> None:
         house.objects.link(member)
     bpy.context.scene.collection.children.link(house)
     bpy.context.view_layer.update()
+    _bring_forward(task)
+
+
+def _bring_forward(task: str) -> None:
+    """Hides other tasks' houses, which stand on the same spot, and shows this one in local view."""
+    for layer in bpy.context.view_layer.layer_collection.children:
+        home = layer.collection
+        if home.get(GIVEN_NAME) == home.name and home.get(stage.TAG) != task:
+            layer.hide_viewport = True
+    made = [each for each in bpy.context.view_layer.objects if each.get(stage.TAG) == task]
+    for view in (view for view in viewports() if view.local_view):
+        for each in made:
+            each.local_view_set(view, True)
 
 
 def _remove_house(task: str) -> None:

@@ -36,10 +36,8 @@ def set_up(base: Path | None = None) -> None:
     """
     leave_edit_mode()
     bpy.data.batch_remove(all_data())
-    # Scripts look the scene up as "Scene", or as the first.
-    for other in list(bpy.data.scenes):
-        other.name = f"~{other.name}"
-    bpy.context.window.scene = scene = _append_scene(base) if base else bpy.data.scenes.new("Scene")
+    _switch_to(_append_scene(base) if base else bpy.data.scenes.new("Scene"))
+    scene = bpy.context.scene
     scene.name = "Scene"
     bpy.context.view_layer.update()
     # A house from the user's scene drags along what they put in its collections or tied it to.
@@ -47,6 +45,24 @@ def set_up(base: Path | None = None) -> None:
     if not scene.world:
         scene.world = bpy.data.worlds.new("World")
         scene.world.use_nodes = True
+
+
+def strike() -> None:
+    """Leaves one blank scene, and so no queued notifier that points at what an undo frees."""
+    leave_edit_mode()
+    bpy.data.batch_remove(all_data())
+    _switch_to(bpy.data.scenes.new("Blank"))
+
+
+def _switch_to(scene: Any) -> None:
+    """The other scenes must go, not stay emptied.
+
+    Undo restores a surviving scene in place, and in doing so can drop its link to a restored
+    collection if memory happens to be reused. A scene that is read anew is safe from that.
+    """
+    for window in bpy.context.window_manager.windows:
+        window.scene = scene
+    bpy.data.batch_remove([other for other in bpy.data.scenes if other != scene])
 
 
 def add_start_up_objects() -> None:

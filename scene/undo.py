@@ -31,7 +31,7 @@ def can_restore() -> bool:
         and not bpy.data.libraries
         and not bpy.data.actions  # changes that are not yet keyed would be lost
         and not any(image.is_dirty for image in bpy.data.images)
-        and not any(view.local_view or view.use_local_camera for view in _viewports())
+        and not any(view.local_view or view.use_local_camera for view in viewports())
     )
 
 
@@ -51,7 +51,7 @@ def build_and_undo(job: Job, recovery: Path) -> Build:
         try:
             result = build(job)
         finally:
-            stage.leave_edit_mode()
+            stage.strike()
             bpy.ops.ed.undo_push(message="Housewright script")
             bpy.ops.ed.undo()
         if _inventory() != before:
@@ -66,7 +66,7 @@ def _what_undo_leaves() -> Iterator[None]:
     """Undo keeps its hands off cursors, tool settings and what each window shows."""
     windows = bpy.context.window_manager.windows
     shown = [(window, window.scene.name, window.view_layer.name) for window in windows]
-    views = [(view.region_3d, view.region_3d.view_perspective) for view in _viewports()]
+    views = [(view.region_3d, view.region_3d.view_perspective) for view in viewports()]
     settings = {
         (scene.name, part): _values(getattr(scene, part))
         for scene in bpy.data.scenes
@@ -85,7 +85,7 @@ def _what_undo_leaves() -> Iterator[None]:
             setattr(owner, name, values[name])
 
 
-def _viewports() -> list[Any]:
+def viewports() -> list[Any]:
     areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
     return [area.spaces.active for area in areas if area.type == "VIEW_3D"]
 
@@ -103,4 +103,5 @@ def _values(owner: Any) -> dict[str, Any]:
 
 
 def _inventory() -> list[set[str]]:
-    return [set(getattr(bpy.data, kind).keys()) for kind in (*stage.KINDS, "scenes")]
+    kinds = [getattr(bpy.data, kind) for kind in (*stage.KINDS, "scenes")]
+    return [set(kind.keys()) for kind in (*kinds, *(scene.objects for scene in bpy.data.scenes))]

@@ -12,8 +12,10 @@ import traceback
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+ADDON = "bl_ext.user_default.housewright"
 IN_THE_DOCS = {"failed-joist", "failed-roof"}
-WIDTH, HEIGHT, TALL = 1500, 1150, 2000
+VIEWPORT = (0, 80, 1234, 1270)  # its part of the screen
+WIDTH, HEIGHT, TALL = 1500, 1400, 2000
 
 
 def main() -> None:
@@ -53,6 +55,7 @@ def states():
         ):
             if not operator:
                 region.active_panel_category = "Housewright"
+                area.tag_redraw()
                 return area.spaces.active.region_3d
             return getattr(bpy.ops.housewright, operator)("INVOKE_DEFAULT", **options)
 
@@ -100,16 +103,21 @@ def states():
         "'print(1)\\nwall.height = 3'"
     )
     state().agent = "agent.py:f"
-    bpy.context.preferences.addons["bl_ext.user_default.housewright"].preferences.consented = True
+    bpy.context.preferences.addons[ADDON].preferences.consented = True
     press("run_agent", step=True)
     yield None
     yield "error"
     press("run_agent")
     yield "running"
     press("cancel")
-    bpy.context.preferences.addons["bl_ext.user_default.housewright"].preferences.consented = False
+    bpy.context.preferences.addons[ADDON].preferences.consented = False
     press("run_clipboard")
     yield "consent"
+    card = sys.modules[f"{ADDON}.panels.task_cache"].card()
+    press("open_view", icon=card.icons["top"], caption="starter-gable-2: 3D")
+    yield "large-view"
+    bpy.ops.preferences.addon_show(module=ADDON)
+    yield "preferences"
 
 
 def photograph(output: Path, every_state: bool):
@@ -118,7 +126,8 @@ def photograph(output: Path, every_state: bool):
     for name in states():
         yield from range(6)
         if name and (every_state or name in IN_THE_DOCS):
-            ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).save(
+            screen = ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
+            screen.crop(None if every_state else VIEWPORT).save(
                 output / f"{name}.png", optimize=True
             )
 

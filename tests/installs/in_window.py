@@ -109,7 +109,8 @@ def steps():
     click("run_agent", "INVOKE_DEFAULT")
     press("MOUSEMOVE", "NOTHING")
     press("G", "PRESS")
-    for _ in range(12):
+    for _ in range(15):
+        press("MOUSEMOVE", "NOTHING")
         yield
     assert "TRANSFORM_OT_translate" in [
         each.bl_idname for each in viewport()["window"].modal_operators

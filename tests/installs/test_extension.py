@@ -111,6 +111,10 @@ def test_the_sidebar_in_a_real_window(blender, mock_model, tmp_path):
         "--",
         tmp_path,
         before=["xvfb-run", "-a"],
+        # Freed memory is overwritten, so that a stale pointer crashes every time and not by chance.
+        MALLOC_PERTURB_="165",
+        MALLOC_CONF="junk:true",
     )
+    assert done.returncode == 0, done.stdout + done.stderr
     assert (tmp_path / "outcome.txt").read_text() == "done", done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr  # Blender only prints what `draw` raises

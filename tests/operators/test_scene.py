@@ -235,3 +235,22 @@ def test_a_script_gets_a_factory_scene_and_the_user_gets_theirs_back(bpy, run_sc
     cylinder = bpy.data.objects["Cylinder"]
     assert (*cylinder.location, cylinder.dimensions.z) == (0, 0, 0, 2)
     assert (bpy.context.scene.name, bpy.context.view_layer.name) == ("Kitchen", "Second")
+
+
+def test_the_users_collections_stay_linked_run_after_run(bpy, run_script):
+    # Undo's loss of a link depends on which addresses are reused, so it takes many runs to show.
+    before = users_work(bpy)
+    for count in range(1, 61):
+        run_script(f"{PRELUDE}for _ in range({count}): timber('Stud')")
+    assert users_work(bpy) == before
+
+
+def test_another_tasks_house_is_hidden_and_kept(bpy, run_script):
+    run_script(ONE_JOIST)
+    bpy.context.scene.housewright.task_id = "starter-gable-2"
+    run_script(PRELUDE + "timber('Stud')")
+    assert [bpy.data.objects[name].visible_get() for name in ("Joist", "Stud", "Cube")] == [
+        False,
+        True,
+        True,
+    ]
