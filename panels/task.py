@@ -67,6 +67,7 @@ class VIEW3D_PT_housewright_task(SidebarPanel):
 class VIEW3D_PT_housewright_views(SidebarPanel):
     bl_label = "Views"
     bl_parent_id = "VIEW3D_PT_housewright_task"
+    bl_options = {"DEFAULT_CLOSED"}  # so that the results are on the first screen
 
     def draw(self, context: Any) -> None:
         layout, card = self.layout, task_cache.card()

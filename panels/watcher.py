@@ -30,6 +30,7 @@ class Sight:
     active: str = ""
     snapshot: "Snapshot | None" = None
     member: "MemberReport | None" = None
+    watched: set[int] | None = None  # the members' objects; None for all
     pieces: int = 0  # of the active object
     error: str = ""
     drawings: dict[str, Any] = field(default_factory=dict)  # the overlay's, for this snapshot
@@ -56,13 +57,19 @@ def look() -> None:
         _sight.edited, _sight.about, _sight.active = False, _about(), _active()
         return
     from ..harness.sidebar import judging
+    from ..scene.export import object_name
     from ..validation.frame.inspection import inspect
 
     _sight.looking, _sight.error, _sight.member = True, "", None
     try:
         if _sight.edited or _sight.about != _about():
-            _sight.snapshot, _sight.drawings = None, {}
-            _sight.snapshot = judging.snapshot()
+            _sight.snapshot, _sight.drawings, _sight.watched = None, {}, None
+            if snapshot := judging.snapshot():
+                owners = (bpy.data.objects.get(object_name(name)) for name in snapshot.frame.names)
+                _sight.snapshot, _sight.watched = (
+                    snapshot,
+                    {each.session_uid for each in owners if each},
+                )
         if _sight.snapshot and (active := _active()):
             own = (f"{active}#", f"{active}/")
             names = [
@@ -106,8 +113,11 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
 
 
 def _is_edit(update: Any) -> bool:
-    """Renaming an object or deleting one shows only as an update of it, or of its collection."""
-    return isinstance(update.id, bpy.types.Object | bpy.types.Collection)
+    """Adding or deleting a member shows only as an update of its collection."""
+    watched = _sight.watched is None or update.id.original.session_uid in _sight.watched
+    return isinstance(update.id, bpy.types.Collection) or (
+        watched and isinstance(update.id, bpy.types.Object)
+    )
 
 
 @persistent

@@ -59,12 +59,17 @@ def states():
                 return area.spaces.active.region_3d
             return getattr(bpy.ops.housewright, operator)("INVOKE_DEFAULT", **options)
 
-    def collapse(*names):
+    panels = {
+        name: getattr(bpy.types, f"VIEW3D_PT_housewright_{name}") for name in ("views", "script")
+    }
+
+    def toggle(*names):
+        """Blender has no call that opens a panel, but a renamed one takes its default again."""
         for name in names:
-            panel = getattr(bpy.types, f"VIEW3D_PT_housewright_{name}")
+            panel = panels[name]
             bpy.utils.unregister_class(panel)
             panel.bl_idname, panel.bl_options = (
-                f"{panel.__name__}_x",
+                f"{getattr(panel, 'bl_idname', panel.__name__)}_x",
                 set(getattr(panel, "bl_options", ())) ^ {"DEFAULT_CLOSED"},
             )
             bpy.utils.register_class(panel)
@@ -76,7 +81,9 @@ def states():
     yield None
     press("")
     yield "empty"
-    collapse("views")
+    toggle("views")
+    yield "views"
+    toggle("views")
     press("show_example")
     yield None
     press("").view_distance = 11
@@ -97,7 +104,7 @@ def states():
     state().live = True
     yield "failed-roof"
 
-    collapse("script")
+    toggle("script")
     Path("agent.py").write_text(
         "def f(p, i, feedback):\n    if feedback: __import__('time').sleep(99)\n    return "
         "'print(1)\\nwall.height = 3'"

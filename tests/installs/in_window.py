@@ -96,6 +96,18 @@ def steps():
     stud.location.z -= 0.2
     yield from until(passes)
 
+    # It also follows a drag as it happens.
+    press("MOUSEMOVE", "NOTHING")
+    press("G", "PRESS")
+    for key in ("Z", "ONE"):
+        yield
+        viewport()["window"].event_simulate(
+            key, "PRESS", unicode="1" * (key == "ONE"), x=300, y=300
+        )
+    yield from until(lambda: not passes())
+    press("ESC", "PRESS")
+    yield from until(passes)
+
     click("copy_prompt")
     assert '"starter-gable-2"' in bpy.context.window_manager.clipboard
     bpy.context.window_manager.clipboard = (

@@ -65,6 +65,14 @@ def test_with_live_validation_a_mended_joist_passes_by_itself(bpy, example, look
     assert not look().snapshot.stale and verdict(bpy)["all_passed"]
 
 
+def test_only_edits_to_members_make_the_watcher_look(bpy, example, look):
+    for name, is_edit in (("Suzanne", False), ("Stud_01", True)):
+        sight = look()
+        bpy.data.objects[name].location.x += 1
+        bpy.context.view_layer.update()
+        assert sight.edited == is_edit
+
+
 def test_looking_at_hidden_members_is_no_edit(bpy, example, look):
     bpy.data.objects["Stud_01"].hide_viewport = True
     assert not look().snapshot.stale
