@@ -36,9 +36,9 @@ def _draw_in_space() -> None:
     view = bpy.context.space_data
     if not (view.overlay.show_overlays and (state().verdict or state().show_footprint)):
         return
-    from . import shapes
-
     sight = watcher.sight()
+    if not (shapes := sight.shapes):
+        return
     if sight.snapshot and state().colour != "NONE" and not view.local_view:
         shapes.draw_colours(sight, state().colour, watcher.verdict())
     shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)

@@ -33,6 +33,7 @@ class Sight:
     watched: set[int] | None = None  # the members' objects; None for all
     pieces: int = 0  # of the active object
     error: str = ""
+    shapes: Any = None  # the module; it is slow to import, and drawing must not wait
     drawings: dict[str, Any] = field(default_factory=dict)  # the overlay's, for this snapshot
 
 
@@ -53,13 +54,15 @@ def sight() -> Sight:
 
 
 def look() -> None:
-    if not (state().verdict or _sight.snapshot):
+    if not (state().verdict or state().show_footprint or _sight.snapshot):
         _sight.edited, _sight.about, _sight.active = False, _about(), _active()
         return
     from ..harness.sidebar import judging
     from ..scene.export import object_name
     from ..validation.frame.inspection import inspect
+    from . import shapes
 
+    _sight.shapes = shapes
     _sight.looking, _sight.error, _sight.member = True, "", None
     try:
         if _sight.edited or _sight.about != _about():
@@ -93,7 +96,13 @@ def look() -> None:
 
 
 def _about() -> tuple[Any, ...]:
-    return bpy.context.scene.name, hash(state().judged), state().live, state().rules
+    return (
+        bpy.context.scene.name,
+        hash(state().judged),
+        state().live,
+        state().rules,
+        state().show_footprint,
+    )
 
 
 def _active() -> str:

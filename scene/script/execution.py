@@ -45,7 +45,7 @@ def overtime_message(seconds: float) -> str:
 def memory_message(megabytes: float) -> str:
     return (
         f"The script was stopped at the memory limit of {megabytes:,.0f} MB. Build less "
-        f"geometry; {SCRIPT_MEMORY.variable} raises the limit."
+        f"geometry; {SCRIPT_MEMORY.variable}, or the add-on's preferences, can raise it."
     )
 
 
