@@ -63,7 +63,7 @@ def build_and_undo(job: Job, recovery: Path) -> Build:
 
 @contextmanager
 def _what_undo_leaves() -> Iterator[None]:
-    """Undo keeps its hands off cursors, tool settings and what each window shows."""
+    """Undo does not bring back cursors, tool settings or what each window shows."""
     windows = bpy.context.window_manager.windows
     shown = [(window, window.scene.name, window.view_layer.name) for window in windows]
     views = [(view.region_3d, view.region_3d.view_perspective) for view in viewports()]
@@ -80,6 +80,8 @@ def _what_undo_leaves() -> Iterator[None]:
         view.view_perspective = perspective
     for (scene, part), values in settings.items():
         owner = getattr(bpy.data.scenes[scene], part)
+        if part == "cursor":  # first, since changing the mode converts the angles
+            owner.rotation_mode = values["rotation_mode"]
         now = _values(owner)
         for name in (name for name in values if now[name] != values[name]):
             setattr(owner, name, values[name])

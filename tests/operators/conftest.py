@@ -17,7 +17,7 @@ def bpy(tmp_path, monkeypatch):
     mine.objects.link(bpy.context.object)
     bpy.data.materials.new("Unused")
     bpy.data.texts.new("Notes").write("remember")
-    bpy.context.scene.cursor.location = (1, 2, 3)
+    bpy.context.scene.cursor.location = bpy.context.scene.cursor.rotation_euler = (1, 2, 3)
     yield bpy
     housewright.unregister()
     bpy.context.preferences.edit.use_global_undo = True

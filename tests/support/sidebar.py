@@ -39,7 +39,7 @@ def users_work(bpy):
         ],
         "text": data.texts["Notes"].as_string(),
         "settings": (
-            tuple(scene.cursor.location),
+            (*scene.cursor.location, *scene.cursor.rotation_euler, scene.cursor.rotation_mode),
             scene.tool_settings.use_snap,
             scene.camera.name,
             scene.render.resolution_x,
