@@ -8,7 +8,7 @@ from ..base.limits import SCRIPT_SIZE
 from .agent import Agent, Question, Reply
 from .functions import function_agent, in_working_directory, load_function
 
-KINDS = "baseline, stub, openai[:MODEL], script:FILE[,FILE…], module:function or file.py:function"
+KINDS = "baseline, stub, openai[:MODEL], script:FILE[,FILE...], module:function or file.py:function"
 # DreamHouse's example agents, which its users have in their commands.
 OPENAI_ALIASES = ("examples.openai_agent:generate", "examples.openai_compatible_agent:generate")
 

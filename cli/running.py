@@ -2,19 +2,16 @@
 
 import argparse
 
+from ..agents.loading import KINDS
 from . import options as shared
 from .terminal import DONE, Terminal, verdict_text
-
-AGENTS = (
-    "baseline, stub, openai[:MODEL], script:FILE[,FILE...], module:function or file.py:function"
-)
 
 
 def add_commands(commands: shared.Commands) -> None:
     run_parser = shared.add_command(
         commands, "run", run, "--agent my_agent.py:generate --task starter-gable-2"
     )
-    run_parser.add_argument("--agent", required=True, metavar="A", help=AGENTS)
+    run_parser.add_argument("--agent", required=True, metavar="A", help=KINDS)
     smoke_parser = shared.add_command(commands, "smoke-test", smoke_test, "--max-retries 1")
     smoke_parser.set_defaults(agent="stub")
     for parser in (run_parser, smoke_parser):

@@ -7,6 +7,7 @@ from PIL import Image
 
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.arrays import dot, unit
+from ..validation.frame.geometry.boxes import FACES
 from .raster import nearest_quads
 
 VERSION = 1  # raise it when the pictures change, so that cached ones are drawn again
@@ -20,9 +21,6 @@ CAMERAS = {
     "top": (0.8, -1, 0.55),
 }
 CAMERA_DISTANCE = 2.0  # diagonals of the house
-FACES = np.array(
-    [(0, 1, 2, 3), (4, 7, 6, 5), (0, 4, 5, 1), (3, 2, 6, 7), (0, 3, 7, 4), (1, 5, 6, 2)]
-)
 TIMBER, BACKGROUND = np.array((214, 166, 104)), np.array((255, 255, 255))
 LIGHT = unit(np.array((-0.35, 0.6, 0.72)))  # right, up and towards the camera
 HAZE, OUTLINE = 0.55, 0.6  # how far distant timber fades, and how dark edges are

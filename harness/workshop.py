@@ -16,8 +16,6 @@ from ..base.places import cache_folder
 from ..scene.job import COLLECTION_WITHOUT_TASK, Build, Job
 from .worker import Worker
 
-SCENE_TIMEOUT = 30.0  # s; Blender is blocked while a script runs in its scene
-
 
 class Workshop:
     """Runs each script in the worker, on top of the last house that was kept."""
@@ -96,7 +94,7 @@ class SceneWorkshop(Workshop):
         """With `carry_on`, the first script runs on top of the task's members."""
         from ..scene import current, undo  # needs Blender
 
-        super().__init__(task_id, SCENE_TIMEOUT if timeout is None else timeout)
+        super().__init__(task_id, timeout)
         self._scene, self._undo = current, undo
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
         self._collection = task_id or COLLECTION_WITHOUT_TASK
@@ -134,4 +132,4 @@ def workshop_in_process(task_id: str | None, timeout: float | None) -> SceneWork
             )
         # The wheel would otherwise share the user's own Blender profile.
         os.environ["BLENDER_USER_RESOURCES"] = str(cache_folder() / "profile")
-    return SceneWorkshop(task_id, SCRIPT_TIME.value if timeout is None else timeout)
+    return SceneWorkshop(task_id, timeout)

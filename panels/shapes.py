@@ -7,9 +7,8 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..drawing.views import FACES
 from ..harness.sidebar.judging import house_centre
-from ..validation.frame.geometry.boxes import Boxes
+from ..validation.frame.geometry.boxes import FACES, Boxes
 from ..validation.frame.roles import CATEGORIES, Role, named_roles
 from .watcher import Sight
 

@@ -55,7 +55,7 @@ def sight() -> Sight:
 
 def look() -> None:
     if not (state().verdict or state().show_footprint or _sight.snapshot):
-        _sight.edited, _sight.about, _sight.active = False, _about(), _active()
+        _mark_seen()
         return
     from ..harness.sidebar import judging
     from ..scene.export import object_name
@@ -69,10 +69,8 @@ def look() -> None:
             _sight.snapshot, _sight.drawings, _sight.watched = None, {}, None
             if snapshot := judging.snapshot():
                 owners = (bpy.data.objects.get(object_name(name)) for name in snapshot.frame.names)
-                _sight.snapshot, _sight.watched = (
-                    snapshot,
-                    {each.session_uid for each in owners if each},
-                )
+                _sight.snapshot = snapshot
+                _sight.watched = {each.session_uid for each in owners if each}
         if _sight.snapshot and (active := _active()):
             own = (f"{active}#", f"{active}/")
             names = [
@@ -86,13 +84,13 @@ def look() -> None:
         _sight.error = str(error)
     finally:
         bpy.context.view_layer.update()  # so that our own reading is not taken for an edit
-        _sight.looking, _sight.edited, _sight.about, _sight.active = (
-            False,
-            False,
-            _about(),
-            _active(),
-        )
+        _sight.looking = False
+        _mark_seen()
     redraw()
+
+
+def _mark_seen() -> None:
+    _sight.edited, _sight.about, _sight.active = False, _about(), _active()
 
 
 def _about() -> tuple[Any, ...]:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ..validation.frame.frame import Frame
+from ..validation.frame.geometry.boxes import FACES
 from . import stage
 from .export import export_frame, is_default_cube, object_name
 from .undo import viewports
@@ -14,13 +14,11 @@ from .undo import viewports
 # A collection's name when it was added. One that is renamed or copied becomes the user's.
 GIVEN_NAME = "housewright_name"
 NO_COLLECTION = "\0"  # a name that no collection can have
-BOX_FACES = [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (3, 2, 6, 7), (0, 3, 7, 4), (1, 5, 6, 2)]
 
 
 def scene_frame(task: str, or_own: bool = True) -> Frame:
     """The members as they stand: what scripts made, and what was added to the task's collection."""
-    wanted = {each for found in stage.task_collections(task) for each in found.all_objects}
-    wanted |= _made_for(task)
+    wanted = stage.in_task_collections(task) | _made_for(task)
     objects = [each for each in bpy.context.scene.objects if each in wanted]
     if not objects and or_own:
         others = {each.get(stage.TAG) for each in bpy.context.scene.objects} - {None}
@@ -52,8 +50,7 @@ def select(members: list[str]) -> int:
     layer = bpy.context.view_layer
     names = {object_name(member) for member in members}
     chosen = [each for each in layer.objects if each.name in names]
-    for each in list(layer.objects.selected):
-        each.select_set(False)
+    stage.deselect_all()
     for each in chosen:
         each.select_set(True)
     if chosen:
@@ -90,14 +87,10 @@ def replace_with_boxes(frame: Frame, task: str) -> None:
     _remove_house(task)
     house = bpy.data.collections.new(task)
     house[stage.TAG], house[GIVEN_NAME] = task, house.name
-    boxes = frame.boxes
-    mirrored = np.linalg.det(boxes.axes)[:, None, None] < 0
-    outward = np.where(
-        mirrored, boxes.corners()[:, ::-1], boxes.corners()
-    )  # so that normals point out
-    for name, centre, corners in zip(frame.names, boxes.centres, outward, strict=True):
+    boxes = frame.boxes.right_handed()
+    for name, centre, corners in zip(frame.names, boxes.centres, boxes.corners(), strict=True):
         mesh = bpy.data.meshes.new(name)
-        mesh.from_pydata((corners - centre).tolist(), [], BOX_FACES)
+        mesh.from_pydata((corners - centre).tolist(), [], FACES.tolist())
         member = bpy.data.objects.new(name, mesh)
         member.location = centre
         mesh[stage.TAG] = member[stage.TAG] = task

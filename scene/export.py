@@ -51,7 +51,7 @@ def _timber(objects: list[Any], collection: str | None) -> list[Any]:
     bpy.context.view_layer.update()
     tools = _tools(objects)
     objects = [each for each in objects if each.type in SOURCES and each not in tools]
-    inside = {each for found in stage.task_collections(collection) for each in found.all_objects}
+    inside = stage.in_task_collections(collection)
     if not any(each in inside and (each.type != "EMPTY" or each.is_instancer) for each in objects):
         return objects
     return [each for each in objects if each in inside or named_roles(each.name)]

@@ -57,8 +57,8 @@ def strike() -> None:
 def _switch_to(scene: Any) -> None:
     """The other scenes must go, not stay emptied.
 
-    Undo restores a surviving scene in place, and in doing so can drop its link to a restored
-    collection if memory happens to be reused. A scene that is read anew is safe from that.
+    Now and then, undo drops a surviving scene's link to a collection that it restores, probably
+    when an address is reused. That has not been seen with a scene that undo must read anew.
     """
     for window in bpy.context.window_manager.windows:
         window.scene = scene
@@ -91,6 +91,11 @@ def leave_edit_mode() -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
+def deselect_all() -> None:
+    for each in list(bpy.context.view_layer.objects.selected):
+        each.select_set(False)
+
+
 def remove(doomed: set[Any]) -> None:
     """Whatever was parented to these stays where it is."""
     for each in bpy.data.objects:
@@ -111,6 +116,10 @@ def task_collections(name: str | None) -> list[Any]:
         )
 
     return [collection for collection in bpy.data.collections if is_named(collection)]
+
+
+def in_task_collections(name: str | None) -> set[Any]:
+    return {each for found in task_collections(name) for each in found.all_objects}
 
 
 def link_task_collections(name: str | None) -> None:

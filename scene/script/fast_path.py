@@ -14,6 +14,7 @@ import bpy
 import bmesh  # isort: skip  (with the wheel, it exists only once bpy is loaded)
 from mathutils import Euler, Matrix, Vector  # isort: skip
 
+from .. import stage
 from .staleness import could_notice
 
 CUBE_OPTIONS = {"size": 2.0, "calc_uvs": True, "enter_editmode": False, "align": "WORLD"}
@@ -44,7 +45,10 @@ class FastPath:
             return self._add_cube(options)
         if operator == "object.transform_apply":
             return self._apply_transform(options)
-        return operator == "object.select_all" and options == {"action": "DESELECT"} and _deselect()
+        if operator == "object.select_all" and options == {"action": "DESELECT"}:
+            stage.deselect_all()
+            return True
+        return False
 
     def forget(self) -> None:
         """After a stock operator, the newest cube may have children or be gone."""
@@ -83,7 +87,7 @@ class FastPath:
         member = bpy.data.objects.new("Cube", mesh)
         member.location, member.rotation_euler = location, rotation
         context.collection.objects.link(member)
-        _deselect()
+        stage.deselect_all()
         member.select_set(True)
         context.view_layer.objects.active = member
         self._newest = member.session_uid
@@ -114,12 +118,6 @@ class FastPath:
         if location:
             member.location = (0, 0, 0)
         return True
-
-
-def _deselect() -> bool:
-    for selected in list(bpy.context.view_layer.objects.selected):
-        selected.select_set(False)
-    return True
 
 
 def _triple(value: Any) -> tuple[float, ...] | None:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field, ValidationError
 from ...base.errors import FrameError
 from ...base.formats import describe_invalid, require_readable
 from .frame import Frame, solid_frame
-from .geometry.boxes import Boxes
 from .geometry.fitting import box_corners
 
 FORMAT_VERSION = 1
@@ -47,15 +46,13 @@ def read_submission(data: Any) -> Frame:
 
 def write_submission(frame: Frame) -> dict[str, Any]:
     """Each member's true box, with a rigid matrix so that DreamHouse's server sees the same."""
-    boxes = frame.boxes
-    axes = boxes.axes.copy()
-    axes[np.linalg.det(axes) < 0, 2] *= -1
+    boxes = frame.boxes.right_handed()
     matrices = np.tile(np.eye(4), (len(frame), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = axes.transpose(0, 2, 1), boxes.centres
+    matrices[:, :3, :3], matrices[:, :3, 3] = boxes.axes.transpose(0, 2, 1), boxes.centres
     columns = {
         "location": boxes.centres,
         "dimensions": 2 * boxes.half,
-        "bbox_world_corners": Boxes(boxes.centres, axes, boxes.half).corners(),
+        "bbox_world_corners": boxes.corners(),
         "matrix_world": matrices,
     }
     rows = zip(

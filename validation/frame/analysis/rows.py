@@ -107,6 +107,12 @@ class Rows:
         distance[where], seen[where] = np.abs(sightings.distance[best]), sightings.seen[best]
         return distance, seen
 
+    def runs_along(self, others: Indices, rows: Indices) -> Mask:
+        """Whether each parallel member lies along enough of its row's span to share it."""
+        members = self._members
+        from_middle = np.abs(members.boxes[others].along(self.point[rows]))
+        return members.length[others] / 2 - from_middle >= PLY_SHARE * self.spans.length[rows] / 2
+
     def _same_surface(self, viewer: Indices, seen: Indices) -> Mask:
         members = self._members
         sloped, floor = members.are(*SLOPED), members.are(Role.JOIST, Role.RIM, Role.BEAM)
@@ -126,10 +132,7 @@ class Rows:
         )
 
         plies = in_row[is_own[pack_of]]
-        viewer = self.member[plies.viewer]
-        from_middle = np.abs(members.boxes[plies.seen].along(self.point[plies.viewer]))
-        needed = PLY_SHARE * self.spans.length[plies.viewer] / 2
-        self.plies = plies[members.length[plies.seen] / 2 - from_middle >= needed]
+        self.plies = plies[self.runs_along(plies.seen, plies.viewer)]
         viewer, ply = self.member[self.plies.viewer], self.plies.seen
         stiffness = (
             members.width[ply] * np.minimum(members.depth[ply] / members.depth[viewer], 1) ** 3

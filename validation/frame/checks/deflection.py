@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.rows import PLY_SHARE
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats, dot, group_best, group_max, group_sum, matching
 from ..lumber import PSF, PSI
 from ..roles import Role
 from ..thresholds import Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, section, spans
+from .reporting import by_section, finding, named, section, spans
 
 SAME_BEARING = 0.3  # m; the widest built-up beam
 
@@ -34,10 +33,8 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
     allowed = limits.deflection_tolerance * rows.span / ratio[rows.member]
 
     for noun, which in duties.items():
-        over = np.flatnonzero(which[rows.member] & (sag > allowed))
-        over = over[group_best(rows.member[over], sag[over] / allowed[over])]
-        for group in by_cause(over, (section(members, i) for i in rows.member[over])):
-            worst = group[(sag[group] / allowed[group]).round(3).argmax()]
+        over = which[rows.member] & (sag > allowed)
+        for group, worst in by_section(members, rows, over, sag / np.where(over, allowed, 1)):
             member = rows.member[worst]
             measured, limit = sag[worst] * 1000, allowed[worst] * 1000
             message = (
@@ -71,8 +68,7 @@ def _stiffening(structure: Structure, stiffness: Floats) -> Floats:
     ]
     row, joint = matching(rows.member, joints.carrier)
     upper = joints.member[joint]
-    past_middle = members.length[upper] / 2 - np.abs(members.boxes[upper].along(rows.point[row]))
-    covers = past_middle >= PLY_SHARE * rows.spans.length[row] / 2
+    covers = rows.runs_along(upper, row)
     return group_max(row[covers], stiffness[upper[covers]], len(rows.member), empty=0)
 
 

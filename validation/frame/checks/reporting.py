@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis.members import Members
 from ..analysis.rows import Rows
-from ..geometry.arrays import Floats, Indices
+from ..geometry.arrays import Floats, Indices, Mask, group_best
 from ..verdict import Finding, Mark
 
 MOST_MARKS = 40
@@ -20,6 +20,16 @@ def by_cause(rows: Indices, causes: Iterable[Hashable]) -> list[Indices]:
     for row, cause in zip(rows, causes, strict=True):
         groups[cause].append(row)
     return [np.array(group) for group in sorted(groups.values(), key=len, reverse=True)]
+
+
+def by_section(
+    members: Members, rows: Rows, failing: Mask, badness: Floats
+) -> Iterator[tuple[Indices, int]]:
+    """Each member's worst failing span, grouped by section, with the worst of each group."""
+    over = np.flatnonzero(failing)
+    over = over[group_best(rows.member[over], badness[over])]
+    for group in by_cause(over, (section(members, i) for i in rows.member[over])):
+        yield group, group[badness[group].round(3).argmax()]
 
 
 def finding(

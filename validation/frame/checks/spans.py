@@ -6,10 +6,9 @@ import numpy as np
 
 from .. import lumber
 from ..analysis.structure import Structure
-from ..geometry.arrays import group_best
 from ..thresholds import SLACK, Limits
 from ..verdict import Finding
-from .reporting import by_cause, finding, named, section, spans
+from .reporting import by_section, finding, named, section, spans
 
 
 def span_limits(structure: Structure, limits: Limits) -> Iterator[Finding]:
@@ -20,10 +19,8 @@ def span_limits(structure: Structure, limits: Limits) -> Iterator[Finding]:
         table = lumber.table_span(width, depth, rows.spacing, loading, limits.species)
         allowed = table * limits.span_tolerance
         excess = rows.span - allowed
-        over = np.flatnonzero(which[rows.member] & (excess > SLACK))
-        over = over[group_best(rows.member[over], excess[over])]
-        for group in by_cause(over, (section(members, i) for i in rows.member[over])):
-            worst = group[excess[group].round(3).argmax()]
+        over = which[rows.member] & (excess > SLACK)
+        for group, worst in by_section(members, rows, over, excess):
             span, spacing = rows.span[worst], rows.spacing[worst]
             up_to = "up to " if np.ptp(rows.span[group]) > 0.01 else ""
             message = (

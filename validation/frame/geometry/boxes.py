@@ -10,6 +10,10 @@ from .arrays import Floats, Table, dot
 
 # Blender's `bound_box` order.
 CORNER_SIGNS = np.array(list(product((-1.0, 1.0), repeat=3)))[[0, 1, 3, 2, 4, 5, 7, 6]]
+# The corners of the faces -X, +X, -Y, +Y, -Z and +Z, wound outward on a right-handed box.
+FACES = np.array(
+    [(0, 1, 2, 3), (4, 7, 6, 5), (0, 4, 5, 1), (3, 2, 6, 7), (0, 3, 7, 4), (1, 5, 6, 2)]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,11 @@ class Boxes(Table):
     def reach(self) -> Floats:
         """Half sizes along the world's axes."""
         return np.einsum("nk,nkj->nj", self.half, np.abs(self.axes))
+
+    def right_handed(self) -> "Boxes":
+        axes = self.axes.copy()
+        axes[np.linalg.det(axes) < 0, 2] *= -1
+        return Boxes(self.centres, axes, self.half)
 
     def corners(self) -> Floats:
         return self.centres[:, None] + (CORNER_SIGNS * self.half[:, None]) @ self.axes
