@@ -14,6 +14,10 @@ def cache_folder() -> Path:
     return path_from_environment("HOUSEWRIGHT_HOME") or Path.home() / ".cache" / "housewright"
 
 
+def homebench_folder() -> Path:
+    return cache_folder() / "homebench"
+
+
 def artifacts_folder() -> Path:
     """Where DreamHouse keeps its downloads."""
     home = path_from_environment("DREAMHOUSE_HOME") or Path.home() / ".cache" / "dreamhouse"
