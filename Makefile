@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test extension
+.PHONY: demo test extension peer
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent baseline --task starter-ranch-1
@@ -16,6 +16,13 @@ test: .venv/development
 
 extension: .venv/runtime
 	$(BIN)/python tools/build_extension.py
+
+peer: .venv/peer/installed
+
+.venv/peer/installed: tools/requirements-peer.txt | .venv/runtime
+	$(BIN)/python -m venv .venv/peer
+	$(PIP:.venv/%=.venv/peer/%) --requirement tools/requirements-peer.txt
+	@touch $@
 
 .venv/runtime: pyproject.toml tools/requirements-dev.txt
 	@"$(PYTHON)" -c 'import sys; sys.version_info[:2] == (3, 11) or sys.exit("This needs Python 3.11. Install it, or name it: make PYTHON=/path/to/python3.11")'
