@@ -46,7 +46,7 @@ def outline_of_cells(marked: Mask) -> Outline:
         .astype(int)
         for counts in (rows, columns)
     )
-    mask = np.pad(body, 1).take(column, axis=1).take(row, axis=0)
+    mask = _padded(body, 1, 1).take(column, axis=1).take(row, axis=0)
     return Outline(mask, np.count_nonzero(columns), np.count_nonzero(rows), _roofline(body))
 
 
@@ -83,19 +83,33 @@ def _cells(pixels: Mask) -> Mask:
 
 def _filled(marked: Mask) -> Mask:
     """The cells with timber above, below, left and right of them."""
-    marked = np.pad(marked, CRACK)
+    marked = _padded(marked, CRACK, CRACK)
     marked = _swept(_swept(marked, CRACK, np.logical_or), CRACK, np.logical_and)
     marked = marked[CRACK:-CRACK, CRACK:-CRACK]
-    behind = np.logical_or.accumulate
-    above = np.pad(behind(marked[::-1])[::-1].T, ((ROOF_GAP - 1,), (0,)))
+    above = _padded(_behind(marked[::-1])[::-1].T, ROOF_GAP - 1, 0)
     above = _runs(_runs(above, ROOF_GAP, np.logical_or), ROOF_GAP, np.logical_and).T
-    body = above & behind(marked) & behind(marked, 1) & behind(marked[:, ::-1], 1)[:, ::-1]
+    body = above & _behind(marked) & (_behind(marked.T) & _behind(marked.T[::-1])[::-1]).T
     return _swept(_swept(body, THIN, np.logical_and), THIN, np.logical_or)
+
+
+def _behind(marked: Mask) -> Mask:
+    """Each column from its first mark on."""
+    first = np.where(marked.any(axis=0), marked.argmax(axis=0), len(marked))
+    return np.arange(len(marked), dtype=np.int16)[:, None] >= first.astype(np.int16)
+
+
+def _padded(mask: Mask, rows: int, columns: int) -> Mask:
+    """`np.pad` takes longer to read its arguments than this does to finish."""
+    height, width = mask.shape
+    padded = np.zeros((height + 2 * rows, width + 2 * columns), bool)
+    padded[rows : rows + height, columns : columns + width] = mask
+    return padded
 
 
 def _swept(mask: Mask, side: int, combine: np.ufunc) -> Mask:
     """Dilated by a square with `logical_or`, or eroded with `logical_and`."""
-    return _runs(_runs(np.pad(mask, side // 2), side, combine).T, side, combine).T
+    padded = _padded(mask, side // 2, side // 2)
+    return _runs(_runs(padded, side, combine).T, side, combine).T
 
 
 def _runs(mask: Mask, length: int, combine: np.ufunc) -> Mask:

@@ -28,7 +28,7 @@ class Silhouette(NamedTuple):
 def read_silhouette(source: bytes | Path) -> Silhouette:
     """What differs from a transparent or plain background."""
     picture = _opened(source)
-    pixels = np.asarray(picture.reduce(math.ceil(max(picture.size) / WORKING_SIZE)), np.int16)
+    pixels = np.asarray(picture.reduce(math.ceil(max(picture.size) / WORKING_SIZE)))
     clear = pixels[:, :, 3] < OPAQUE
     house = _opaque_part(clear) if clear.mean() > 0.01 else _coloured_part(pixels[:, :, :3])
     house = _without_specks(house)
@@ -94,7 +94,9 @@ def _coloured_part(colours: Indices) -> Mask:
     sky = np.concatenate([colours[:2, :reach], colours[:2, -reach:]], axis=1).reshape(-1, 3)
     background = np.median(sky, axis=0).astype(np.int16)
     noise = np.percentile(np.abs(sky - background).max(axis=1), 90)
-    return (np.abs(colours - background) > max(CONTRAST, 2.5 * noise)).any(axis=2)
+    stands_out = np.abs(np.arange(256) - background[:, None]) > max(CONTRAST, 2.5 * noise)
+    red, green, blue = (stands_out[n].take(colours[:, :, n]) for n in range(3))
+    return red | green | blue
 
 
 def _without_specks(mask: Mask) -> Mask:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Collection, Iterable
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from ..validation.frame.frame import Frame
@@ -36,12 +36,19 @@ def draw_views(
     frame: Frame, failing: Collection[str] = (), views: Iterable[str] = tuple(CAMERAS)
 ) -> dict[str, bytes]:
     """A PNG a view, with the members named in `failing` red. The elevations share one scale."""
+    return {view: _png(picture, view) for view, picture in pictures(frame, failing, views).items()}
+
+
+def pictures(
+    frame: Frame, failing: Collection[str], views: Iterable[str]
+) -> dict[str, Image.Image]:
+    """The same, not yet encoded."""
     if not len(frame):
-        return {view: _png(Image.new("L", (SIZE, SIZE), PAPER), view) for view in views}
+        return {view: Image.new("L", (SIZE, SIZE), PAPER) for view in views}
     names = set(failing)
     red = np.array([name in names for name in frame.names])
     boxes, sides = centred(frame.boxes)
-    return {view: _png(_picture(boxes, sides, red, CAMERAS[view]), view) for view in views}
+    return {view: _picture(boxes, sides, red, CAMERAS[view]) for view in views}
 
 
 def _picture(boxes: Boxes, sides: Floats, red: Mask, camera: Camera) -> Image.Image:
@@ -60,10 +67,12 @@ def _picture(boxes: Boxes, sides: Floats, red: Mask, camera: Camera) -> Image.Im
     timber = _coloured(picture, TIMBER)
     if not red.any():
         return timber
-    anywhere = _shrunk((nearest_quads(quads[red[members]], size, size) >= 0) * SHOW_THROUGH)
-    in_front = _shrunk(np.append(red[members], False)[shown] * 255)
+    anywhere = _shrunk(
+        (nearest_quads(quads[red[members]], size, size) >= 0) * np.uint8(SHOW_THROUGH)
+    )
+    in_front = _shrunk((np.append(red[members], False) * np.uint8(255)).take(shown))
     paint, result = _coloured(picture, RED).convert("RGB"), timber.convert("RGB")
-    result.paste(paint, mask=anywhere.filter(ImageFilter.MaxFilter(3)))
+    result.paste(paint, mask=_with_halo(anywhere))
     result.paste(paint, mask=in_front)
     return result
 
@@ -108,6 +117,13 @@ def _shrunk(channel: Indices) -> Image.Image:
     if picture.width == SIZE * OVERSAMPLING:
         return picture.reduce(OVERSAMPLING)
     return picture.resize((SIZE, SIZE), Image.Resampling.BILINEAR)
+
+
+def _with_halo(mask: Image.Image) -> Image.Image:
+    """A pixel wider all round, as by Pillow's `MaxFilter(3)` in a twentieth of its time."""
+    padded = np.pad(np.asarray(mask), 1)
+    rows = np.maximum(np.maximum(padded[:-2], padded[1:-1]), padded[2:])
+    return Image.fromarray(np.maximum(np.maximum(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:]))
 
 
 def _coloured(tones: Image.Image, ramp: dict[int, tuple[int, int, int]]) -> Image.Image:

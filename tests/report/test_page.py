@@ -209,11 +209,28 @@ def test_a_second_report_draws_only_what_has_changed(tmp_path, house, monkeypatc
     for n in range(5):
         store_run(tmp_path / str(n), "failed", frame=house("hut"))
     api.report(tmp_path)
-    drawn, draw = [], views.draw_view
-    monkeypatch.setattr(views, "draw_view", lambda *what: drawn.append(what) or draw(*what))
+    drawn, draw = [], views.pictures
+    monkeypatch.setattr(views, "pictures", lambda *what: drawn.append(what) or draw(*what))
     store_run(tmp_path / "new", "failed", frame=moved(house("hut"), "Rafter.*", (0, 0, 1)))
     api.report(tmp_path)
     assert len(drawn) == 1
+
+
+def test_templates_are_compiled_once_and_a_damaged_one_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOUSEWRIGHT_HOME", str(tmp_path / "home"))
+    store_run(tmp_path / "run", "failed")
+
+    def page():
+        writing.templates.cache_clear()  # as in a new process
+        return api.report(tmp_path / "run").read_bytes()
+
+    first = page()
+    with monkeypatch.context() as patch:
+        patch.setattr("jinja2.Environment.compile", None)
+        assert page() == first
+    for file in (tmp_path / "home/templates").iterdir():
+        file.write_bytes(file.read_bytes()[:-100] + bytes(100))
+    assert page() == first
 
 
 def test_a_failing_report_does_not_cost_the_run(tmp_path, monkeypatch, caplog):

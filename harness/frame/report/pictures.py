@@ -5,10 +5,10 @@ import hashlib
 import io
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, WebPImagePlugin  # noqa: F401 (or Pillow loads all its formats to find it)
 
 from ....base.errors import HousewrightError
 from ....base.files import write_file
@@ -36,7 +36,7 @@ class Pictures:
             if path := file_in(run, f"images/{view}.png"):
                 with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
                     png = path.read_bytes()
-                    found[view] = self._address(png, "reference", png.__bytes__)
+                    found[view] = self._address(png, "reference", partial(_on_white, png))
         return found
 
     def house(self, path: Path, failing: Collection[str], wanted: Sequence[str]) -> dict[str, str]:
@@ -44,14 +44,16 @@ class Pictures:
 
         def address(source: bytes, view: str) -> str:
             variant = ascii((views.VERSION, view, sorted(failing)))
-            return self._address(source, variant, lambda: views.draw_view(frame(), view, failing))
+            return self._address(
+                source, variant, lambda: views.pictures(frame(), failing, [view])[view]
+            )
 
         with suppress(OSError, HousewrightError):
             source = path.read_bytes()
             return {view: address(source, view) for view in wanted}
         return {}
 
-    def _address(self, source: bytes, variant: str, draw: Callable[[], bytes]) -> str:
+    def _address(self, source: bytes, variant: str, draw: Callable[[], Image.Image]) -> str:
         digest = hashlib.sha256(source + f"{variant} {self._side} {QUALITY}".encode()).hexdigest()
         name = f"{CACHE}/{digest[:32]}.webp"
         kept = self._home and file_in(self._home, name)
@@ -66,12 +68,17 @@ def _as_built(frame: Frame) -> Frame:
     return frame if frame.oriented else recover_slopes(frame, Limits())
 
 
-def _small(png: bytes, side: int) -> bytes:
+def _on_white(png: bytes) -> Image.Image:
     with Image.open(io.BytesIO(png), formats=["PNG"]) as stored:
         if stored.width * stored.height > MOST_PIXELS:
             raise ValueError("too large")
+        if not stored.has_transparency_data:
+            return stored.convert("RGB")
         picture = stored.convert("RGBA")
-    picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+
+
+def _small(picture: Image.Image, side: int) -> bytes:
     picture = picture.convert("RGB")
     picture.thumbnail((side, side))
     webp = io.BytesIO()
