@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
-from . import batching, comparing, judging, mock, packs, reporting, running, tasks
+from . import batching, comparing, judging, mock, packs, reporting, running, serving, tasks
 from .terminal import INTERRUPTED, UNUSABLE, terminal
 
 
@@ -56,6 +56,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"housewright {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (tasks, packs, running, batching, judging, comparing, reporting, mock):
+    for group in (tasks, packs, running, batching, judging, comparing, reporting, serving, mock):
         group.add_commands(commands)
     return parser

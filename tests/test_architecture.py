@@ -15,7 +15,7 @@ LAYERS = [
     {"__init__", "__main__"},
     {"panels"},
     {"operators", "cli"},
-    {"api"},
+    {"api", "server"},
     {"harness"},
     {"agents", "scene"},
     {"taskpack"},

@@ -50,10 +50,12 @@ def build(platform: str, staging: Path, output: Path) -> Path:
 
 
 def copy_sources(staging: Path) -> None:
-    """The same files as the pip install has, so that nothing else in the checkout gets in."""
+    """The pip install's files but the server, so that nothing else in the checkout gets in."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     contents = project["tool"]["setuptools"]
     for package in contents["packages"]:
+        if package == "housewright.server":
+            continue
         folder = Path(*package.split(".")[1:])
         (staging / folder).mkdir(exist_ok=True)
         for pattern in ("*.py", *contents["package-data"]["*"]):

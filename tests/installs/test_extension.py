@@ -79,7 +79,7 @@ def test_each_zip_has_every_wheel_for_both_pythons(zips, platform):
             assert any(
                 package in name.lower() and (python in name or "abi3" in name) for name in native
             )
-    assert not [name for name in files if name.startswith(("tests", "tools", "docs"))]
+    assert not [name for name in files if name.startswith(("tests", "tools", "docs", "server"))]
 
 
 def test_the_baseline_passes_under_blender_command(blender):

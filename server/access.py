@@ -1,0 +1,81 @@
+"""Who may ask: the bearer of the token, or without one, anybody but another site's page."""
+
+import hmac
+import ipaddress
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import HTTPException, Request
+
+from ..base.errors import HousewrightError
+from ..base.files import read_text
+from ..base.keys import remember
+
+VARIABLE = "HOUSEWRIGHT_SERVER_TOKEN"
+SHORTEST_TOKEN = 16  # characters; guesses are not rate-limited
+_MAKE_ONE = 'python -c "import secrets; print(secrets.token_urlsafe())"'
+
+
+@dataclass(frozen=True, repr=False)
+class Access:
+    token: str | None = None
+    any_host: bool = False
+
+    def admit(self, request: Request) -> None:
+        if self.token:
+            scheme, _, given = request.headers.get("authorization", "").partition(" ")
+            same = hmac.compare_digest(given.strip().encode(), self.token.encode())
+            if not same or scheme.lower() != "bearer":
+                raise HTTPException(
+                    401,
+                    "This server needs its token. Send the header `Authorization: Bearer TOKEN`.",
+                    {"WWW-Authenticate": "Bearer"},
+                )
+        elif _from_another_site(request):
+            raise HTTPException(403, "Another site's page may not use this server.")
+        elif not self.any_host and not _is_own_name(request.headers.get("host", "localhost")):
+            raise HTTPException(
+                403,
+                "This server answers to localhost and to IP addresses. To reach it by another "
+                "name, start it with a token or with --no-token.",
+            )
+
+
+def choose_access(host: str, loopback: bool, token_file: Path | None, waived: bool) -> Access:
+    if waived:
+        return Access(any_host=True)
+    token = (read_text(token_file) if token_file else os.environ.get(VARIABLE, "")).strip()
+    if token or token_file:
+        if not re.fullmatch(rf"[!-~]{{{SHORTEST_TOKEN},}}", token):
+            raise HousewrightError(
+                f"The token in {token_file or VARIABLE} should be {SHORTEST_TOKEN} or more ASCII "
+                f"characters, without spaces. This makes one: {_MAKE_ONE}"
+            )
+        remember(token)
+    elif not loopback:
+        raise HousewrightError(
+            f"On {host}, other machines can reach the server, so it needs a token. Set {VARIABLE}, "
+            f"give --token-file, or waive it with --no-token. This makes one: {_MAKE_ONE}"
+        )
+    return Access(token or None)
+
+
+def _from_another_site(request: Request) -> bool:
+    """Any page may post to loopback, though it cannot read the answer. Following a link is fine."""
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+        return site not in ("same-origin", "none") and not is_link
+    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
+
+
+def _is_own_name(host: str) -> bool:
+    """A site can point its own name at 127.0.0.1, and is then of one origin with the server."""
+    name = re.sub(r":\d*$", "", host).strip("[]").removesuffix(".").lower()
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return name.rpartition(".")[2] == "localhost"
+    return True

@@ -1,0 +1,68 @@
+"""The requests' bodies. msgspec reads a house six times as fast as pydantic does."""
+
+import json
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ..base.errors import HousewrightError
+
+LONGEST_LABEL = 1000  # characters
+
+Label = Annotated[str, Meta(max_length=LONGEST_LABEL)]
+Point = tuple[float, float, float]
+Row = tuple[float, float, float, float]
+Body = TypeVar("Body")
+
+
+class MalformedError(HousewrightError):
+    """A body is not what its route takes."""
+
+
+class NewSession(Struct):
+    """`model_id` and `protocol` are only labels."""
+
+    task_id: Label
+    model_id: Label = "local"
+    protocol: Literal["stepwise", "oneshot"] = "stepwise"
+
+
+class Member(Struct, gc=False):
+    """A timber, in metres. Where it has corners, nothing else places it."""
+
+    name: str
+    bbox_world_corners: Annotated[list[Point], Meta(min_length=8, max_length=8)] | None = None
+    location: Point | None = None
+    dimensions: Point | None = None
+    matrix_world: tuple[Row, Row, Row, Row] | None = None
+
+
+class Submission(Struct):
+    """With a `format_version` the boxes are taken as true; without, slopes are recovered."""
+
+    members: list[Member] = []
+    format_version: int | None = None
+
+
+def decode(body: bytes, kind: type[Body]) -> Body:
+    try:
+        encoding = json.detect_encoding(body)
+        text = body if encoding == "utf-8" else body.decode(encoding)
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.ValidationError as error:
+        fault = str(error)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        fault = f"The body is not JSON, which is UTF-8 and has no NaN or Infinity: {error}"
+    raise MalformedError(f"{fault}. See /docs for what this route takes.")
+
+
+_, SCHEMAS = msgspec.json.schema_components(
+    [NewSession, Submission], ref_template="#/components/schemas/{name}"
+)
+
+
+def documented(kind: type, example: dict[str, Any]) -> dict[str, Any]:
+    """A route's OpenAPI entry for this body."""
+    content = {"schema": {"$ref": f"#/components/schemas/{kind.__name__}"}, "example": example}
+    return {"requestBody": {"required": True, "content": {"application/json": content}}}

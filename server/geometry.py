@@ -1,0 +1,75 @@
+"""A submission as it waits in the queue: names and corners, parsed once."""
+
+from itertools import chain
+
+import msgspec
+import numpy as np
+
+from ..base.errors import FrameError, HousewrightError
+from ..base.formats import require_readable
+from ..base.limits import MEMBERS
+from ..validation.frame.frame import Frame, solid_frame
+from ..validation.frame.geometry.arrays import Floats
+from ..validation.frame.geometry.boxes import CORNER_SIGNS
+from ..validation.frame.geometry.fitting import box_corners
+from ..validation.frame.submission import FORMAT_VERSION
+from .bodies import MalformedError, Member, Submission, decode
+
+RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
+NUMBER = "<f8"
+
+
+class EmptyError(HousewrightError):
+    """A submission has no members."""
+
+
+class TooLargeError(HousewrightError):
+    """A submission is past a limit."""
+
+
+class _Packed(msgspec.Struct):
+    names: list[str]
+    corners: bytes
+    oriented: bool
+
+
+def pack(body: bytes) -> bytes:
+    submission = decode(body, Submission)
+    version, members = submission.format_version, submission.members
+    require_readable({"format_version": version}, FORMAT_VERSION, "submission", MalformedError)
+    if not members:
+        raise EmptyError("members cannot be empty. Export a house that has some.")
+    MEMBERS.enforce(len(members), "The submission", TooLargeError)
+    boxes = (member.bbox_world_corners or _corners(member).tolist() for member in members)
+    corners = np.fromiter(chain.from_iterable(chain.from_iterable(boxes)), NUMBER)
+    names = [member.name for member in members]
+    return msgspec.msgpack.encode(_Packed(names, corners.tobytes(), version is not None))
+
+
+def unpack(packed: bytes) -> Frame:
+    house = msgspec.msgpack.decode(packed, type=_Packed)
+    corners = np.frombuffer(house.corners, NUMBER).reshape(-1, 8, 3)
+    with np.errstate(all="ignore"):
+        frame = solid_frame(house.names, box_corners(corners), oriented=house.oriented)
+    if not len(frame):
+        raise FrameError(" ".join(["No member is left to judge.", *frame.warnings]))
+    return frame
+
+
+def _corners(member: Member) -> Floats:
+    """DreamHouse's server reads no corners, so a client that was written for it may send none."""
+    name = repr(member.name[:100])
+    if not member.dimensions or not (member.matrix_world or member.location):
+        raise MalformedError(
+            f"The member {name} needs bbox_world_corners, or else dimensions with a "
+            "matrix_world or a location."
+        )
+    matrix = np.array(member.matrix_world or np.c_[np.eye(3), member.location])
+    turn, centre = matrix[:3, :3], matrix[:3, 3]
+    with np.errstate(all="ignore"):
+        if not np.allclose(turn.T @ turn, np.eye(3), atol=RIGID):
+            raise MalformedError(
+                f"The member {name} has a scale in its matrix_world, which its dimensions may "
+                "or may not include. Send its bbox_world_corners."
+            )
+        return centre + (CORNER_SIGNS * member.dimensions / 2) @ turn.T

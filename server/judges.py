@@ -1,0 +1,140 @@
+"""Works the queue off: a thread for each judge, which only waits for that judge's process."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Self, TypeVar
+
+from ..base.errors import HarnessError, HousewrightError
+from ..base.keys import redact
+from ..harness.batch.pool import Halted, LocalPool
+from ..harness.room import explained
+from ..validation.frame.rule_sets import rule_set
+from .bench import Judging, JudgingBench
+from .database import StorageError
+from .store import Job, Store
+
+MOST_STARTS = 3  # of a job that the server dies over
+STORAGE_PAUSE = 2.0  # s between tries to write to a full disk
+VALIDATORS_START = 60.0  # s; the official validator's timeout runs only once Blender is up
+
+log = logging.getLogger("housewright")
+Value = TypeVar("Value")
+
+
+class Judges:
+    def __init__(self, store: Store, judging: Judging, count: int) -> None:
+        self._store, self._timeout = store, judging.timeout
+        self._patience = judging.timeout + VALIDATORS_START * rule_set(judging.rules).external
+        self._new_pool = partial(LocalPool, partial(JudgingBench, judging), 1)
+        self._pools = [self._new_pool() for _ in range(count)]
+        self._threads = [
+            threading.Thread(target=self._work, args=[seat], daemon=True) for seat in range(count)
+        ]
+        self._waiting = threading.Semaphore(store.unfinished())
+        self._stopping, self._suspects_done = threading.Event(), threading.Event()
+
+    def __enter__(self) -> Self:
+        try:
+            self._pools[0].check()
+        except BaseException:
+            self._pools[0].close()
+            raise
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._suspects_done.set()
+        self._waiting.release(len(self._threads))
+        for seat, thread in enumerate(self._threads):
+            while thread.is_alive():  # it may be replacing its pool just now
+                self._pools[seat].close()
+                thread.join(0.1)
+            self._pools[seat].close()
+        with suppress(StorageError):
+            self._store.requeue(blameless=True)
+
+    def wake(self) -> None:
+        """A job has been queued."""
+        self._waiting.release()
+
+    def _work(self, seat: int) -> None:
+        with suppress(Halted):
+            if seat == 0:
+                self._recover()
+            self._suspects_done.wait()
+            while self._waiting.acquire() and not self._stopping.is_set():
+                if job := self._insisting(self._store.claim):
+                    self._do(job, seat)
+
+    def _recover(self) -> None:
+        """A job's last start is made alone, so that no other takes the blame with it."""
+        self._insisting(partial(self._store.requeue, blameless=False))
+        while job := self._insisting(partial(self._store.claim, MOST_STARTS - 1)):
+            self._do(job, 0)
+        self._suspects_done.set()
+
+    def _do(self, job: Job, seat: int) -> None:
+        results = error = None
+        started = time.monotonic()
+        try:
+            results = self._verdict(job, seat)
+        except Exception as raised:
+            known = explained(raised)
+            error = redact(str(known)).encode(errors="replace").decode()
+            log.warning("Job %s failed: %s", job.job_id, _printable(error))
+            if isinstance(known, HarnessError):
+                error = "The judge crashed on this submission. The server's log says how."
+        else:
+            seconds = time.monotonic() - started
+            log.info("Job %s, of %s, was judged in %.2f s.", job.job_id, job.task_id, seconds)
+        self._insisting(partial(self._store.finish, job, results, error))
+
+    def _verdict(self, job: Job, seat: int) -> str:
+        if job.starts >= MOST_STARTS:
+            raise HousewrightError(
+                f"The server died {job.starts} times while judging this submission, and gave it "
+                "up. Submit it again if the cause lay elsewhere."
+            )
+        pool = self._pools[seat]
+        alarm = threading.Timer(self._patience, pool.close)
+        started = time.monotonic()
+        alarm.start()
+        try:
+            return pool.call("verdict", job.task_id, job.geometry)
+        except Halted:
+            if self._stopping.is_set():
+                raise
+            raise HousewrightError(
+                f"The judge gave no verdict within {self._timeout:g} s. "
+                "The server's --timeout raises that."
+            ) from None
+        finally:
+            alarm.cancel()
+            alarm.join()
+            if time.monotonic() - started >= self._patience:  # even if the verdict just made it
+                pool.close()
+                self._pools[seat] = self._new_pool()
+
+    def _insisting(self, write: Callable[[], Value]) -> Value:
+        """A full disk holds the queue up until there is room again, and loses nothing."""
+        said = False
+        while True:
+            try:
+                return write()
+            except StorageError as error:
+                if not said:
+                    log.warning("%s Judging waits.", error)
+                said = True
+            if self._stopping.wait(STORAGE_PAUSE):
+                raise Halted
+
+
+def _printable(text: str) -> str:
+    """A member's name must not steer the terminal."""
+    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)

@@ -1,0 +1,157 @@
+"""Starts the server's parts in the order that fails soonest, and stops them in reverse."""
+
+import errno
+import ipaddress
+import logging
+import socket
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+
+from ..base.errors import HousewrightError
+from ..base.limits import MEMBERS, SCRIPT_MEMORY
+from ..base.places import cache_folder
+from ..base.wording import counted
+from ..harness.batch.pool import usable_cores
+from ..taskpack.frame.catalog import Catalog
+from ..validation.frame.rule_sets import rule_set
+from .access import choose_access
+from .app import make_app
+from .bench import Judging
+from .database import Database, StorageError
+from .intake import Intake
+from .judges import Judges
+from .session_routes import Quotas, session_routes
+from .store import Store
+
+SESSIONS_PER_MINUTE, SUBMISSIONS_PER_MINUTE = 5, 10  # as DreamHouse documents them
+SWEEP_EVERY = 600.0  # s
+KEEP_ALIVE = 75  # s; past the usual pauses of clients and proxies, which would meet a closed socket
+LAST_REQUESTS = 5  # s that they get to finish when the server stops
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the choice to the server."""
+
+    host: str
+    port: int
+    database: Path | None
+    token_file: Path | None
+    no_token: bool
+    workers: int | None
+    max_queue: int
+    session_hours: float
+    sessions_per_minute: int | None
+    submissions_per_minute: int | None
+
+
+@dataclass(frozen=True)
+class Ready:
+    url: str
+    database: Path
+    rules: str
+    tasks: int
+    web: uvicorn.Server
+    listener: socket.socket
+
+    def serve(self) -> None:
+        self.web.run([self.listener])
+
+
+@contextmanager
+def prepared(options: Options, judging: Judging) -> Iterator[Ready]:
+    """Connections are taken from here on, and answered once `serve` is called."""
+    _ = MEMBERS.value, SCRIPT_MEMORY.value  # a bad setting is told now, not to a client
+    rules, catalog = rule_set(judging.rules), Catalog(judging.pack)
+    with ExitStack() as stack:
+        with _explaining(options):
+            family, address = _resolve(options.host, options.port)
+        loopback = ipaddress.ip_address(address[0]).is_loopback
+        access = choose_access(options.host, loopback, options.token_file, options.no_token)
+        with _explaining(options):
+            listener = stack.enter_context(socket.create_server(address, family=family))
+        # asyncio would set this itself, had the socket been told its protocol.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host, port = listener.getsockname()[:2]
+        file = options.database or cache_folder() / "server" / f"port-{port}.sqlite3"
+        database = stack.enter_context(closing(Database(file)))
+        store = Store(database)
+        if unfinished := store.unfinished():
+            logging.getLogger("housewright").info("Resuming %s.", counted(unfinished, "job"))
+        intake = stack.enter_context(closing(Intake()))
+        judges = stack.enter_context(Judges(store, judging, options.workers or usable_cores()))
+        stack.enter_context(_sweeping(store))
+        sessions = session_routes(catalog, store, judges, intake, quotas(options, loopback))
+        config = uvicorn.Config(
+            make_app(catalog, sessions, access),
+            log_config=None,
+            access_log=False,  # a session's id is as good as a password to its results
+            lifespan="off",
+            ws="none",
+            timeout_keep_alive=KEEP_ALIVE,
+            timeout_graceful_shutdown=LAST_REQUESTS,
+        )
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        tasks = len(catalog.styles())
+        yield Ready(url, database.path, rules.name, tasks, uvicorn.Server(config), listener)
+
+
+def quotas(options: Options, loopback: bool) -> Quotas:
+    def rate(chosen: int | None, default: int) -> int:
+        return chosen if chosen is not None else 0 if loopback else default
+
+    return Quotas(
+        options.session_hours,
+        rate(options.sessions_per_minute, SESSIONS_PER_MINUTE),
+        rate(options.submissions_per_minute, SUBMISSIONS_PER_MINUTE),
+        options.max_queue,
+    )
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
+    """IPv4 first, since `localhost` is both and clients are told 127.0.0.1."""
+    found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return family, (str(address[0]), port)
+
+
+@contextmanager
+def _explaining(options: Options) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            fault = "it is in use. Stop what listens there, or choose another --port"
+        elif number == errno.EACCES:
+            fault = "that is not permitted. Choose another --port, of 1024 or more"
+        else:
+            fault = "that is no address of this machine. Check --host"
+        raise HousewrightError(
+            f"Cannot listen on port {options.port} of {options.host!r}: {fault}."
+        ) from None
+
+
+@contextmanager
+def _sweeping(store: Store) -> Iterator[None]:
+    stopping = threading.Event()
+
+    def sweep() -> None:
+        while not stopping.is_set():
+            with suppress(StorageError, sqlite3.OperationalError):  # a full disk; next time, then
+                store.remove_expired()
+            stopping.wait(SWEEP_EVERY)
+
+    thread = threading.Thread(target=sweep, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
