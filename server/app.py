@@ -11,6 +11,7 @@ from ..base.errors import HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
 from ..taskpack.frame.catalog import Catalog
+from ..validation.frame.rules import RuleSet
 from .access import Access
 from .bodies import SCHEMAS
 from .schemas import Health, refusals
@@ -22,7 +23,7 @@ DESCRIPTION = (
 )
 
 
-def make_app(catalog: Catalog, sessions: APIRouter, access: Access) -> FastAPI:
+def make_app(catalog: Catalog, rules: RuleSet, sessions: APIRouter, access: Access) -> FastAPI:
     app = FastAPIOffline(
         title="Housewright",
         version=VERSION,
@@ -47,7 +48,9 @@ def make_app(catalog: Catalog, sessions: APIRouter, access: Access) -> FastAPI:
         )
 
     async def health() -> Health:
-        return Health(ok=True, tasks=len(catalog.styles()))
+        return Health(
+            ok=True, tasks=len(catalog.styles()), rules=rules.name, rules_version=rules.version
+        )
 
     for name in ("healthz", "health"):
         app.add_api_route(f"/{name}", health, name=name, tags=["health"])

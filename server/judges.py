@@ -31,8 +31,9 @@ class Judges:
         self._patience = judging.timeout + VALIDATORS_START * rule_set(judging.rules).external
         self._new_pool = partial(LocalPool, partial(JudgingBench, judging), 1)
         self._pools = [self._new_pool() for _ in range(count)]
+        self._idle = list(reversed(range(count)))  # a stack, so that no more start than are needed
         self._threads = [
-            threading.Thread(target=self._work, args=[seat], daemon=True) for seat in range(count)
+            threading.Thread(target=self._work, args=[n == 0], daemon=True) for n in range(count)
         ]
         self._waiting = threading.Semaphore(store.unfinished())
         self._stopping, self._suspects_done = threading.Event(), threading.Event()
@@ -51,11 +52,10 @@ class Judges:
         self._stopping.set()
         self._suspects_done.set()
         self._waiting.release(len(self._threads))
-        for seat, thread in enumerate(self._threads):
-            while thread.is_alive():  # it may be replacing its pool just now
-                self._pools[seat].close()
-                thread.join(0.1)
-            self._pools[seat].close()
+        for pool in self._pools:  # one that is put in later is never started
+            pool.close()
+        for thread in self._threads:
+            thread.join()
         with suppress(StorageError):
             self._store.requeue(blameless=True)
 
@@ -63,25 +63,25 @@ class Judges:
         """A job has been queued."""
         self._waiting.release()
 
-    def _work(self, seat: int) -> None:
+    def _work(self, first: bool) -> None:
         with suppress(Halted):
-            if seat == 0:
+            if first:
                 self._recover()
             self._suspects_done.wait()
             while self._waiting.acquire() and not self._stopping.is_set():
                 if job := self._insisting(self._store.claim):
-                    self._do(job, seat)
+                    self._do(job)
 
     def _recover(self) -> None:
         """A job's last start is made alone, so that no other takes the blame with it."""
         self._insisting(partial(self._store.requeue, blameless=False))
         while job := self._insisting(partial(self._store.claim, MOST_STARTS - 1)):
-            self._do(job, 0)
+            self._do(job)
         self._suspects_done.set()
 
-    def _do(self, job: Job, seat: int) -> None:
+    def _do(self, job: Job) -> None:
         results = error = None
-        started = time.monotonic()
+        seat, started = self._idle.pop(), time.monotonic()
         try:
             results = self._verdict(job, seat)
         except Exception as raised:
@@ -93,6 +93,8 @@ class Judges:
         else:
             seconds = time.monotonic() - started
             log.info("Job %s, of %s, was judged in %.2f s.", job.job_id, job.task_id, seconds)
+        finally:
+            self._idle.append(seat)
         self._insisting(partial(self._store.finish, job, results, error))
 
     def _verdict(self, job: Job, seat: int) -> str:
@@ -102,6 +104,9 @@ class Judges:
                 "up. Submit it again if the cause lay elsewhere."
             )
         pool = self._pools[seat]
+        if self._stopping.is_set():
+            raise Halted
+        pool.call("prepare", job.task_id)  # a process's start is not the submission's time
         alarm = threading.Timer(self._patience, pool.close)
         started = time.monotonic()
         alarm.start()

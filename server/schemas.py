@@ -16,6 +16,8 @@ Status = Literal["queued", "running", "complete", "failed"]
 class Health(BaseModel):
     ok: bool
     tasks: int = Field(description="How many tasks `/v1/tasks` lists.")
+    rules: str = Field(description="The rule set, with its settings, as verdicts name it.")
+    rules_version: int
 
 
 class TaskIds(BaseModel):

@@ -89,7 +89,7 @@ def prepared(options: Options, judging: Judging) -> Iterator[Ready]:
         stack.enter_context(_sweeping(store))
         sessions = session_routes(catalog, store, judges, intake, quotas(options, loopback))
         config = uvicorn.Config(
-            make_app(catalog, sessions, access),
+            make_app(catalog, rules, sessions, access),
             log_config=None,
             access_log=False,  # a session's id is as good as a password to its results
             lifespan="off",

@@ -96,6 +96,11 @@ def test_a_batch_runs_under_blender_command(blender):
     assert json.loads(done.stdout).get("failed") == 1, done.stderr
 
 
+def test_the_extension_says_where_the_server_is(blender):
+    done = blender("--command", "housewright", "server", "--port", 0)
+    assert done.returncode == 2 and "not in the Blender extension" in done.stderr
+
+
 def test_exit_statuses_pass_through_blender(blender, tmp_path):
     (tmp_path / "joist.py").write_text(ONE_JOIST)
     statuses = [

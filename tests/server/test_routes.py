@@ -16,7 +16,12 @@ def test_tasks_and_their_views(server):
     ids = server.get("/v1/tasks").json()["task_ids"]
     assert ids == api.list_tasks()
     for path in ("/healthz", "/health"):
-        assert server.get(path).json() == {"ok": True, "tasks": len(ids)}
+        assert server.get(path).json() == {
+            "ok": True,
+            "tasks": len(ids),
+            "rules": "dreamhouse",
+            "rules_version": 1,
+        }
     views = [
         f"/v1/tasks/{TASK}/images/{view}" for view in ("front", "back", "left", "right", "top")
     ]

@@ -13,16 +13,16 @@ QUIET = [
     "--disable-gpu",
     "--no-first-run",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
 
 
 @contextmanager
-def chromium():
+def chromium(allowing=None):
     from playwright.sync_api import sync_playwright
 
+    hosts = "--host-resolver-rules=MAP * ~NOTFOUND" + (f", EXCLUDE {allowing}" if allowing else "")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=PROGRAM, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=PROGRAM, args=[*QUIET, hosts])
         try:
             yield browser
         finally:
