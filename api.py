@@ -1,6 +1,7 @@
 """The Python API: what the commands do, as functions. All that is public is in `__all__`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,9 @@ from .harness.frame.comparison import Comparison, compare_runs
 from .harness.frame.config import Config, read_config
 from .harness.frame.episode import Episode
 from .harness.frame.judge import Judge
+from .harness.frame.remote import resuming
+from .harness.frame.remote.judge import ServerJudge
+from .harness.frame.remote.server import Server, ServerCatalog, chosen_server
 from .harness.frame.rescoring import Rescoring, rescore_runs
 from .harness.frame.settings import settings_for
 from .harness.frame.sources import FrameReader, save_submission
@@ -92,6 +96,7 @@ def run(
     in_process: bool = False,
     pack: _Place | None = None,
     blender: _Place | None = None,
+    server: str | None = None,
 ) -> Run:
     """One episode. `agent` is an `--agent` string, or your own function or backend class.
 
@@ -99,14 +104,15 @@ def run(
     """
     name = agent if isinstance(agent, str) else getattr(agent, "__qualname__", type(agent).__name__)
     given = read_config(Path(config).expanduser()) if config else Config()
-    catalog = Catalog(_path(pack))
+    remote = _server(server, given, rules, validator, pack)
+    catalog = ServerCatalog(remote) if remote else Catalog(_path(pack))
     chosen = catalog.task(task or given.task_id)
     timeout = given.blender_timeout if timeout is None else timeout
     program, collection = _path(blender or given.blender_path), given.collection_name or chosen.id
     online.require_access(name)
     ask = load_agent(agent)
     with (
-        Judge(rule_set(rules), _path(validator), timeout, program) as judge,
+        _judge(remote, rules, validator, timeout, program) as judge,
         workshop_in_process(collection, timeout)
         if in_process
         else Workshop(collection, timeout, program) as workshop,
@@ -122,12 +128,17 @@ def run(
         )
         workshop.check()
         judge.check()
-        wanted = _path(output_dir or given.output_dir)
-        folder = run_folder.claim(wanted) if wanted else run_folder.claim_new(chosen.id)
-        try:
-            return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
-        finally:
-            try_report(folder)
+        if isinstance(judge, ServerJudge):
+            settings = judge.in_session(settings, chosen.id)
+        if wanted := _path(output_dir or given.output_dir):
+            folder = resuming.claim(wanted, chosen.id, settings, workshop.timeout)
+        else:
+            folder = run_folder.claim_new(chosen.id)
+        with resuming.resumable(folder) if remote else nullcontext():
+            try:
+                return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
+            finally:
+                try_report(folder)
 
 
 def batch(
@@ -154,6 +165,7 @@ def batch(
     timeout: float | None = None,
     pack: _Place | None = None,
     blender: _Place | None = None,
+    server: str | None = None,
 ) -> Batch:
     """Every agent on every task, `samples` times, and a report. The same call resumes.
 
@@ -162,11 +174,13 @@ def batch(
     entrants = map(entrant, [agents] if isinstance(agents, str) or callable(agents) else agents)
     given = read_config(Path(config).expanduser()) if config else Config()
     timeout = given.blender_timeout if timeout is None else timeout
-    catalog, program = Catalog(_path(pack)), _path(blender or given.blender_path)
+    remote = _server(server, given, rules, validator, pack)
+    catalog = ServerCatalog(remote) if remote else Catalog(_path(pack))
+    program = _path(blender or given.blender_path)
     chosen = chosen_tasks(catalog, [tasks] if isinstance(tasks, str) else tasks, limit)
     pace = Pace(jobs, workers, ray, Budget(token_budget, cost_budget), prices or {})
     # Only the judges in the pool call a validator, so this one starts no Blender.
-    with Judge(rule_set(rules), _path(validator), timeout, program) as judge:
+    with _judge(remote, rules, validator, timeout, program) as judge:
         settings = settings_for(
             "",
             judge,
@@ -255,6 +269,25 @@ def export(
         frame = reader.read(Path(file))
     save_submission(frame, Path(output))
     return len(frame)
+
+
+def _server(
+    url: str | None, given: Config, rules: object, validator: object, pack: object
+) -> Server | None:
+    local = {"rules": rules != "dreamhouse", "validator": validator, "pack": pack}
+    return chosen_server(url, given.server_url, **local)
+
+
+def _judge(
+    server: Server | None,
+    rules: str | RuleSet,
+    validator: _Place | None,
+    timeout: float | None,
+    program: Path | None,
+) -> Judge:
+    if server:
+        return ServerJudge(server)
+    return Judge(rule_set(rules), _path(validator), timeout, program)
 
 
 def _path(place: _Place | None) -> Path | None:

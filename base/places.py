@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+OFFICIAL_DOWNLOAD = "https://drive.google.com/drive/folders/1hY4xohyQ7IxxQSG5tz0U-e6OZOdGOV3b"
+
 
 def path_from_environment(variable: str) -> Path | None:
     # cmd.exe keeps the quotes in `set NAME="…"`.
@@ -18,7 +20,10 @@ def homebench_folder() -> Path:
     return cache_folder() / "homebench"
 
 
+def dreamhouse_folder() -> Path:
+    return path_from_environment("DREAMHOUSE_HOME") or Path.home() / ".cache" / "dreamhouse"
+
+
 def artifacts_folder() -> Path:
     """Where DreamHouse keeps its downloads."""
-    home = path_from_environment("DREAMHOUSE_HOME") or Path.home() / ".cache" / "dreamhouse"
-    return home / "artifacts"
+    return dreamhouse_folder() / "artifacts"

@@ -12,7 +12,18 @@ from contextlib import contextmanager
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
-from . import batching, comparing, judging, mock, packs, reporting, running, serving, tasks
+from . import (
+    batching,
+    comparing,
+    installing,
+    judging,
+    mock,
+    packs,
+    reporting,
+    running,
+    serving,
+    tasks,
+)
 from .terminal import INTERRUPTED, UNUSABLE, terminal
 
 
@@ -56,6 +67,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"housewright {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (tasks, packs, running, batching, judging, comparing, reporting, serving, mock):
+    for group in (
+        installing,
+        tasks,
+        packs,
+        running,
+        batching,
+        judging,
+        comparing,
+        reporting,
+        serving,
+        mock,
+    ):
         group.add_commands(commands)
     return parser

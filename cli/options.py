@@ -54,6 +54,15 @@ def add_blender(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_server(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--server",
+        metavar="URL",
+        help="take tasks and verdicts from this server, ours or DreamHouse's; none judges here "
+        "(default: DREAMHOUSE_SERVER)",
+    )
+
+
 def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules",

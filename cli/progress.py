@@ -50,6 +50,25 @@ def gauge() -> Iterator[Callable[[int, int, str], None]]:
         yield show
 
 
+@contextmanager
+def byte_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each piece of work, told its name, the bytes done, and the total or 0."""
+    bars: dict[str, Any] = {}  # only the latest
+
+    def show(doing: str, done: int, total: int) -> None:
+        if doing not in bars or done < bars[doing].n:
+            stack.close()
+            bars.clear()
+            if not (done or total):
+                return
+            options = {"unit": "B", "unit_scale": True, "unit_divisor": 1024, "initial": done}
+            bars[doing] = stack.enter_context(_bar(desc=doing, total=total or None, **options))
+        bars[doing].update(done - bars[doing].n)
+
+    with ExitStack() as stack:
+        yield show
+
+
 class _Stderr:
     """A closed terminal must not end the work."""
 

@@ -62,10 +62,11 @@ def add_episode_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--config", type=shared.path, metavar="FILE", help="YAML settings for the managed protocol"
     )
+    shared.add_server(parser)
 
 
 def episode_options(options: argparse.Namespace) -> dict[str, Any]:
-    names = ("max_retries", "protocol", "feedback", "pictures", "config")
+    names = ("max_retries", "protocol", "feedback", "pictures", "config", "server")
     return {name: getattr(options, name) for name in names}
 
 

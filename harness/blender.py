@@ -8,12 +8,18 @@ from pathlib import Path
 
 from ..base import child
 from ..base.errors import HousewrightError
+from ..base.installed import installed
+from ..base.places import dreamhouse_folder
+from ..base.wording import natural_order
 
 USUAL_PLACES = (
     "blender",
     "/Applications/Blender.app/Contents/MacOS/Blender",
-    r"C:\Program Files\Blender Foundation\Blender 4.5\blender.exe",
+    os.environ.get("PROGRAMFILES", r"C:\Program Files")
+    + r"\Blender Foundation\Blender 4.5\blender.exe",
 )
+IN_A_RELEASE = ("blender", "blender.exe", "Contents/MacOS/Blender")
+MISSING_LIBRARY = "cannot open shared object"  # as the loader words it
 # What the wheel links against and a server or container often lacks.
 SYSTEM_LIBRARIES = (
     "apt-get install libx11-6 libxrender1 libxfixes3 libxi6 libxext6 libxkbcommon0 libsm6 "
@@ -28,8 +34,20 @@ def host_program() -> Path | None:
     return Path(host.binary_path) if host and host.binary_path and is_default else None
 
 
+def program_in(release: Path) -> Path | None:
+    """In an unpacked release for any system."""
+    return next(filter(Path.is_file, (release / name for name in IN_A_RELEASE)), None)
+
+
+def dreamhouse_blender(version: str = "*") -> Path | None:
+    """The newest that DreamHouse's set-up has unpacked."""
+    releases = dreamhouse_folder().glob(f"blender/[Bb]lender-{version}[-.]*")
+    newest_first = sorted(releases, key=lambda each: natural_order(each.name), reverse=True)
+    return next(filter(None, map(program_in, newest_first)), None)
+
+
 def worker_command(program: Path | None = None) -> list[str]:
-    """The program that was asked for, else the Blender we are in, else the wheel, else any."""
+    """The first of: the one asked for, the one we are in, the installed one, the wheel, any."""
     if not program and (named := os.environ.get("BLENDER_PATH", "").strip().strip('"')):
         program = Path(named).expanduser()  # may be a bare name on PATH
     host = getattr(sys.modules.get("bpy"), "app", None)
@@ -42,12 +60,17 @@ def worker_command(program: Path | None = None) -> list[str]:
             )
     elif host and host.binary_path:
         found = host.binary_path
+    elif ours := installed("blender"):
+        found = str(ours)
     elif host or importlib.util.find_spec("bpy"):
         return [sys.executable, child.__file__, "scene.worker"]
+    elif theirs := dreamhouse_blender():
+        found = str(theirs)
     elif not (found := next(filter(None, map(shutil.which, USUAL_PLACES)), None)):
         raise HousewrightError(
-            "No Blender found. Set BLENDER_PATH to a Blender 4.5 program, or install Housewright "
-            "on Python 3.11, where it brings the bpy wheel."
+            "No Blender found. Run `housewright setup --install-blender`, set BLENDER_PATH to a "
+            "Blender 4.5 program, or install Housewright on Python 3.11, where it brings the bpy "
+            "wheel."
         )
     options = [
         "--background",

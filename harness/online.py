@@ -12,12 +12,19 @@ from ..base.errors import HousewrightError
 def require_access(agent: str, settings: Mapping[str, str] | None = None) -> None:
     """`settings` are what will be added to the agent's environment."""
     model = as_model(agent)  # first, so that a name with a key in it is refused before it is kept
-    app = getattr(sys.modules.get("bpy"), "app", None)
-    # The wheel is a library in the user's own program, and has no such setting to honour.
-    if not model or not app or not app.binary_path or app.online_access:
-        return
-    if not is_loopback(url := model.address({**os.environ, **(settings or {})}).url):
+    if model and _is_offline():
+        require_online(model.address({**os.environ, **(settings or {})}).url, "the agent")
+
+
+def require_online(url: str, who: str) -> None:
+    if _is_offline() and not is_loopback(url):
         raise HousewrightError(
-            f"Blender is offline, and the agent needs {shown(url)}. Turn on Preferences > System > "
+            f"Blender is offline, and {who} needs {shown(url)}. Turn on Preferences > System > "
             "Network > Allow Online Access, or put --online-mode before --command."
         )
+
+
+def _is_offline() -> bool:
+    # The wheel is a library in the user's own program, and has no such setting to honour.
+    app = getattr(sys.modules.get("bpy"), "app", None)
+    return bool(app and app.binary_path and not app.online_access)

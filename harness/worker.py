@@ -17,7 +17,7 @@ from ..base.limits import MEGABYTE, SCRIPT_MEMORY
 from ..scene.job import NOT_WRITTEN, WORKER_PASS, Build, Job
 from ..scene.script.execution import memory_message, overtime_message
 from . import processes, room
-from .blender import SYSTEM_LIBRARIES, worker_command
+from .blender import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
 
 START_TIME = 120.0  # s
 POLL = 0.05  # s
@@ -142,7 +142,7 @@ def _admit(server: socket.socket, token: str) -> socket.socket | None:
 
 def _failed_start(program: str, log: str) -> str:
     said = log.strip().splitlines()[-3:] or ["It said nothing."]
-    if "cannot open shared object" in log:
+    if MISSING_LIBRARY in log:
         cure = f"Install its system libraries; on Debian or Ubuntu: sudo {SYSTEM_LIBRARIES}"
     else:
         cure = "Set BLENDER_PATH to a working Blender 4.5, or unset it to use the bpy wheel."

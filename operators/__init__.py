@@ -5,10 +5,10 @@ Each imports its work only when it runs, so that enabling the add-on is instant.
 
 import bpy
 
-from . import agent, attempts, results, scripts, task
+from . import agent, attempts, results, scripts, setup, task
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    [cls for module in (task, agent, scripts, results, attempts) for cls in module.CLASSES]
+    [cls for module in (task, agent, scripts, results, attempts, setup) for cls in module.CLASSES]
 )
 
 
@@ -18,4 +18,5 @@ def register() -> None:
 
 def unregister() -> None:
     agent.stop()
+    setup.stop()
     _unregister()

@@ -12,6 +12,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 
 from ..base.errors import HousewrightError
 from ..operators.reporting import redraw
+from ..operators.setup import standing
 from ..scene.preferences import preferences
 from ..scene.properties import state
 
@@ -20,7 +21,7 @@ PREVIEW = 512  # px
 
 @dataclass
 class Card:
-    key: tuple[str, str]  # the pack and the task that were asked for
+    key: tuple[str, str, int]  # the pack and the task that were asked for, and the set-ups so far
     task_id: str = ""
     constraints: dict[str, Any] = field(default_factory=dict)
     footprint: tuple[float, float] | None = None
@@ -69,8 +70,8 @@ class HousewrightBrowser(bpy.types.PropertyGroup):
     )
 
 
-def _key() -> tuple[str, str]:
-    return preferences().pack, state().task_id
+def _key() -> tuple[str, str, int]:
+    return preferences().pack, state().task_id, standing.ended
 
 
 def _load() -> None:

@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..base.bytecode import compiled_for
 from ..base.errors import RulesError, describe_raised
 from ..validation.frame.geometry.boxes import CORNER_SIGNS, FACES
 from .job import Job
@@ -67,11 +68,8 @@ def _load(path: Path) -> Any:
 
 
 def _wrong_python(magic: bytes) -> str:
-    if magic[2:] != b"\r\n":
+    if not (theirs := compiled_for(magic)):
         return "is not compiled Python. Download it again."
-    # From 3.11 on, each release of Python numbers its bytecode from 2900 + 50 × its minor version.
-    minor = (int.from_bytes(magic[:2], "little") - 2900) // 50
-    theirs = f"Python 3.{minor}" if 11 <= minor < 50 else "an older Python"
     ours = "{}.{}".format(*sys.version_info)
     return (
         f"was compiled for {theirs}, and Blender {bpy.app.version_string} has {ours}. Get the "

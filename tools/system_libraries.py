@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 
-from housewright.harness.blender import SYSTEM_LIBRARIES
+from housewright.harness.blender import MISSING_LIBRARY, SYSTEM_LIBRARIES
 
 
 def load_error() -> str:
@@ -32,11 +32,7 @@ def as_root() -> list[str] | None:
 
 def main() -> None:
     error = load_error()
-    if (
-        "cannot open shared object" in error
-        and shutil.which("apt-get")
-        and (root := as_root()) is not None
-    ):
+    if MISSING_LIBRARY in error and shutil.which("apt-get") and (root := as_root()) is not None:
         for command in ("apt-get update -qq", f"{SYSTEM_LIBRARIES} -y -qq"):
             print(command, flush=True)
             subprocess.run(

@@ -40,8 +40,6 @@ def read_config(path: Path) -> Config:
             f" Did you mean {name}?" for name in difflib.get_close_matches(key, known, 1)
         )
         log.warning("Warning: %s: %s is not a setting, and is ignored.%s", path, key, near)
-    if given.get("server_url"):
-        log.info("%s: server_url is not used, as the house is judged here.", path)
     settings = {key: given[key] for key in known if given.get(key) not in (None, "")}
     try:
         return Config.model_validate(settings)

@@ -207,6 +207,8 @@ class Episode:
 
     def _save_summary(self) -> None:
         self.summary.add_up()
+        if self._settings.sign:
+            self._settings.sign(self.summary)
         write_json(self.folder / "summary.json", self.summary.model_dump())
 
 

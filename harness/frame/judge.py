@@ -57,12 +57,7 @@ class Judge:
         views: dict[str, bytes] | None = None,
     ) -> Verdict:
         """With the task's `views`, it has a likeness. `analysed` saves that work, if it is done."""
-        task_id, constraints = (task.id, task.constraints) if task else (None, None)
-        if self._validator:
-            verdict = self._validator.judge(frame, task_id)
-        else:
-            structure = analysed or analyse(frame, self.rules, constraints)
-            verdict = judge_structure(structure, self.rules, task_id)
+        verdict = self._structural(frame, task, analysed)
         if left_out := [test for test in self.rules.need_task if test not in verdict.tests]:
             verdict.warnings.append(
                 f"Left out, for want of a task's constraints: {listed(left_out)}."
@@ -72,7 +67,15 @@ class Judge:
             true_boxes = frame if frame.oriented else recover_slopes(frame, self.rules.limits)
             verdict.set_likeness(references.likeness(true_boxes))
             verdict.warnings += references.warnings
+        verdict.warnings = list(dict.fromkeys(verdict.warnings))  # a server may have said the same
         return verdict
+
+    def _structural(self, frame: Frame, task: Task | None, analysed: Structure | None) -> Verdict:
+        task_id, constraints = (task.id, task.constraints) if task else (None, None)
+        if self._validator:
+            return self._validator.judge(frame, task_id)
+        structure = analysed or analyse(frame, self.rules, constraints)
+        return judge_structure(structure, self.rules, task_id)
 
     def phase_check(self, frame: Frame) -> dict[str, list[Finding]]:
         return phase_check(frame, self.rules.limits)

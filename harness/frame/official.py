@@ -7,10 +7,11 @@ from typing import Any
 
 from ...base.errors import RulesError
 from ...base.files import write_json
+from ...base.installed import installed
 from ...base.limits import SCRIPT_MEMORY
 from ...base.places import artifacts_folder, path_from_environment
 from ...scene.job import Job
-from ...taskpack.frame.catalog import OFFICIAL_DOWNLOAD
+from ...taskpack.frame.artifacts import files_under
 from ...validation.frame.frame import Frame
 from ...validation.frame.official import official_verdict
 from ...validation.frame.submission import write_submission
@@ -19,22 +20,37 @@ from ..worker import Stopped, Worker
 
 VARIABLE = "DREAMHOUSE_VALIDATOR"
 BLENDERS_PYTHON = "cp311"
-NAMES = (f"validation-{BLENDERS_PYTHON}.pyc", "validation.pyc", "validation.py")
+NAMES = (f"validation-{BLENDERS_PYTHON}.pyc", f"validation_{BLENDERS_PYTHON}.pyc", "validation.pyc")
+IN_DREAMHOUSE = "server/_private/validation.pyc"  # where its set-up puts a copy
 
 
 def find_validator(place: Path | None = None) -> Path:
-    """In `place`, a file or a folder; else as the environment says; else among the artifacts."""
-    place = place or path_from_environment(VARIABLE) or artifacts_folder()
+    """In `place`, a file or a folder; else as the environment says; else the installed one."""
+    place = place or path_from_environment(VARIABLE) or installed_validator() or artifacts_folder()
     if found := place if place.is_file() else validator_in(place):
         return found.absolute()
     raise RulesError(
-        f"There is no DreamHouse validator at {place}. Download validation.pyc from "
-        f"{OFFICIAL_DOWNLOAD}, and put it there or set {VARIABLE} to it."
+        f"There is no DreamHouse validator at {place}. Run `housewright setup "
+        f"--download-artifacts`, or set {VARIABLE} to your copy of validation.pyc."
     )
 
 
+def installed_validator() -> Path | None:
+    """By our set-up, or else by DreamHouse's."""
+    from importlib.metadata import distributions
+
+    if found := installed("validator") or validator_in(artifacts_folder()):
+        return found
+    theirs = distributions(name="dreamhouse")
+    copies = (Path(str(package.locate_file(IN_DREAMHOUSE))) for package in theirs)
+    return next(filter(Path.is_file, copies), None)
+
+
 def validator_in(folder: Path) -> Path | None:
-    return next((folder / name for name in NAMES if (folder / name).is_file()), None)
+    # Source counts only at the top: deeper down, any project may have a file of that name.
+    files = files_under(folder)
+    places = [*(files[name] for name in NAMES if name in files), folder / "validation.py"]
+    return next(filter(Path.is_file, places), None)
 
 
 class Validator:

@@ -1,5 +1,6 @@
 """How an episode is run: all that can change its results, but for the agent and the task."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from .judge import Judge
 from .protocols.managed import Managed, StepLimits
 from .protocols.reactive import Reactive
 from .protocols.whole import Atomic, Iterative
+from .summary import Summary
 
 WHOLE_HOUSE = {protocol.name: protocol for protocol in (Iterative, Atomic, Reactive)}
 PROTOCOLS = (*WHOLE_HOUSE, Managed.name)
@@ -27,6 +29,7 @@ class Settings:
     steps: StepLimits = field(default_factory=StepLimits)
     model_id: str | None = None
     collection: str | None = None  # the task's id, unless given
+    sign: Callable[[Summary], None] | None = None  # writes a server and its session into one
 
     def __post_init__(self) -> None:
         if (least := min(self.attempts, self.steps.tries)) < 1:

@@ -26,6 +26,7 @@ from .episode import Episode
 from .judge import Judge
 from .official import find_validator
 from .pooled import PooledCatalog, PooledJudge, PooledWorker
+from .remote.judge import ServerJudge
 from .reopening import reopen, summary_in
 from .settings import Settings
 
@@ -53,7 +54,8 @@ class FrameTrack:
         own_file, spec = rules_file(rules, Path.cwd()) if isinstance(rules, str) else (None, None)
         self._catalog, self._settings = catalog, settings
         self._timeout, self._judges_here = limits.script_time(timeout), spec is None
-        validator = find_validator(validator) if settings.judge.rules.external else None
+        is_official = settings.judge.rules.external and not isinstance(settings.judge, ServerJudge)
+        validator = find_validator(validator) if is_official else None
         digests = {
             "rules_file": _digest(read_text(own_file).encode()) if own_file else None,
             "validator": _digest(validator.read_bytes()) if validator else None,
@@ -79,7 +81,9 @@ class FrameTrack:
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
         reopen(folder)
         settings = replace(self._settings, agent=entry.agent)
-        if not self._judges_here:
+        if isinstance(settings.judge, ServerJudge):
+            settings = settings.judge.in_session(settings, entry.task)
+        elif not self._judges_here:
             settings = replace(settings, judge=cast(Judge, PooledJudge(settings.judge, pool)))
         if entry.agent.lower() == "baseline":  # it waits for no model: it computes
             agent = partial(pool.call, "baseline")

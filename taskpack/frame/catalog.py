@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ...base.errors import HousewrightError
 from ...base.files import write_file
-from ...base.places import artifacts_folder, path_from_environment
+from ...base.installed import installed
+from ...base.places import OFFICIAL_DOWNLOAD, artifacts_folder, path_from_environment
 from ...base.wording import listed
 from .dhpack import Pack
 from .folders import Folders
@@ -18,7 +19,6 @@ from .task import VIEWS, Source, Task
 OFFICIAL_PACK = "dreamhouse_tasks_1200.dhpack"
 OFFICIAL_DEFAULT = "BN_01_0003"
 OFFICIAL_ID = re.compile(r"[A-Z]{2,3}_\d\d_\d{4}", re.IGNORECASE)
-OFFICIAL_DOWNLOAD = "https://drive.google.com/drive/folders/1hY4xohyQ7IxxQSG5tz0U-e6OZOdGOV3b"
 VARIABLES = ("DREAMHOUSE_TASKS_PACK", "DREAMHOUSE_TASKS_DIR")
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -32,7 +32,7 @@ class Catalog:
             if pack
             else [path for name in VARIABLES if (path := path_from_environment(name))]
         )
-        if not paths and (official := official_pack(artifacts_folder())):
+        if not paths and (official := installed_pack()):
             paths = [official]
         self._chosen = pack is not None
         self._sources: dict[str, Source] = {}
@@ -97,9 +97,9 @@ class Catalog:
         if OFFICIAL_ID.fullmatch(wanted) and not any(map(OFFICIAL_ID.fullmatch, self._sources)):
             return (
                 f"{wanted} looks like an official DreamHouse task, and that pack is not "
-                f"installed. Download its parts from {OFFICIAL_DOWNLOAD}, join them into "
-                f"{artifacts_folder() / OFFICIAL_PACK}, or set DREAMHOUSE_TASKS_PACK to your "
-                "copy. `housewright list-tasks` shows the tasks that work now."
+                "installed. `housewright setup --download-artifacts` fetches it from "
+                f"{OFFICIAL_DOWNLOAD}; or set DREAMHOUSE_TASKS_PACK to your copy. "
+                "`housewright list-tasks` shows the tasks that work now."
             )
         near = [
             by_lower_case[match]
@@ -126,6 +126,11 @@ def save_views(views: dict[str, bytes], folder: Path) -> dict[str, Path]:
 
 def official_pack(artifacts: Path) -> Path | None:
     return artifacts / OFFICIAL_PACK if (artifacts / OFFICIAL_PACK).exists() else None
+
+
+def installed_pack() -> Path | None:
+    """By our set-up, or else by DreamHouse's."""
+    return installed("pack") or official_pack(artifacts_folder())
 
 
 def _open(path: Path) -> Source:

@@ -1,0 +1,45 @@
+"""Finds out what a Blender is, by having it build one small member as a run would."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base.errors import HousewrightError
+from ..validation.frame.frame import Frame
+from .blender import worker_command
+from .workshop import Workshop
+
+SCRIPT = """\
+import bpy
+bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.05))
+bpy.context.object.name = "Sill_01"
+bpy.context.object.scale = (2, 0.2, 0.1)
+"""
+SIZES = [0.1, 0.2, 2.0]  # m
+
+
+@dataclass(frozen=True)
+class Probe:
+    place: str
+    version: str
+    python: str
+    frame: Frame
+
+    @property
+    def python_series(self) -> str:
+        return f"Python {self.python.rpartition('.')[0]}"
+
+    def __str__(self) -> str:
+        return f"Blender {self.version} ({self.place})"
+
+
+def probe(program: Path | None = None, timeout: float | None = None) -> Probe:
+    command = worker_command(program)
+    with Workshop(None, timeout, program) as workshop:
+        workshop.check()
+        build = workshop.build(SCRIPT)
+    if build.frame is None:
+        raise HousewrightError(f"Blender started, but failed a small script: {build.error}")
+    if (sizes := sorted((2 * build.frame.boxes.half).round(4).ravel().tolist())) != SIZES:
+        raise HousewrightError(f"Blender built a sill of {sizes} m, where {SIZES} m was asked.")
+    place = command[0] if "--background" in command else "the bpy wheel"
+    return Probe(place, build.versions["blender"], build.versions["blender_python"], build.frame)

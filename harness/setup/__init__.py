@@ -1,0 +1,1 @@
+"""Fetches, verifies and installs what is not ours to ship."""

@@ -1,0 +1,55 @@
+"""What is installed, the buttons that install the rest, and the progress of that."""
+
+from functools import lru_cache
+from typing import Any
+
+from ..base.errors import HousewrightError
+from ..base.limits import MEGABYTE
+from ..operators.setup import standing
+from .layout import SidebarPanel, paragraph
+
+
+@lru_cache(maxsize=1)
+def _installed(_set_ups: int) -> dict[str, bool]:
+    """Looked up again after each set-up."""
+    from ..harness.setup.inventory import inventory
+
+    try:
+        return inventory()
+    except HousewrightError:  # the task panel shows it
+        return {}
+
+
+class VIEW3D_PT_housewright_setup(SidebarPanel):
+    bl_label = "Set-up"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 100
+
+    def draw(self, context: Any) -> None:
+        layout, installed = self.layout, _installed(standing.ended)
+        if process := standing.process:
+            paragraph(layout, context, process.doing, "TIME")
+            size = f"{process.done / MEGABYTE:,.0f} of {process.total / MEGABYTE:,.0f} MB"
+            share = process.done / process.total if process.total else 0
+            layout.progress(factor=share, text=size if process.total else "")
+            layout.operator("housewright.cancel_setup", icon="CANCEL")
+            return
+
+        def row(title: str, part: str, download: str = "", browse: str = "") -> None:
+            line = layout.row(align=True)
+            line.label(text=title, icon="CHECKMARK" if installed.get(part) else "BLANK1")
+            if browse:
+                line.operator(f"housewright.{browse}", text="", icon="FILEBROWSER")
+            setattr(line.operator("housewright.setup", text="", icon="IMPORT"), download, True)
+
+        row("DreamHouse's Tasks", "pack", "download_artifacts", "setup_from_folder")
+        row("Official Validator", "validator", "download_artifacts", "setup_validator")
+        row("HomeBench's Data", "homebench", "homebench")
+        row("Command-Line Blender", "blender", "install_blender")
+        if standing.error:
+            paragraph(layout.box(), context, standing.error, "ERROR")
+        elif standing.notes:
+            paragraph(layout.box(), context, "\n".join(standing.notes), "INFO")
+
+
+CLASSES = (VIEW3D_PT_housewright_setup,)
