@@ -1,8 +1,9 @@
-"""`run --server`, against a server that fails on cue. Real ones are in tests/interop."""
+"""`run --server`, against a server that fails on cue, and against our own."""
 
 import json
 import re
 import time
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -15,6 +16,8 @@ from housewright.harness.frame.remote.server import chosen_server
 from housewright.harness.frame.settings import Settings
 from housewright.taskpack.frame.catalog import Catalog
 from housewright.validation.frame.official import TESTS
+from peer import free_port
+from servers import running
 
 TOKEN = "s3cret-of-the-server"
 SILL = "import bpy\nbpy.ops.mesh.primitive_cube_add()\nbpy.context.object.name = 'Sill_1'"
@@ -215,3 +218,23 @@ def test_which_server_is_used_and_what_is_refused_before_a_model_is_asked(
     assert chosen_server(None, server.url).url.endswith("/second")
     assert chosen_server(server.url[7:], None).url == server.url
     assert chosen_server("None", server.url) is None
+
+
+def test_our_own_server_gives_whole_verdicts_and_may_be_killed_meanwhile(tmp_path, monkeypatch):
+    monkeypatch.setenv(client.TOKEN, TOKEN)
+    flags = ["--workers", 1, "--rules", "paper", "--port", free_port()]
+    with ExitStack() as stack:
+        first = stack.enter_context(running(tmp_path, *flags))
+
+        def agent(prompt, images, feedback):
+            if feedback:
+                first.process.kill()
+                first.process.wait()
+                stack.enter_context(running(tmp_path, *flags))
+            return SILL
+
+        run = api.run(
+            agent, "starter-shed-1", server=first.url, max_retries=2, output_dir=tmp_path / "run"
+        )
+    here = api.validate(run.folder / "submission.json", rules="paper", task="starter-shed-1")
+    assert run.summary.rules == "paper" and run.summary.final_results == here
