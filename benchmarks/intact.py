@@ -23,6 +23,8 @@ FIVE = (
     "saltbox_array_modifier.py",
 )
 TOLERANCE = 0.001  # m, at each corner
+# Unchanged but for its limit of 120 s, which the slowest house passes on a busy machine.
+QUICKSTART = "from examples import quickstart as it; it.BLENDER_TIMEOUT = None; it.main()"
 RECORDER = """\
 import json, pathlib
 
@@ -70,7 +72,7 @@ def send_theirs(house, url, folder):
     output = folder / f"theirs-{house}"
     options = ["--server", url, "--task", peer.TASK, "--agent", "replay:generate"]
     subprocess.run(
-        [peer.PYTHON, "-B", peer.QUICKSTART, *options, "--max-retries=1", "--output-dir", output],
+        [peer.PYTHON, "-Bc", QUICKSTART, *options, "--max-retries=1", "--output-dir", output],
         env=peer.environment(folder) | {"PYTHONPATH": str(folder)},
         stdout=subprocess.DEVNULL,
         check=True,

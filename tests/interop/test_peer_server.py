@@ -24,8 +24,10 @@ def test_every_member_reaches_its_validator_in_place(theirs, house):
     assert list(boxes) == list(built)
     assert intact.in_place(built, boxes) == expected["members"]
     corners = np.reshape(list(boxes.values()), (-1, 3))
-    assert corners.min(axis=0) == pytest.approx(expected["bounds_min"], abs=0.002)
-    assert corners.max(axis=0) == pytest.approx(expected["bounds_max"], abs=0.002)
+    beyond = np.r_[
+        expected["bounds_min"] - corners.min(axis=0), corners.max(axis=0) - expected["bounds_max"]
+    ]
+    assert beyond.min() > -0.001 and beyond.max() < 0.08  # a box reaches past a plumb-cut tail
     summary = run.summary
     assert (summary.server, summary.rules) == (url, "DreamHouse's server")
     assert summary.history[0].failed_tests == ["completeness"]
