@@ -20,7 +20,7 @@ from .agent import Agent, Question
 from .loading import load_agent
 
 
-def main(spec: str, answer_file: str) -> None:
+def main(spec: str, track: str, answer_file: str) -> None:
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:
@@ -34,7 +34,7 @@ def main(spec: str, answer_file: str) -> None:
         asked = Question.from_json(json.loads(lines.get()))
         answer: dict[str, Any]
         try:
-            agent = agent or load_agent(spec)
+            agent = agent or load_agent(spec, track)
             answer = {"reply": agent(asked).to_json()}
         except Exception as error:
             message = str(error) if isinstance(error, HousewrightError) else traceback.format_exc()

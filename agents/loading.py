@@ -1,6 +1,7 @@
 """From an `--agent` string to an agent. Each kind is imported only when it is asked for."""
 
 import hashlib
+import importlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,14 +19,16 @@ KINDS = (
     "baseline, stub, openai[:MODEL], anthropic:MODEL, gemini:MODEL, script:FILE[,FILE...], "
     "module:NAME or file.py:NAME for a function or class"
 )
+# The agents that need no model. Each track has its own, in its `builtin.AGENTS`.
+KEYLESS = ("baseline", "stub", "error_input")
 # DreamHouse's example agents, which its users have in their commands.
 OPENAI_ALIASES = ("examples.openai_agent:generate", "examples.openai_compatible_agent:generate")
 
 
-def agent_maker(spec: str | UserFunction | type) -> Callable[[], Agent]:
+def agent_maker(spec: str | UserFunction | type, track: str = "frame") -> Callable[[], Agent]:
     """Loads and checks the agent once. Call the result for each episode, from any thread."""
     if isinstance(spec, str) and not is_users_own(spec):
-        agent = _built_in(_canonical(spec))
+        agent = _built_in(_canonical(spec), track)
         return lambda: agent
     own = _own(spec.strip()) if isinstance(spec, str) else spec
     if isinstance(own, type):
@@ -34,9 +37,9 @@ def agent_maker(spec: str | UserFunction | type) -> Callable[[], Agent]:
     return partial(function_agent, own)
 
 
-def load_agent(spec: str | UserFunction | type) -> Agent:
+def load_agent(spec: str | UserFunction | type, track: str = "frame") -> Agent:
     """For one episode."""
-    return agent_maker(spec)()
+    return agent_maker(spec, track)()
 
 
 def as_model(spec: str) -> ModelSpec | None:
@@ -61,12 +64,10 @@ def agent_identity(spec: str) -> dict[str, str]:
 
 def is_users_own(spec: str) -> bool:
     name = _canonical(spec).lower()
-    return not (
-        name in ("baseline", "stub", "script") or name.startswith("script:") or as_model(spec)
-    )
+    return not (name in (*KEYLESS, "script") or name.startswith("script:") or as_model(spec))
 
 
-def _built_in(spec: str) -> Agent:
+def _built_in(spec: str, track: str) -> Agent:
     if model := model_spec(spec):
         from .models.model import Model
 
@@ -74,9 +75,12 @@ def _built_in(spec: str) -> Agent:
     kind, _, argument = spec.partition(":")
     if kind.lower() == "script":
         return _replay(argument)
-    from .frame import builtin
-
-    return builtin.baseline if kind.lower() == "baseline" else builtin.stub
+    keyless: dict[str, Agent] = importlib.import_module(f".{track}.builtin", __package__).AGENTS
+    if spec.lower() not in keyless:
+        raise HousewrightError(
+            f"The {track} track has no agent {spec}. With no key, use {' or '.join(keyless)}."
+        )
+    return keyless[spec.lower()]
 
 
 def _own(spec: str) -> Any:

@@ -16,7 +16,7 @@ from . import processes
 
 class AgentProcess:
     def __init__(
-        self, spec: str, folder: Path, settings: dict[str, str], python: Path | None = None
+        self, spec: str, track: str, folder: Path, settings: dict[str, str], python: Path | None
     ) -> None:
         """`settings` are added to its environment. `python` is for an agent of the user's own."""
         self._scratch = tempfile.TemporaryDirectory(
@@ -31,6 +31,7 @@ class AgentProcess:
             child.__file__,
             "agents.helper",
             spec,
+            track,
             str(self._answer),
         ]
         try:

@@ -1,10 +1,12 @@
 """Finds the runs under a folder, and the files that a run names, without leaving either."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
 from ..base.errors import HousewrightError
+from ..base.files import read_json
 from ..base.wording import natural_order
 
 
@@ -15,7 +17,7 @@ class Found:
     skipped: dict[str, str] = field(default_factory=dict)  # why, by the path from the top folder
 
 
-def find_runs(top: Path) -> Found:
+def find_runs(top: Path, track: str = "frame") -> Found:
     """In natural order. Hidden folders and the insides of a run are not searched."""
     if not top.is_dir():
         raise HousewrightError(
@@ -33,6 +35,10 @@ def find_runs(top: Path) -> Found:
         attempted = "attempts" in folders and (
             "summary.json" in files or any(folder.glob("attempts/attempt_*"))
         )
+        if "batch.json" in files and (other := track_of(folder)) != track:
+            skip(place, f"It is of the {other} track. Report on that folder by itself.")
+            folders.clear()
+            continue
         if "batch.json" in files:
             found.batches.append(folder)
         if attempted or "summary.json" in files:
@@ -42,6 +48,15 @@ def find_runs(top: Path) -> Found:
         for link in filter(os.path.islink, (os.path.join(place, name) for name in folders)):
             skip(link, "It is a link, and links are not followed.")
     return found
+
+
+def track_of(folder: Path) -> str:
+    """Of a batch or an episode. DreamHouse's runs, and folders of runs, name none."""
+    for name in ("batch.json", "summary.json"):
+        with suppress(HousewrightError, AttributeError):
+            if (track := read_json(folder / name).get("track")) in ("layout", "home"):
+                return str(track)
+    return "frame"
 
 
 def name_under(top: Path, path: Path) -> str:

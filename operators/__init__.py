@@ -5,10 +5,11 @@ Each imports its work only when it runs, so that enabling the add-on is instant.
 
 import bpy
 
-from . import agent, attempts, results, scripts, setup, task
+from . import agent, attempts, results, running, scripts, setup, task
 
+_MODULES = (task, running, agent, scripts, results, attempts, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
-    [cls for module in (task, agent, scripts, results, attempts, setup) for cls in module.CLASSES]
+    [cls for module in _MODULES for cls in module.CLASSES]
 )
 
 
@@ -17,6 +18,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    agent.stop()
+    running.stop()
     setup.stop()
     _unregister()

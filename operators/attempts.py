@@ -9,8 +9,8 @@ from bpy.types import Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..base.wording import counted
-from .agent import Idle
 from .reporting import perform
+from .running import Idle
 
 
 class HOUSEWRIGHT_OT_load_run(Idle, Operator):

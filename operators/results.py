@@ -10,8 +10,8 @@ from bpy.types import Operator
 from ..base.wording import counted
 from ..scene import trust
 from ..scene.properties import state
-from .agent import Idle
 from .reporting import perform
+from .running import Idle
 
 
 def _go_to(operator: Any, select: Callable[[], int]) -> set[Any]:

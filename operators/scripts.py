@@ -12,8 +12,8 @@ from ..base.files import read_text
 from ..base.limits import SCRIPT_SIZE
 from ..scene.properties import state
 from . import consent
-from .agent import Idle
 from .reporting import perform
+from .running import Idle
 
 
 def _run(text: str, source: str, keep: bool) -> str:

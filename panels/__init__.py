@@ -2,10 +2,11 @@
 
 import bpy
 
-from . import agent, attempts, member, overlay, results, setup, task, task_cache, watcher
+from . import agent, attempts, member, overlay, results, setup, task, task_cache, track, watcher
 
+_MODULES = (track, task, agent, results, member, attempts, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
-    [cls for module in (task, agent, results, member, attempts, setup) for cls in module.CLASSES]
+    [cls for module in _MODULES for cls in module.CLASSES]
 )
 _SERVICES = (task_cache, watcher, overlay)
 

@@ -2,43 +2,26 @@
 
 from typing import Any
 
-from ..operators import agent
+from ..operators import running
 from ..scene import trust
-from ..scene.preferences import KEY_FIELDS
 from ..scene.properties import state
-from .layout import SidebarPanel, paragraph
+from .widgets import SidebarPanel, agent_fields, paragraph, run_row
 
 
 class VIEW3D_PT_housewright_agent(SidebarPanel):
     bl_label = "Agent"
 
     def draw(self, context: Any) -> None:
-        layout, status = self.layout, agent.status()
-        settings = layout.column(align=True)
-        settings.enabled = status is None
-        settings.use_property_split, settings.use_property_decorate = True, False
-        has_model = state().agent.strip().lower() in KEY_FIELDS
-        for name in ("agent", *["model"] * has_model, "protocol", "attempts", "rules"):
+        layout = self.layout
+        settings = agent_fields(layout)
+        for name in ("protocol", "attempts", "rules"):
             settings.prop(state(), name)
         if trust.is_needed(state().rules):
             box = layout.box()
             file = trust.located(state().rules)[0]
             paragraph(box, context, f"These rules are Python code: {file}", "ERROR")
             box.operator("housewright.allow_rules")
-
-        row = layout.row(align=True)
-        row.scale_y = 1.2
-        row.operator("housewright.run_agent", icon="PLAY")
-        row.operator("housewright.run_agent", text="Step", icon="FRAME_NEXT").step = True
-        cancel = row.row(align=True)
-        cancel.enabled = status is not None
-        cancel.operator("housewright.cancel", text="", icon="CANCEL")
-        if status:
-            layout.label(text=status, icon="TIME" if agent.is_thinking() else "PAUSE")
-        if state().error:
-            box = layout.box()
-            box.alert = True
-            paragraph(box, context, state().error, "ERROR")
+        run_row(layout, context, "housewright.run_agent", with_step=True)
 
 
 class VIEW3D_PT_housewright_design(SidebarPanel):
@@ -48,7 +31,7 @@ class VIEW3D_PT_housewright_design(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         settings = self.layout.column(align=True)
-        settings.enabled = agent.status() is None
+        settings.enabled = running.status() is None
         settings.row(align=True).prop(state(), "detail", expand=True)
         pictures = settings.row()
         pictures.enabled = state().detail == "detailed"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..scene.properties import state
-from .layout import SidebarPanel
+from .widgets import SidebarPanel
 
 
 class VIEW3D_PT_housewright_attempts(SidebarPanel):

@@ -3,8 +3,8 @@
 from typing import Any
 
 from . import watcher
-from .layout import SidebarPanel, field, paragraph
 from .utilisation import loads_in, used
+from .widgets import SidebarPanel, field, paragraph
 
 NAMES_SHOWN = 4
 

@@ -5,7 +5,7 @@ from typing import Any
 from ..base.wording import counted
 from ..scene.properties import state
 from . import watcher
-from .layout import SidebarPanel, field, paragraph
+from .widgets import SidebarPanel, field, paragraph
 
 FINDINGS_SHOWN = 4  # under each test, around the chosen one
 

@@ -6,7 +6,7 @@ from typing import Any
 from ..base.errors import HousewrightError
 from ..base.limits import MEGABYTE
 from ..operators.setup import standing
-from .layout import SidebarPanel, paragraph
+from .widgets import SidebarPanel, paragraph
 
 
 @lru_cache(maxsize=1)

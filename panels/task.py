@@ -4,12 +4,12 @@ from typing import Any
 
 import bpy
 
-from ..operators import agent
+from ..operators import running
 from ..operators.task import UNIT
 from ..scene import references
 from ..scene.properties import state
 from . import task_cache
-from .layout import SidebarPanel, field, paragraph
+from .widgets import SidebarPanel, field, paragraph
 
 CAPTIONS = {"top": "3D"}
 LABELS = {"stories": "Storeys", "roof_type": "Roof"}
@@ -41,7 +41,7 @@ class VIEW3D_PT_housewright_task(SidebarPanel):
     def draw(self, context: Any) -> None:
         layout, card, browser = self.layout, task_cache.card(), task_cache.browser()
         choice = layout.column(align=True)
-        choice.enabled = agent.status() is None
+        choice.enabled = running.status() is None
         filters = choice.row(align=True)
         filters.prop(browser, "search", text="", icon="VIEWZOOM", placeholder="Search")
         filters.prop(browser, "style", text="", icon="FILTER", placeholder="Style")

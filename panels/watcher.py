@@ -9,7 +9,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..base.errors import HousewrightError
-from ..operators import agent
+from ..operators import running
 from ..operators.reporting import redraw
 from ..scene import trust
 from ..scene.properties import FORMAT_VERSION, state
@@ -135,7 +135,7 @@ def _on_undo(*_: Any) -> None:
 
 @persistent
 def _on_load(*_: Any) -> None:
-    agent.stop()  # a paused run belongs to the file that is closing
+    running.stop()  # a paused run belongs to the file that is closing
     _sight.edited, _sight.snapshot, _sight.member = True, None, None
 
 

@@ -48,6 +48,15 @@ class HousewrightState(bpy.types.PropertyGroup):
     # Set with each result. A property's default is not saved, so it cannot be the version.
     format_version: IntProperty()
 
+    track: EnumProperty(
+        name="Track",
+        items=[
+            ("frame", "Frame", "Build a timber frame"),
+            ("layout", "Layout", "Draw a floor plan"),
+            ("home", "Home", "Command a smart home through tools"),
+        ],
+    )
+
     task_id: StringProperty(name="Task")
     show_footprint: BoolProperty(
         name="Footprint", description="Draw the task's footprint on the ground"

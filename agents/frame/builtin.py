@@ -91,3 +91,6 @@ def _number(constraints: dict[str, Any], name: str, default: float) -> float:
         if math.isfinite(value := float(constraints[name])):
             return value
     return default
+
+
+AGENTS = {"baseline": baseline, "stub": stub}

@@ -41,6 +41,19 @@ class Pool(Protocol):
         """Calls that are under way or waiting raise `Halted`."""
 
 
+class NoPool:
+    """For a track with no heavy work."""
+
+    size = 0
+
+    def check(self) -> None: ...
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        raise HarnessError(f"This track has no bench for {method}.")
+
+    def close(self) -> None: ...
+
+
 class LocalPool:
     def __init__(self, make_bench: Callable[[], Bench], size: int | None = None) -> None:
         self.size = size or usable_cores()

@@ -13,7 +13,7 @@ from .budget import Budget, Prices, checked_prices
 from .cluster import RayPool
 from .flight import Flight
 from .folder import claimed
-from .pool import LocalPool, Pool
+from .pool import LocalPool, NoPool, Pool
 from .record import Record
 from .survey import Survey
 from .tally import Tally
@@ -100,6 +100,8 @@ def _require_sense(names: Sequence[str], samples: int, pace: Pace) -> None:
 
 
 def _open_pool(track: Track, pace: Pace) -> Pool:
+    if track.make_bench is None:
+        return NoPool()
     if pace.ray is None:
         return LocalPool(track.make_bench, pace.workers)
     return RayPool(track.make_bench, pace.ray, pace.workers)

@@ -45,7 +45,10 @@ class Track(Protocol):
     name: str
     settings: dict[str, Any]  # those that affect results, by the names that users know; as JSON
     tasks: dict[str, str]  # each id, and a digest of the task's content
-    make_bench: Callable[[], Bench]  # it is pickled, and may be called on another machine
+
+    @property
+    def make_bench(self) -> Callable[[], Bench] | None:
+        """It is pickled, and may be called on another machine. None if no work is heavy."""
 
     def outcome(self, folder: Path) -> Outcome:
         """Never raises: a damaged record is that of an unfinished episode."""

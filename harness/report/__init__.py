@@ -1,10 +1,12 @@
 """What the reports of all tracks share: statistics, the page's frame, charts and CSV."""
 
 import logging
+from importlib import import_module
 from pathlib import Path
 
 from ...base.errors import HousewrightError
 from ...validation.frame.rules import RuleSet
+from ..run_search import track_of
 
 log = logging.getLogger("housewright")
 
@@ -14,6 +16,10 @@ def write_report(folder: Path, rules: RuleSet | None = None, embed_mb: float | N
 
     With `rules`, it shows the verdicts that `rescore` stored, in files named after those rules.
     """
+    if (track := track_of(folder)) != "frame":
+        if rules:
+            raise HousewrightError(f"{folder} is of the {track} track, which takes no --rules.")
+        return import_module(f"..{track}.report.writing", __package__).write(folder, embed_mb)
     from ..frame.report.writing import write_frame_report
 
     return write_frame_report(folder, rules, embed_mb)

@@ -2,32 +2,28 @@
 
 import time
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 from ...agents.agent import AgentError
-from ...agents.loading import is_users_own
-from ...scene.preferences import blend_folder, preferred_path, runs_folder
+from ...scene.preferences import runs_folder
 from ...scene.properties import state
-from .. import online, run_folder
-from ..agent_process import AgentProcess
+from .. import run_folder
 from ..frame.episode import Episode, Steps
 from ..frame.settings import settings_for
 from ..report import try_report
 from .attempts import list_attempts
 from .building import workshop
 from .judging import validate_task
-from .models import agent_environment, chosen_agent
+from .models import chosen_agent, start_agent
 from .rules import chosen_judge
 from .tasks import catalog
 
 
 class AgentRun:
     def __init__(self) -> None:
-        spec, environment = chosen_agent(), agent_environment()
+        spec = chosen_agent()
         task = (tasks := catalog()).task(state().task_id or None)
-        online.require_access(spec, environment)
-        python = preferred_path("python") if is_users_own(spec) else None
         with ExitStack() as stack:
+            self._agent = stack.enter_context(closing(start_agent(spec, "frame")))
             settings = settings_for(
                 spec,
                 stack.enter_context(chosen_judge()),
@@ -39,8 +35,6 @@ class AgentRun:
             settings.judge.check()
             bench = stack.enter_context(workshop(task.id, carry_on=False))
             bench.check()
-            helper = AgentProcess(spec, blend_folder() or Path.cwd(), environment, python)
-            self._agent = stack.enter_context(closing(helper))
             self._episode = Episode(
                 task, tasks, bench, run_folder.claim_new(task.id, runs_folder()), settings
             )

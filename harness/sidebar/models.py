@@ -3,13 +3,15 @@
 import re
 from pathlib import Path
 
-from ...agents.loading import as_model
+from ...agents.loading import as_model, is_users_own
 from ...agents.models.providers import PROVIDERS, same_server
 from ...base import keys
 from ...base.errors import HousewrightError
 from ...base.files import read_text
-from ...scene.preferences import KEY_FIELDS, preferences, preferred_path
+from ...scene.preferences import KEY_FIELDS, blend_folder, preferences, preferred_path
 from ...scene.properties import state
+from .. import online
+from ..agent_process import AgentProcess
 
 OPENAI = PROVIDERS["openai"]
 KEY_LINE = re.compile(r"""^\s*(?:export +)?(\w+) *= *["']?([^\s"']+)""", re.MULTILINE)
@@ -24,6 +26,13 @@ def chosen_agent() -> str:
             "key. Remove url and key_env, and set Endpoint and its key in the preferences."
         )
     return spec
+
+
+def start_agent(spec: str, track: str) -> AgentProcess:
+    environment = agent_environment()
+    online.require_access(spec, environment)
+    python = preferred_path("python") if is_users_own(spec) else None
+    return AgentProcess(spec, track, blend_folder() or Path.cwd(), environment, python)
 
 
 def agent_environment() -> dict[str, str]:

@@ -13,7 +13,7 @@ import psutil
 
 FOLDER = Path(sys.argv[-1])
 ADDON = "bl_ext.user_default.housewright"
-agent = importlib.import_module(f"{ADDON}.operators.agent")
+running = importlib.import_module(f"{ADDON}.operators.running")
 task_cache = importlib.import_module(f"{ADDON}.panels.task_cache")
 watcher = importlib.import_module(f"{ADDON}.panels.watcher")
 
@@ -70,10 +70,10 @@ def steps():
     yield
     click("run_agent", "INVOKE_DEFAULT")
     yield
-    assert not agent.status()
+    assert not running.status()
     press("RET", "PRESS")
     press("RET", "RELEASE")
-    yield from until(lambda: state().verdict and not agent.status())
+    yield from until(lambda: state().verdict and not running.status())
     assert not passes()
     assert {"Cube", "Camera", "Light"} <= set(bpy.context.scene.objects.keys())
 
@@ -131,7 +131,7 @@ def steps():
     press("ESC", "PRESS")
     yield
     press("ESC", "RELEASE")
-    yield from until(lambda: not agent.status())
+    yield from until(lambda: not running.status())
     assert "Stud_09" in bpy.context.scene.objects
 
     click("load_attempt", index=0)
@@ -165,10 +165,10 @@ def steps():
     for stop in (lambda: click("cancel"), lambda: addon_utils.disable(ADDON)):
         click("run_agent", "INVOKE_DEFAULT")
         yield
-        assert agent.status() and psutil.Process().children()
+        assert running.status() and psutil.Process().children()
         stop()
         yield
-        assert not agent.status() and not psutil.Process().children()
+        assert not running.status() and not psutil.Process().children()
     assert not hasattr(bpy.types, "VIEW3D_PT_housewright_task")
 
 

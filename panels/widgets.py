@@ -5,6 +5,10 @@ from typing import Any
 import blf
 import bpy
 
+from ..operators import running
+from ..scene.preferences import KEY_FIELDS
+from ..scene.properties import state
+
 MARGIN = 62  # px that the tabs, the panel's edges and a box take from the region's width
 ICON = 26  # px
 MOST_LINES = 16
@@ -14,6 +18,40 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Housewright"
+    track = "frame"  # an empty one shows it on every track
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return cls.track in ("", state().track)
+
+
+def agent_fields(layout: Any) -> Any:
+    """Returns their column, for a track's own settings."""
+    column = layout.column(align=True)
+    column.enabled = running.status() is None
+    column.use_property_split, column.use_property_decorate = True, False
+    column.prop(state(), "agent")
+    if state().agent.strip().lower() in KEY_FIELDS:
+        column.prop(state(), "model")
+    return column
+
+
+def run_row(layout: Any, context: Any, operator: str, with_step: bool = False) -> None:
+    """Run and Cancel, then what the agent is doing, or the last error."""
+    status, row = running.status(), layout.row(align=True)
+    row.scale_y = 1.2
+    row.operator(operator, icon="PLAY")
+    if with_step:
+        row.operator(operator, text="Step", icon="FRAME_NEXT").step = True
+    cancel = row.row(align=True)
+    cancel.enabled = status is not None
+    cancel.operator("housewright.cancel", text="", icon="CANCEL")
+    if status:
+        layout.label(text=status, icon="TIME" if running.is_thinking() else "PAUSE")
+    if state().error:
+        box = layout.box()
+        box.alert = True
+        paragraph(box, context, state().error, "ERROR")
 
 
 def field(layout: Any, title: str, value: str) -> Any:

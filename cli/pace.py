@@ -1,0 +1,104 @@
+"""The options, the progress bar and the last lines of every command that runs many episodes."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from ..base.errors import HousewrightError
+from ..base.wording import counted
+from .reporting import report_text
+from .terminal import DONE, INTERRUPTED, Terminal
+
+if TYPE_CHECKING:
+    from ..api import Batch, Tally
+
+STOPPED = {
+    "budget": "The budget is spent. To go on, raise it in the same command.",
+    "interrupted": "Interrupted. The same command resumes the batch.",
+}
+
+
+def add_pace_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--jobs", type=int, metavar="J", help="episodes in flight (default: 16, or 2 a worker)")
+    add(
+        "--price",
+        action="append",
+        default=[],
+        metavar="[A=]IN,OUT",
+        help="of a million input and output tokens, for one agent or for all",
+    )
+    add("--token-budget", type=int, metavar="N", help="stop at so many tokens, resumes included")
+    add("--cost-budget", type=float, metavar="X", help="stop at this cost, resumes included")
+
+
+@contextmanager
+def paced(options: argparse.Namespace, agents: list[str]) -> Iterator[dict[str, Any]]:
+    """Gives the API's `jobs`, `prices`, `token_budget`, `cost_budget` and `progress`."""
+    from .progress import gauge
+
+    with gauge() as show:
+        yield {
+            "jobs": options.jobs,
+            "prices": _prices(options.price, agents),
+            "token_budget": options.token_budget,
+            "cost_budget": options.cost_budget,
+            "progress": lambda tally: show(tally.ended, tally.episodes, _standing(tally)),
+        }
+
+
+def conclude(
+    done: "Batch", out: Terminal, figures: dict[str, Any] | None = None, text: str = ""
+) -> int:
+    """Prints the tally, and a track's own figures. Returns the exit status."""
+    data = asdict(done.tally) | {"unfinished": done.tally.unfinished, "stopped": done.stopped}
+    data |= {"output_dir": str(done.folder), "report": str(done.report)}
+    out.report(data | (figures or {}), "\n".join(filter(None, [text, _text(done)])))
+    return INTERRUPTED if done.stopped == "interrupted" else DONE
+
+
+def _prices(given: list[str], agents: list[str]) -> dict[str, list[float]]:
+    general: dict[str, list[float]] = {}
+    own: dict[str, list[float]] = {}
+    for text in given:
+        agent, _, figures = text.rpartition("=")  # an agent's options hold = too
+        price = []
+        with suppress(ValueError):
+            price = [float(figure) for figure in figures.split(",")]
+        if len(price) != 2:
+            raise HousewrightError(
+                f"{figures!r} is not a price. Write --price 1.25,10 or --price AGENT=1.25,10: for "
+                "a million input tokens, and for a million output tokens."
+            )
+        if agent:
+            own[agent.strip()] = price
+        else:
+            general = dict.fromkeys(map(str.strip, agents), price)
+    return general | own
+
+
+def _standing(tally: "Tally") -> str:
+    scored = tally.passed + tally.failed
+    parts = [f"{tally.passed / scored:.0%} passed"] if scored else []
+    parts += [counted(tally.outages, "outage")] if tally.outages else []
+    return ", ".join([*parts, _spent(tally)])
+
+
+def _spent(tally: "Tally") -> str:
+    cost = "" if tally.cost is None else f", cost {tally.cost:,.{2 if tally.cost >= 1 else 4}f}"
+    return counted(tally.tokens, "token") + cost
+
+
+def _text(done: "Batch") -> str:
+    tally = done.tally
+    lines = [
+        f"{counted(tally.episodes, 'episode')}: {tally.passed:,} passed, {tally.failed:,} failed, "
+        f"{counted(tally.outages, 'outage')}, {tally.unfinished:,} unfinished. {_spent(tally)}."
+    ]
+    if done.stopped:
+        lines.append(STOPPED[done.stopped])
+    elif tally.outages:
+        lines.append("Outages count against no agent. The same command retries them.")
+    return "\n".join([report_text(done.report), *lines])
