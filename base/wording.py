@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+_NUMBER = re.compile(r"(\d+)")
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -16,4 +18,7 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 def natural_order(name: str) -> tuple[str, str]:
     """A sort key that puts Stud_2 before Stud_10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name), name
+    parts = _NUMBER.split(name)
+    for n in range(1, len(parts), 2):
+        parts[n] = parts[n].zfill(12)
+    return "".join(parts), name

@@ -1,14 +1,18 @@
 """Splits meshes into their separate timbers, and boxes each one. NumPy only."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ..validation.frame.geometry.arrays import Floats, Indices, components
 from ..validation.frame.geometry.boxes import Boxes
-from ..validation.frame.geometry.fitting import box_cuboids, box_mesh
+from ..validation.frame.geometry.fitting import box_cuboids, box_meshes
 
 WELD = 1e-4  # m
+SIZE_AT_ONCE = 2**13  # points and triangles
 
 
 @dataclass(frozen=True)
@@ -28,30 +32,51 @@ def split(points: Floats, triangles: Indices) -> list[Piece]:
         triangles[:, 0]
     ]
     order = np.argsort(labels, kind="stable")
-    pieces = []
-    for part in np.split(triangles[order], np.flatnonzero(np.diff(labels[order])) + 1):
-        used, renumbered = np.unique(part, return_inverse=True)
-        pieces.append(Piece(points[used], renumbered.reshape(-1, 3)))
-    return pieces
+    triangles, labels = triangles[order], labels[order]
+    # Each part's points, end to end, and its triangles by their places among those.
+    used, place = np.unique(labels[:, None] * len(points) + triangles, return_inverse=True)
+    label, used = np.divmod(used, len(points))
+    triangles = place.reshape(-1, 3) - label.searchsorted(labels)[:, None]
+    parts = zip(_cut(points[used], label), _cut(triangles, labels), strict=True)
+    return [Piece(*part) for part in parts]
 
 
 def box(pieces: list[Piece]) -> Boxes:
+    """A piece that is not finite gets a box that is not."""
     count = len(pieces)
-    centres, axes, half = (
-        np.full((count, 3), np.nan),
-        np.tile(np.eye(3), (count, 1, 1)),
-        np.ones((count, 3)),
-    )
-    todo = np.array([np.isfinite(piece.points).all() for piece in pieces], bool)
-    # Most pieces are plain cuboids, and those are boxed all at once.
-    eights = np.flatnonzero(todo & np.array([len(piece.points) == 8 for piece in pieces], bool))
-    cuboids, exact = box_cuboids(np.reshape([pieces[i].points for i in eights], (-1, 8, 3)))
-    centres[eights], axes[eights], half[eights] = cuboids.centres, cuboids.axes, cuboids.half
-    todo[eights[exact]] = False
-    for i in np.flatnonzero(todo):
-        fitted = box_mesh(pieces[i].points, pieces[i].triangles)
-        centres[i], axes[i], half[i] = fitted.centres[0], fitted.axes[0], fitted.half[0]
+    boxes = Boxes.upright(np.full((count, 3), np.nan), np.ones((count, 3)))
+    centres, axes, half = boxes.centres, boxes.axes, boxes.half.copy()
+
+    def put(rows: Indices, fitted: Boxes) -> None:
+        centres[rows], axes[rows], half[rows] = fitted.centres, fitted.axes, fitted.half
+
+    for rows in _of_one_size(pieces):
+        points = np.array([pieces[i].points for i in rows])
+        todo = np.isfinite(points).all(axis=(1, 2))
+        if points.shape[1] == 8:  # most are plain cuboids
+            cuboids, exact = box_cuboids(points[todo])
+            put(rows[todo], cuboids)
+            todo[todo] = ~exact
+        if todo.any():
+            triangles = np.array([pieces[i].triangles for i in rows[todo]])
+            put(rows[todo], box_meshes(points[todo], triangles))
     return Boxes(centres, axes, half)
+
+
+def _of_one_size(pieces: list[Piece]) -> Iterator[Indices]:
+    """Batches of pieces that have as many points and triangles as each other."""
+    by_size = defaultdict(list)
+    for i, piece in enumerate(pieces):
+        by_size[len(piece.points), len(piece.triangles)].append(i)
+    for size, rows in by_size.items():
+        step = max(SIZE_AT_ONCE // sum(size), 1)
+        yield from (np.array(rows[first : first + step]) for first in range(0, len(rows), step))
+
+
+def _cut(rows: Floats, labels: Indices) -> list[Floats]:
+    """Wherever the label changes."""
+    starts = (np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist()
+    return [rows[start:end] for start, end in pairwise([0, *starts, len(rows)])]
 
 
 def _weld_open_edges(points: Floats, triangles: Indices) -> Indices:

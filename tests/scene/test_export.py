@@ -15,6 +15,10 @@ r = bpy.context.object
 r.name, r.scale = 'Rafter', (2, 0.04, 0.2)
 """
 POSED = f"r = timber('Rafter'); r.matrix_basis = {POSE}\n"
+PARENTED = f"""
+p = bpy.data.objects.new('Roof', None); house.objects.link(p); p.matrix_basis = {POSE}
+r = timber('Rafter', at=(0, 0, 0)); r.parent = p
+"""
 IN_WORLD = f"r = timber('Rafter', at=(0, 0, 0)); r.data.transform({POSE})\n"
 
 
@@ -37,6 +41,15 @@ IDIOMS = {
     "bevelled": POSED + "r.modifiers.new('b', 'BEVEL').width = 0.005",
     "scaled parent": (f"p = bpy.data.objects.new('Roof', None); house.objects.link(p)\np.matrix_basis = {POSE} "
 "@ Matrix.Scale(2, 4); timber('Rafter', (1, 0.02, 0.1), (0, 0, 0)).parent = p"),
+    "disabled parent": PARENTED + "p.hide_viewport = True",
+    "disabled child": PARENTED + "r.hide_viewport = True",
+    "delta transform": POSED + "r.location.z -= 1; r.delta_location.z = 1",
+    "constraint": POSED + ("r.location.z = 0; c = r.constraints.new('LIMIT_LOCATION')\n"
+"c.use_min_z, c.min_z = True, 3"),
+    "driver": POSED + ("r.location.z = 0; d = r.driver_add('location', 2).driver\n"
+"d.expression = '3'"),
+    "shape key": POSED + ("r.location.x -= 1; r.shape_key_add(); k = r.shape_key_add(); k.value = 1\n"
+"for v in k.data: v.co += r.matrix_basis.to_3x3().inverted() @ Vector((1, 0, 0))"),
     "hidden": POSED + "r.hide_set(True); r.hide_render = True",
     "disabled": POSED + "r.hide_viewport = True; house.hide_viewport = True",
     "excluded collection": POSED + ("bpy.context.view_layer.layer_collection.children[0].exclude = True"),

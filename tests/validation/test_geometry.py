@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+import shapely
 from frames import box, frame, stick
 from housewright.validation.frame.geometry.arrays import components
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.geometry.fitting import box_corners
 from housewright.validation.frame.geometry.index import near_pairs
 from housewright.validation.frame.geometry.intervals import Intervals
-from housewright.validation.frame.geometry.sweep import Sweep
+from housewright.validation.frame.geometry.rectangles import most_bare_share
+from housewright.validation.frame.geometry.sweep import Sweep, sweeps
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +33,47 @@ def test_the_index_finds_what_a_loop_over_all_pairs_finds(seed):
         if (low[i] - 0.05 <= high[j]).all() and (low[j] <= high[i] + 0.05).all()
     ]
     assert list(zip(*near_pairs(boxes, boxes, 0.05), strict=True)) == expected
+
+
+def test_the_index_splits_many_boxes_without_losing_a_pair():
+    random = np.random.default_rng(0)
+    a, b = random_boxes(random, 900, 12), random_boxes(random, 1100, 12)
+    a.half[::50, 0] = 30
+    apart = np.abs(a.centres[:, None] - b.centres) - a.reach[:, None] - b.reach
+    assert np.array_equal(near_pairs(a, b, 0.2), np.nonzero((apart <= 0.2).all(axis=2)))
+
+
+@given(seeds)
+def test_three_axes_say_of_square_boxes_what_fifteen_do(seed):
+    random = np.random.default_rng(seed)
+    boxes = random_boxes(random, 40, 1)
+    for row in range(30):
+        boxes.axes[row] = random.permutation(np.eye(3)) * random.choice((-1, 1), 3)
+    i, j = random.integers(0, 40, (2, 200))
+    rectangle = random.uniform(0, 0.5, (3, 200)) * [[1], [-1], [1]]
+    whole = Sweep(boxes[i], boxes[j])
+    start, end = whole.stretch(*rectangle)
+    parts = list(sweeps(boxes, i, boxes, j))
+    assert len(parts) == 2 and sorted(np.concatenate([rows for rows, _ in parts])) == [*range(200)]
+    for rows, part in parts:
+        found, meets = np.array(part.stretch(*rectangle[:, rows])), (start <= end)[rows]
+        assert part.gap() == pytest.approx(whole.gap()[rows])
+        assert np.array_equal(found[0] <= found[1], meets)
+        assert found[:, meets] == pytest.approx(np.array([start, end])[:, rows[meets]])
+
+
+@given(seeds, st.booleans())
+def test_rectangles_never_understate_the_bare_share(seed, square):
+    random = np.random.default_rng(seed)
+    boxes = random_boxes(random, 24, 1.5)
+    boxes.axes[0 if square else 4 : 24 if square else 20] = np.eye(3)
+    corners = boxes.corners()
+    shapes, covers = (
+        shapely.union_all(shapely.convex_hull(shapely.multipoints(half[:, :, :2])))
+        for half in (corners[:12], corners[12:])
+    )
+    exact = (shapes - covers).area / shapes.area
+    assert exact <= most_bare_share(corners[:12], corners[12:]) <= (exact + 0.03 if square else 1)
 
 
 @given(seeds)

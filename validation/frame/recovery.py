@@ -1,13 +1,13 @@
 """Turns the fat, world-aligned boxes of DreamHouse's exporter back into sloped members."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
 from ...base.wording import counted, listed
 from .frame import Frame
-from .geometry.arrays import Floats, Indices, Mask, group_min, unit
+from .geometry.arrays import Floats, Indices, Mask, dot, group_min, unit
 from .geometry.boxes import Boxes
 from .geometry.index import near_pairs
 from .lumber import THICKNESS
@@ -21,14 +21,14 @@ FOOT_WEIGHT = 0.25  # a foot may hang free as an eave, so the head says more
 
 
 def recover_slopes(frame: Frame, limits: Limits) -> Frame:
-    roles = [set(named_roles(name)[:1]) for name in frame.names]
     boxes = frame.boxes
     aligned = (np.abs(boxes.axes[:, :, 2]).max(axis=1) > 0.9999) & (
         2 * boxes.reach[:, 2] > DEEPEST_TIMBER
     )
     aligned &= 2 * boxes.reach[:, :2].max(axis=1) > WIDEST_TIMBER
-    hips = aligned & [bool(role & {Role.HIP, Role.VALLEY}) for role in roles]
-    rafters = aligned & [Role.RAFTER in role for role in roles]
+    roles = np.full(len(frame), Role.NONE)
+    roles[aligned] = [(*named_roles(name), Role.NONE)[0] for name in compress(frame.names, aligned)]
+    hips, rafters = (roles == Role.HIP) | (roles == Role.VALLEY), roles == Role.RAFTER
     if not (hips | rafters).any():
         return frame
     # Hips first: their fat boxes swallow the jacks that must find them.
@@ -45,19 +45,18 @@ def recover_slopes(frame: Frame, limits: Limits) -> Frame:
 
 
 def _recover(boxes: Boxes, fat: Mask, landmarks: Mask, limits: Limits) -> Boxes:
-    rows = np.flatnonzero(fat)
+    if not len(rows := np.flatnonzero(fat)):
+        return boxes
     plan, height = _plan_axes(boxes[rows])
     diagonal = np.linalg.norm(plan[:, 1], axis=1) > WIDEST_TIMBER / 2
     centres, up = boxes.centres[rows], height[:, None] * (0, 0, 1.0)
     runs = np.stack(
         [a * plan[:, 0] + b * diagonal[:, None] * plan[:, 1] for a, b in product((1, -1), repeat=2)]
     )
-    scores = [
-        _clearance(boxes, rows, centres + run + up, fat, landmarks, limits)
-        + FOOT_WEIGHT * _clearance(boxes, rows, centres - run - up, fat, landmarks, limits)
-        - diagonal * _jacks_met(boxes, centres, run + up)
-        for run in runs
-    ]
+    ends = centres + np.stack([runs + up, -runs - up])
+    heads, feet = _clearances(boxes, rows, plan[:, 0], ends, fat, landmarks, limits)
+    scores = heads + FOOT_WEIGHT * feet
+    scores[:, diagonal] -= _jacks_met(boxes, centres[diagonal], (runs + up)[:, diagonal])
     run = runs[np.argmin(scores, axis=0), np.arange(len(rows))]
     width = np.where(diagonal, THICKNESS / 2, np.linalg.norm(plan[:, 1], axis=1))
     index = np.arange(len(boxes))
@@ -72,30 +71,42 @@ def _plan_axes(boxes: Boxes) -> tuple[Floats, Floats]:
     return np.take_along_axis(edges, order[:, :2, None], axis=1), boxes.reach[:, 2]
 
 
-def _clearance(
-    boxes: Boxes, rows: Indices, corners: Floats, fat: Mask, landmarks: Mask, limits: Limits
+def _clearances(
+    boxes: Boxes,
+    rows: Indices,
+    run: Floats,
+    ends: Floats,
+    fat: Mask,
+    landmarks: Mask,
+    limits: Limits,
 ) -> Floats:
-    """From each corner to the nearest member that is not in the same row of rafters."""
-    among = np.flatnonzero(landmarks)
-    corner, found = near_pairs(Boxes.upright(corners, (0, 0, 0)), boxes[among], limits.eave)
-    own, other = rows[corner], among[found]
-    run = _plan_axes(boxes[own])[0][:, 0]
-    along = np.abs(((boxes.centres[other] - boxes.centres[own]) * unit(run)).sum(axis=1))
-    keep = ~(fat[other] & (along < np.linalg.norm(run, axis=1)))
-    distance = boxes[other[keep]].distance(corners[corner[keep]])
-    return group_min(corner[keep], distance, len(rows), empty=limits.eave)
+    """From each end of each row to the nearest member that is not in the same row of rafters."""
+    points, among = ends.reshape(-1, 3), np.flatnonzero(landmarks)
+    way, reach = unit(run), np.linalg.norm(run, axis=1)
+    result, todo = np.empty(len(points)), np.arange(len(points))
+    # Most ends touch something, so only the others need the wide search.
+    for margin in (min(limits.contact, limits.eave), limits.eave):
+        point, found = near_pairs(Boxes.upright(points[todo], (0, 0, 0)), boxes[among], margin)
+        row, other = todo[point] % len(rows), among[found]
+        offset = boxes.centres.take(other, 0) - boxes.centres.take(rows[row], 0)
+        keep = ~(fat[other] & (np.abs(dot(offset, way.take(row, 0))) < reach[row]))
+        distance = boxes[other[keep]].distance(points.take(todo[point[keep]], 0))
+        result[todo] = group_min(point[keep], distance, len(todo), empty=limits.eave)
+        todo = todo[result[todo] > margin]
+    return result.reshape(ends.shape[:-1])
 
 
-def _jacks_met(boxes: Boxes, centres: Floats, half_diagonal: Floats) -> Floats:
+def _jacks_met(boxes: Boxes, centres: Floats, half_diagonals: Floats) -> Floats:
     """How many members have a corner on each diagonal: the jacks of a hip or valley end there."""
-    own, other = near_pairs(Boxes.upright(centres, np.abs(half_diagonal)), boxes)
-    offsets = boxes[other].corners() - centres[own, None]
-    aside = np.linalg.norm(np.cross(offsets, unit(half_diagonal)[own, None]), axis=2)
-    sloped = 2 * boxes.reach[other, 2] > DEEPEST_TIMBER
-    wide = 2 * boxes.reach[other, :2].max(axis=1) > WIDEST_TIMBER
-    return np.bincount(
-        own[sloped & wide & (aside.min(axis=1) < ASSUMED_DEPTH)], minlength=len(centres)
-    )
+    sloped = 2 * boxes.reach[:, 2] > DEEPEST_TIMBER
+    jacks = boxes[sloped & (2 * boxes.reach[:, :2].max(axis=1) > WIDEST_TIMBER)]
+    counts = []
+    for half in half_diagonals:
+        own, other = near_pairs(Boxes.upright(centres, np.abs(half)), jacks)
+        offsets = jacks[other].corners() - centres[own, None]
+        aside = np.linalg.norm(np.cross(offsets, unit(half)[own, None]), axis=2)
+        counts.append(np.bincount(own[aside.min(axis=1) < ASSUMED_DEPTH], minlength=len(centres)))
+    return np.array(counts)
 
 
 def _inscribed(centres: Floats, run: Floats, rise: Floats, half_width: Floats) -> Boxes:

@@ -78,7 +78,7 @@ def words(name: str) -> tuple[str, ...]:
 
 def named_roles(name: str) -> tuple[Role, ...]:
     """Every role that a name could mean, the likeliest first."""
-    return _roles(words(name))
+    return roles_of(words(name))
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +97,7 @@ def _split(tokens: list[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _roles(name: tuple[str, ...]) -> tuple[Role, ...]:
+def roles_of(name: tuple[str, ...]) -> tuple[Role, ...]:
     phrase = " ".join(name)
     for compound, meaning in _COMPOUNDS:
         phrase = compound.sub(meaning, phrase)

@@ -1,5 +1,6 @@
 """The submission format: a frame as JSON, compatible with DreamHouse's."""
 
+from itertools import chain
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ...base.errors import FrameError
 from ...base.formats import describe_invalid, require_readable
 from .frame import Frame, solid_frame
+from .geometry.arrays import Floats
 from .geometry.fitting import box_corners
 
 FORMAT_VERSION = 1
@@ -37,11 +39,16 @@ def read_submission(data: Any) -> Frame:
             f"Not a submission: {describe_invalid(error, data)}. It should be "
             '{"members": [{"name": …, "bbox_world_corners": [8 points of x, y, z]}, …]}.'
         ) from None
-    corners = np.array([member.bbox_world_corners for member in submission.members], float)
+    points = chain.from_iterable(member.bbox_world_corners for member in submission.members)
+    corners = np.fromiter(chain.from_iterable(points), float)
+    names = [member.name for member in submission.members]
+    return frame_from_corners(names, corners, oriented=submission.format_version is not None)
+
+
+def frame_from_corners(names: list[str], corners: Floats, oriented: bool) -> Frame:
+    """Each member has eight corners."""
     with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
-        boxes = box_corners(corners.reshape(-1, 8, 3))
-        names = [member.name for member in submission.members]
-        return solid_frame(names, boxes, oriented=submission.format_version is not None)
+        return solid_frame(names, box_corners(corners.reshape(-1, 8, 3)), oriented=oriented)
 
 
 def write_submission(frame: Frame) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import pytest
 from cheats import BASE, TASK
-from frames import T, adding, at, box, floor, frame, moved, without
+from frames import T, adding, at, box, floor, frame, jittered, moved, without
 from housewright.validation.frame.rules import judge
 from housewright.validation.frame.strict import STRICT
 
@@ -73,3 +73,9 @@ def test_a_bearing_stud_is_at_most_50_times_its_depth(depth, height, passes):
 
 def test_a_pole_that_carries_nothing_may_be_slender():
     assert not slender(frame(box("Post", at(0, 0.089), at(0, 0.089), (0, 6))))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounding_does_not_thread_a_joist_on_the_sill_under_it(seed):
+    joists = jittered(moved(floor(3.0), "Sill_0", (0.002 - 0.14, 0, 0)), 1e-6, seed)
+    assert len(judge(joists, STRICT).findings_of("cantilever")[0].members) == 7

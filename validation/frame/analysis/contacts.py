@@ -7,12 +7,13 @@ import numpy as np
 from ....base.errors import FrameError
 from ..geometry.arrays import PILED, Floats, Indices, Mask, Table
 from ..geometry.index import MOST_PAIRS_A_BOX, near_pairs
-from ..geometry.sweep import Sweep, batches
+from ..geometry.sweep import Sweep, sweeps
 from ..thresholds import SLACK, Limits
 from .members import Members
 
 MOST_CONTACTS = 250_000  # beyond those of a house; choosing among more would take minutes
 HAIR = 1e-3  # m; faces that are merely flush do not overlap
+FLUSH = 1e-5  # m; above rounding, which would else decide whether what lies on a face enters it
 BITE = 3e-3  # m; how far a probe reaches past a gap, to find what lies beyond it
 
 
@@ -35,28 +36,29 @@ class Contacts(Table):
 def find_contacts(members: Members, limits: Limits) -> Contacts:
     boxes, tolerance = members.boxes, limits.contact + SLACK
     a, b = near_pairs(boxes, boxes, tolerance)
-    close = np.abs(boxes.centres[a] - boxes.centres[b]) - boxes.reach[a] - boxes.reach[b]
-    keep = (a != b) & (close <= tolerance).all(axis=1)
-    a, b = a[keep], b[keep]
+    a, b = a[a != b], b[a != b]
     if len(a) > MOST_CONTACTS + MOST_PAIRS_A_BOX * len(boxes):
         raise FrameError(PILED)
-    return Contacts.joined([_probe(members, a[part], b[part], limits) for part in batches(len(a))])
+    contacts = Contacts.joined(
+        [
+            _probe(members, a[rows], b[rows], sweep, limits)
+            for rows, sweep in sweeps(boxes, a, boxes, b)
+        ]
+    )
+    return contacts[np.argsort(contacts.member * len(members) + contacts.other, kind="stable")]
 
 
-def _probe(members: Members, a: Indices, b: Indices, limits: Limits) -> Contacts:
-    boxes = members.boxes[a]
-    sweep = Sweep(boxes, members.boxes[b])
-    gap = sweep.gap()
+def _probe(members: Members, a: Indices, b: Indices, sweep: Sweep, limits: Limits) -> Contacts:
+    boxes, gap = sweep.a, sweep.gap()
     # Probes reach just across each pair's own gap, so the tolerance never shortens a span.
     reach = np.maximum(gap, 0) + BITE
-    length, width, depth = boxes.half.T
+    length, width, depth = boxes.half.T.copy()
     inside = np.maximum(width - HAIR, 0)
 
     def within(stretch: tuple[Floats, Floats], beyond: Floats | float) -> Floats:
         start, end = stretch
         meets = (start <= end) & (start <= length + beyond) & (end >= -length - beyond)
-        clipped = np.clip(np.stack(stretch, axis=1), -length[:, None], length[:, None])
-        return np.where(meets[:, None], clipped, np.nan)
+        return np.minimum(np.maximum(stretch, -length), np.where(meets, length, np.nan)).T
 
     # The gap is a lower bound of the distance, hence the wider reach.
     touch = within(sweep.stretch(width + 2 * reach, -depth - 2 * reach, depth + 2 * reach), np.inf)
@@ -68,11 +70,11 @@ def _probe(members: Members, a: Indices, b: Indices, limits: Limits) -> Contacts
     on_heel = ~members.level[a] & ~exists(under) & (heel[:, 1] <= limits.hanger_reach - length)
     under = np.where(on_heel[:, None], heel, under)
     middle = within(sweep.stretch(width + reach, -depth / 2, depth / 2), reach)
-    through = within(sweep.stretch(width / 2, -depth, depth / 2 - HAIR), -HAIR)
+    through = within(sweep.stretch(width / 2, FLUSH - depth, depth / 2 - HAIR), -HAIR)
 
     upright = members.upright[a]
     floor = np.where(upright, HAIR - depth, depth / 2 + HAIR)
-    roof = np.where(upright, depth - HAIR, depth)
+    roof = np.where(upright, depth - HAIR, depth - FLUSH)
     start, end = within(sweep.stretch(inside, floor, roof), np.where(upright, reach, -HAIR)).T
     at_foot = start <= -length + limits.hanger_reach
     foot = np.where(at_foot, -length, np.nan)[:, None].repeat(2, axis=1)
@@ -89,6 +91,10 @@ def _probe(members: Members, a: Indices, b: Indices, limits: Limits) -> Contacts
 
 def exists(stretch: Floats) -> Mask:
     return ~np.isnan(stretch[:, 0])
+
+
+def extent(stretch: Floats) -> Floats:
+    return np.abs(stretch[:, 1] - stretch[:, 0])
 
 
 def near_ends(stretch: Floats, length: Floats, reach: Floats | float) -> tuple[Mask, Mask]:

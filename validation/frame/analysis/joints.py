@@ -9,7 +9,7 @@ from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_min, mark
 from ..geometry.index import near_pairs
 from ..roles import CATEGORIES, SLOPED, Role
 from ..thresholds import SLACK, Limits
-from .contacts import Contacts, exists, near_ends
+from .contacts import Contacts, exists, extent, near_ends
 from .members import Members
 from .seats import on_an_edge
 
@@ -94,7 +94,7 @@ def _ledgers(members: Members, contacts: Contacts, bears: Mask, limits: Limits) 
     named = members.say("ledger", "ribbon") & ~members.upright
     across = members.upright[b] & ~members.parallel(a, b) & exists(contacts.middle)
     along = members.level[a] & members.level[b] & ~members.upright[b]
-    along &= np.ptp(contacts.middle, axis=1) > SHORTEST_LEDGER
+    along &= extent(contacts.middle) > SHORTEST_LEDGER
     # A deck's rim that only lies against the house's is a ledger, whatever it is called.
     rims, seated = members.are(Role.RIM), marked(a[bears], count)
     crosses = exists(contacts.middle) & ~members.parallel(a, b)

@@ -1,8 +1,8 @@
 """Each member as a carpenter sees it: its role, its grain and which way is up."""
 
 import math
-from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ....base.wording import natural_order
 from ..frame import Frame
 from ..geometry.arrays import Floats, Indices, Mask, dot, marked, unit
 from ..geometry.boxes import Boxes
-from ..roles import SLOPED, UPRIGHTS, Role, named_roles, words
+from ..roles import SLOPED, UPRIGHTS, Role, roles_of, words
 from ..thresholds import SLACK, Limits
 
 LEVEL = math.sin(math.radians(5))
@@ -26,16 +26,22 @@ class Members:
     """
 
     def __init__(self, frame: Frame, limits: Limits) -> None:
-        stacks = _stacks(frame)
-        order = [stack[0] for stack in stacks]
+        phrases: dict[tuple[str, ...], int] = {}  # a house has a few dozen, numbers aside
+        phrase = np.array(
+            [phrases.setdefault(words(name), len(phrases)) for name in frame.names], int
+        )
+        order, stack = _stacks(frame, phrase)
         # The names of each member and of its exact copies, which share its fate but add nothing.
-        self.copies = [[frame.names[i] for i in stack] for stack in stacks]
-        self._copy_count = np.array([len(stack) for stack in stacks], int)
-        self.names = [frame.names[i] for i in order]
-        self._words = [words(name) for name in self.names]
+        self._copy_count = np.bincount(stack)
+        self.copies: list[list[str]] = [[] for _ in range(len(self._copy_count))]
+        for i, its in zip(order.tolist(), stack.tolist(), strict=True):
+            self.copies[its].append(frame.names[i])
+        self.names = [copies[0] for copies in self.copies]
+        order = order[np.unique(stack, return_index=True)[1]]
+        self._phrases, self._phrase = list(phrases), phrase[order]
         self._parallel = math.cos(math.radians(limits.parallel_degrees))
         world = frame.boxes[order]
-        self.roles = _roles(self.names, world)
+        self.roles = _roles(self._phrases, self._phrase, world)
         world = _along_grain(world, self.roles)
 
         self._origin = world.centres.sum(axis=0) / max(len(order), 1) * (1, 1, 0)
@@ -43,8 +49,8 @@ class Members:
         centres = (world.centres - self._origin) @ self._turn
         self.boxes = Boxes(centres, world.axes @ self._turn, world.half)
 
-        self.grain = self.boxes.axes[:, 0]
-        self.length, self.width, self.depth = 2 * self.boxes.half.T
+        self.grain = self.boxes.axes[:, 0].copy()
+        self.length, self.width, self.depth = 2 * self.boxes.half.T.copy()
         self.bottom = centres[:, 2] - self.boxes.reach[:, 2]
         self.top = centres[:, 2] + self.boxes.reach[:, 2]
         self.grounded = self.bottom < limits.ground - SLACK
@@ -67,14 +73,14 @@ class Members:
 
     def say(self, *wanted: str) -> Mask:
         """Which members have one of these words in their name."""
-        says = {name: not set(wanted).isdisjoint(name) for name in set(self._words)}
-        return np.array([says[name] for name in self._words], bool)
+        lacks = set(wanted).isdisjoint
+        return ~np.array([lacks(phrase) for phrase in self._phrases], bool)[self._phrase]
 
     def parallel(self, a: Indices, b: Indices) -> Mask:
-        return np.abs(dot(self.grain[a], self.grain[b])) >= self._parallel
+        return np.abs(dot(self.grain.take(a, 0), self.grain.take(b, 0))) >= self._parallel
 
     def parallel_in_plan(self, a: Indices, b: Indices) -> Mask:
-        return np.abs(dot(self.across[a], self.across[b])) >= self._parallel
+        return np.abs(dot(self.across.take(a, 0), self.across.take(b, 0))) >= self._parallel
 
     def in_world(self, points: Floats) -> Floats:
         return points @ self._turn.T + self._origin
@@ -96,34 +102,37 @@ class Members:
         return self.girders | self.are(Role.SILL, Role.HEADER, Role.PLATE, Role.PURLIN)
 
 
-def _stacks(frame: Frame) -> list[list[int]]:
-    """Members of one name and shape in one place, as when a script runs twice in a kept scene."""
+def _stacks(frame: Frame, phrase: Indices) -> tuple[Indices, Indices]:
+    """The frame's rows in name order, and the stack of each, numbered as they first appear.
+
+    A stack has members of one name and shape in one place, as when a script runs twice.
+    """
     edges = frame.boxes.axes * frame.boxes.half[:, :, None]
     shape = (edges.transpose(0, 2, 1) @ edges).reshape(-1, 9)  # the same for any order of axes
-    places = np.c_[frame.boxes.centres, shape].round(6).tolist()
-    stacks = defaultdict(list)
-    for i in sorted(range(len(frame)), key=lambda i: natural_order(frame.names[i])):
-        stacks[words(frame.names[i]), *places[i]].append(i)
-    return list(stacks.values())
+    keys = list(map(natural_order, frame.names))
+    order = np.array(sorted(range(len(frame)), key=keys.__getitem__), int)
+    places = np.c_[frame.boxes.centres, shape, phrase][order].round(6) + 0.0
+    stacks: dict[bytes, int] = {}
+    as_bytes = places.view(f"V{places.itemsize * places.shape[1]}").ravel().tolist()
+    return order, np.array([stacks.setdefault(place, len(stacks)) for place in as_bytes], int)
 
 
-def _roles(names: list[str], boxes: Boxes) -> Indices:
+def _roles(phrases: list[tuple[str, ...]], phrase: Indices, boxes: Boxes) -> Indices:
     """Where a name holds several keywords (`Post_Sill_3`, `Trimmer_Joist`), the pose decides."""
-    rise = np.abs(boxes.axes[np.arange(len(names)), boxes.half.argmax(axis=1), 2])
+    rise = np.abs(boxes.axes[np.arange(len(phrase)), boxes.half.argmax(axis=1), 2])
     _, second, longest = 2 * np.sort(boxes.half, axis=1).T
     stands = (rise > PLUMB) | (longest < np.minimum(STUB, 3 * second))
+    poses = list(product((False, True), repeat=2))
+    chosen = [_fitting(roles_of(each), *pose) for each in phrases for pose in poses]
+    return np.array(chosen, int).reshape(-1, 2, 2)[phrase, stands * 1, (rise >= LEVEL) * 1]
 
-    def fits(role: Role, i: int) -> bool:
-        if role in UPRIGHTS:
-            return bool(stands[i])
-        return role is Role.NONE or bool(rise[i] >= LEVEL if role in SLOPED else rise[i] < LEVEL)
 
-    def choose(i: int, roles: tuple[Role, ...]) -> Role:
-        if len(roles) < 2:
-            return roles[0] if roles else Role.NONE
-        return next((role for role in roles if fits(role, i)), roles[0])
+@lru_cache(maxsize=4096)
+def _fitting(roles: tuple[Role, ...], stands: bool, slopes: bool) -> Role:
+    def fits(role: Role) -> bool:
+        return stands if role in UPRIGHTS else role is Role.NONE or slopes == (role in SLOPED)
 
-    return np.array([choose(i, named_roles(name)) for i, name in enumerate(names)], int)
+    return next(filter(fits, roles), roles[0] if roles else Role.NONE)
 
 
 def _along_grain(boxes: Boxes, roles: Indices) -> Boxes:

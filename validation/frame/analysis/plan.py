@@ -23,6 +23,8 @@ def passed_by(
 
     `heights` bounds how far above the point that member may be.
     """
+    if not len(points):
+        return np.zeros(0, bool)
     (low, high), among = heights, np.flatnonzero(which)
     reach = aside + beyond
     columns = Boxes.upright(points + (0, 0, (low + high) / 2), (reach, reach, (high - low) / 2))

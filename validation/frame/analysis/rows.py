@@ -18,7 +18,7 @@ from ..geometry.arrays import (
 from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
 from ..geometry.intervals import Intervals
-from ..geometry.sweep import Sweep, batches
+from ..geometry.sweep import sweeps
 from ..roles import SLOPED, Role
 from ..thresholds import SLACK, Limits
 from .members import Members
@@ -87,13 +87,11 @@ class Rows:
         keep = self._same_surface(member[sight], seen)
         sight, seen = sight[keep], seen[keep]
 
-        def pass_through(part: slice) -> Sightings:
-            ray = sights[sight[part]]
-            sweep = Sweep(ray, members.boxes[seen[part]])
-            start, end = sweep.stretch(ray.half[:, 1], -ray.half[:, 2], ray.half[:, 2])
-            return Sightings(rows[sight[part]], seen[part], start, end)[start <= end]
-
-        return Sightings.joined([pass_through(part) for part in batches(len(seen))])
+        start, end = np.empty((2, len(seen)))
+        for part, sweep in sweeps(sights, sight, members.boxes, seen):
+            _, width, height = sweep.a.half.T
+            start[part], end[part] = sweep.stretch(width, -height, height)
+        return Sightings(rows[sight], seen, start, end)[start <= end]
 
     def nearest(self, sightings: Sightings) -> tuple[Floats, Indices]:
         """Per row and side, the distance to the next member and its index; else inf and -1."""

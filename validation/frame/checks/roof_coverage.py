@@ -9,16 +9,23 @@ from ..analysis.members import Members
 from ..analysis.rows import SIDES
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats
+from ..geometry.rectangles import most_bare_share
 from ..roles import SLOPED, Role
 from ..thresholds import SLACK, Limits
 from ..verdict import Finding, Mark
 from .reporting import finding, mark, place
 
+ALONG, ASIDE = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]])[:, :, None]  # once round a rectangle
+INSCRIBED = 0.95  # of a circle's radius lies within the few sides that stand for it
+
 
 def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
     """Most of the footprint lies near a rafter, hip, valley or ridge in plan."""
     members, needed = structure.members, limits.min_roof_coverage
-    floor, outlines = _footprint(structure)
+    floor, corners = _footprint(structure)
+    if most_bare_share(corners, _strips(structure, limits)) < 1 - needed:
+        return  # plainly covered, as most are; measuring it takes ten times as long
+    outlines = _outlines(corners)
     footprint = shapely.union_all(outlines)
     if footprint.is_empty:
         message = "There is no footprint to cover: no sill, beam, rim or joist."
@@ -48,13 +55,21 @@ def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
         yield finding(members, edge, covered, needed, "share", message, fix, marks)
 
 
+def _strips(structure: Structure, limits: Limits) -> Floats:
+    """The corners of a rectangle along each rafter that lies within its cover."""
+    members, rafters = structure.members, np.flatnonzero(structure.rafters)
+    along = (members.grain * members.length[:, None] / 2)[rafters, None] * ALONG
+    aside = members.across[rafters, None] * ASIDE * INSCRIBED * limits.rafter_cover
+    return members.boxes.centres[rafters, None] + along + aside
+
+
 def _outline(members: Members, patch: shapely.Polygon, height: float) -> Mark:
     ring = shapely.get_coordinates(patch.exterior.simplify(0.02))
     return mark(members, np.c_[ring, np.full(len(ring), height)], f"{patch.area:.1f} m² bare")
 
 
 def _footprint(structure: Structure) -> tuple[Floats, Floats]:
-    """The sills, beams, rims and joists, and their outlines with each joist widened."""
+    """The sills, beams, rims and joists, and their corners with each joist widened."""
     members, rows = structure.members, structure.rows
     sills = members.are(Role.SILL) & ~structure.window_sills
     floor = np.flatnonzero(sills | structure.beams | members.are(Role.RIM, Role.JOIST))
@@ -63,7 +78,7 @@ def _footprint(structure: Structure) -> tuple[Floats, Floats]:
     widening[rows.member[main]] = np.nan_to_num(rows.next_distance[main], posinf=0) * SIDES
     shifts = widening[floor, :, None, None] * members.across[floor, None, None]
     corners = members.boxes[floor].corners()[:, None] + shifts
-    return floor, _outlines(corners.reshape(-1, 16, 3))
+    return floor, corners.reshape(-1, 16, 3)
 
 
 def _outlines(corners: Floats) -> Floats:

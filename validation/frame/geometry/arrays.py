@@ -27,21 +27,32 @@ class Table:
     """A dataclass whose fields are arrays with one row per record."""
 
     def __len__(self) -> int:
-        return len(self._columns()[0])
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def __getitem__(self, rows: Any) -> Self:
-        return type(self)(*(column[rows] for column in self._columns()))
+        if not isinstance(rows, np.ndarray):
+            return type(self)(*[column[rows] for column in self._columns()])
+        if rows.dtype == bool:
+            assert rows.shape == (len(self),)
+            rows = rows.nonzero()[0]
+        # `take` is several times as quick as indexing.
+        return type(self)(*[column.take(rows, axis=0) for column in self._columns()])
 
     @classmethod
     def joined(cls, tables: Sequence[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*(table._columns() for table in tables), strict=True)))
 
     def _columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, field.name) for field in dataclasses.fields(self)]
+        return [getattr(self, name) for name in self.__dataclass_fields__]
 
 
 def dot(a: Floats, b: Floats) -> Floats:
     return np.einsum("...k,...k->...", a, b)
+
+
+def times(rows: Floats, matrix: Floats) -> Floats:
+    """As `@`, which on many rows wakes BLAS's threads, and they then spin for 0.1 s."""
+    return np.einsum("nk,kj->nj", rows, matrix)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -27,7 +27,8 @@ class Boxes(Table):
         """The tightest box with the given axes around each row of points."""
         origin = points[:, :1]
         local = (points - origin) @ axes.transpose(0, 2, 1)
-        low, high = local.min(axis=1), local.max(axis=1)
+        local = local.swapaxes(0, 1).copy()  # NumPy reduces the outermost axis far more quickly
+        low, high = local.min(axis=0), local.max(axis=0)
         centres = origin[:, 0] + np.einsum("nk,nkj->nj", (low + high) / 2, axes)
         return cls(centres, axes, (high - low) / 2)
 

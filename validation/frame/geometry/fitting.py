@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from .arrays import Floats, Indices, Mask, dot, unit
+from .arrays import Floats, Indices, Mask, dot, group_best, group_min, unit
 from .boxes import CORNER_SIGNS, Boxes
 
 CORNER_ERROR = 3e-4  # m; Blender's single precision a kilometre from the origin
 SAME_DIRECTION = 0.9999  # cosine
 MOST_DIRECTIONS = 8
+POINTS_AT_ONCE = 2**15
 
 
 def box_corners(corners: Floats) -> Boxes:
     """Boxes around (n, 8, 3) corners: in any order if square, else in Blender's order."""
     boxes, square = box_cuboids(corners)
+    if square.all():
+        return boxes
     sheared = Boxes.around(corners, _axes_along(CORNER_SIGNS.T @ corners))
     rows = np.arange(len(corners))
     return Boxes.joined([boxes, sheared])[np.where(square, rows, rows + len(rows))]
@@ -35,34 +38,50 @@ def box_cuboids(points: Floats) -> tuple[Boxes, Mask]:
     return boxes, (np.abs(np.abs(local) - boxes.half[:, None]) < CORNER_ERROR).all(axis=(1, 2))
 
 
-def box_mesh(points: Floats, triangles: Indices) -> Boxes:
-    """The smallest box that lies along one of a mesh's main edges and one of its main faces."""
-    centred = points - points.mean(axis=0)
-    sides = centred[triangles] - centred[np.roll(triangles, 1, axis=1)]
-    normals = _main_directions(np.cross(sides[:, 0], sides[:, 1]))
+def box_meshes(points: Floats, triangles: Indices) -> Boxes:
+    """The smallest box that lies along one of a mesh's main edges and one of its main faces.
+
+    The meshes are of one size: (n, points, 3) and (n, triangles, 3).
+    """
+    rows = np.arange(count := len(points))
+    centred = points - points.mean(axis=1, keepdims=True)
+    corners = centred[rows[:, None, None], triangles]
+    sides = corners - np.roll(corners, 1, axis=2)
+    normals = _main_directions(np.cross(sides[:, :, 0], sides[:, :, 1]))
     # A triangulated face's diagonals outweigh its edges, so faces' meeting lines are tried too.
-    creases = unit(np.cross(normals[:, None], normals[None]).reshape(-1, 3))
-    edges = np.concatenate([_main_directions(sides.reshape(-1, 3)), creases])
-    edge, face = np.nonzero((np.abs(edges @ normals.T) < 0.05) & edges.any(axis=1)[:, None])
-    fallbacks = [np.eye(3), np.linalg.eigh(centred.T @ centred)[1].T]
-    candidates = np.concatenate([_frames(edges[edge], normals[face]), fallbacks])
-    sizes = np.array([np.ptp(centred @ axes.T, axis=0) for axes in candidates])
+    creases = unit(np.cross(normals[:, :, None], normals[:, None]).reshape(count, -1, 3))
+    edges = np.concatenate([_main_directions(sides.reshape(count, -1, 3)), creases], axis=1)
+    across = np.abs(edges @ normals.transpose(0, 2, 1)) < 0.05
+    mesh, edge, face = np.nonzero(
+        across & edges.any(axis=2)[:, :, None] & normals.any(axis=2)[:, None]
+    )
+    columns = centred.transpose(0, 2, 1)
+    principal = np.linalg.eigh(columns @ centred)[1].transpose(0, 2, 1)
+    upright = np.broadcast_to(np.eye(3), principal.shape)
+    candidates = np.concatenate(
+        [_frames(edges[mesh, edge], normals[mesh, face]), upright, principal]
+    )
+    mesh = np.concatenate([mesh, rows, rows])
+    step = max(POINTS_AT_ONCE // points.shape[1], 1)
+    parts = (slice(first, first + step) for first in range(0, len(mesh), step))
+    sizes = np.concatenate([np.ptp(candidates[p] @ columns[mesh[p]], axis=2) for p in parts])
     volumes = (sizes + CORNER_ERROR).prod(axis=1)
     # The first of the near ties, so that rounding does not choose among a round post's faces.
-    best = np.argmax(volumes <= volumes.min() * 1.001)
-    return Boxes.around(points[None], candidates[best][None])
+    best = group_best(mesh, 1.0 * (volumes <= group_min(mesh, volumes, count)[mesh] * 1.001))
+    return Boxes.around(points, candidates[best])
 
 
 def _main_directions(vectors: Floats) -> Floats:
-    """The distinct directions of the longest vectors."""
-    lengths = np.linalg.norm(vectors, axis=1)
-    order = np.argsort(-lengths.round(5), kind="stable")
-    left = unit(vectors[order[lengths[order] > 1e-9]])
-    found: list[Floats] = []
-    while len(left) and len(found) < MOST_DIRECTIONS:
-        found.append(left[0])
-        left = left[np.abs(left @ left[0]) < SAME_DIRECTION]
-    return np.reshape(found, (-1, 3))
+    """The distinct directions of the longest vectors in each row, and then zeros."""
+    lengths = np.linalg.norm(vectors, axis=2)
+    rows, directions = np.arange(len(vectors)), unit(vectors)
+    rank = np.where(lengths > 1e-9, lengths.round(5), -1)
+    found = [np.empty((len(rows), 0, 3))]
+    while (rank >= 0).any() and len(found) <= MOST_DIRECTIONS:
+        best = rank.argmax(axis=1)
+        found.append((directions[rows, best] * (rank[rows, best, None] >= 0))[:, None])
+        rank[np.abs(dot(directions, found[-1])) >= SAME_DIRECTION] = -1
+    return np.concatenate(found, axis=1)
 
 
 def _axes_along(edges: Floats) -> Floats:

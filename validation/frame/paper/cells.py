@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -52,6 +53,7 @@ def _finding(structure: Structure, cells: Cells, share: float, limit: float, wor
     return finding(structure.members, np.empty(0), share, limit, "share", message, fix, marks)
 
 
+@lru_cache(maxsize=1)  # two tests ask
 def _cells(structure: Structure, limits: PaperLimits) -> Cells:
     """The grid is centred on the footprint, so that it moves and mirrors with the house."""
     members, bounds, side = structure.members, bounds_of(structure, limits), limits.cell

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...analysis.structure import Structure
 from ...checks.reporting import by_cause, distances, finding, mark, named, place, section
-from ...load_report import Loads, MemberLoad
+from ...load_report import Loads
 from ...roles import Role
 from ...thresholds import Limits
 from ...verdict import Finding
@@ -102,12 +102,14 @@ def loads(structure: Structure, limits: Limits) -> Loads:
     sizing, modes = study.sizing, [mode.name.lower() for mode in Mode]
     columns = (sizing.carried.sum(axis=1) / 1000).round(3), sizing.utilisation, sizing.governs
     rows = zip(study.members.copies, *(column.tolist() for column in columns), strict=True)
-    return Loads(
-        applied=round(sizing.takedown.applied.force.sum() / 1000, 3),
-        reactions=round(sizing.takedown.reactions.sum() / 1000, 3),
-        members={
-            name: MemberLoad(load=load, utilisation=utilisation, governs=modes[mode])
-            for names, load, utilisation, mode in rows
-            for name in names
-        },
+    return Loads.model_validate(
+        {
+            "applied": round(sizing.takedown.applied.force.sum() / 1000, 3),
+            "reactions": round(sizing.takedown.reactions.sum() / 1000, 3),
+            "members": {
+                name: {"load": load, "utilisation": utilisation, "governs": modes[mode]}
+                for names, load, utilisation, mode in rows
+                for name in names
+            },
+        }
     )

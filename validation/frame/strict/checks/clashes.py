@@ -8,7 +8,7 @@ from ...analysis.contacts import Contacts, near_ends
 from ...checks.reporting import by_cause, finding, mark, named, place
 from ...geometry.arrays import Floats, Mask
 from ...geometry.intervals import Intervals
-from ...geometry.sweep import Sweep, batches
+from ...geometry.sweep import sweeps
 from ...roles import Role
 from ...thresholds import SLACK
 from ...verdict import Finding
@@ -68,8 +68,8 @@ def _overlaps(study: Study, contacts: Contacts) -> tuple[Floats, Floats]:
     room = boxes.reach[a] + boxes.reach[b] - np.abs(boxes.centres[a] - boxes.centres[b])
     rows = np.flatnonzero(room.min(axis=1) > study.limits.contact)
     depth, core = np.zeros(len(a)), np.zeros((len(a), 2))
-    for part in (rows[batch] for batch in batches(len(rows))):
-        sweep, zero = Sweep(boxes[a[part]], boxes[b[part]]), np.zeros(len(part))
+    for batch, sweep in sweeps(boxes, a[rows], boxes, b[rows]):
+        part, zero = rows[batch], np.zeros(len(batch))
         depth[part], core[part] = -sweep.gap(), np.stack(sweep.stretch(zero, zero, zero), axis=1)
     return depth, np.clip(core, -boxes.half[a, :1], boxes.half[a, :1])
 

@@ -56,6 +56,12 @@ def lumber_dimensions(study: Study) -> Iterator[Finding]:
 
 def _nearest(one: Floats, other: Floats) -> tuple[Floats, Floats]:
     """How far each section is from a standard one, and from which."""
-    sides = np.minimum(one, other)[:, None], np.maximum(one, other)[:, None]
-    thin, wide = np.abs(sides[0] - SECTIONS[:, 0]), np.abs(sides[1] - SECTIONS[:, 1])
-    return np.maximum(thin, wide).min(axis=1), (thin + wide).round(4).argmin(axis=1)
+    # A house has few sections, so each is looked up once, as a complex number.
+    sides, which = np.unique(
+        np.minimum(one, other) + 1j * np.maximum(one, other), return_inverse=True
+    )
+    thin, wide = (
+        np.abs(sides.real[:, None] - SECTIONS[:, 0]),
+        np.abs(sides.imag[:, None] - SECTIONS[:, 1]),
+    )
+    return np.maximum(thin, wide).min(axis=1)[which], (thin + wide).round(4).argmin(axis=1)[which]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...analysis.members import Members
-from ...geometry.arrays import Floats, Indices, Mask, Table
+from ...geometry.arrays import Floats, Indices, Mask, Table, times
 from ...geometry.intervals import Intervals
 from ...thresholds import SLACK
 from .bearings import Bearings
@@ -14,6 +14,7 @@ from .tributary import Forces
 
 # Effects are found under each load and here: a simple span sags most within 0.08 L of its middle.
 DEEPEST = (0.44, 0.5, 0.56)
+SPANS_AT_ONCE = 512  # few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ def bend(members: Members, bearings: Bearings, loads: Forces, cases: Floats) -> 
     middles = Forces(spans.line.repeat(len(DEEPEST)), stations, np.zeros((len(stations), 4)))
     lying = ~members.upright & (bearings.count > 0)
     loads = merged(Forces.joined([loads[lying[loads.member]], middles]))
-    loads = Forces(loads.member, loads.position, loads.force @ cases)
+    loads = Forces(loads.member, loads.position, times(loads.force, cases))
     tips = _overhangs(members, bearings, loads)
 
     # An overhang's moment is taken up by the span next to it.
@@ -44,7 +45,7 @@ def bend(members: Members, bearings: Bearings, loads: Forces, cases: Floats) -> 
     next_to = [bearings.counterweight[spans.line, 0] == spans.end]
     next_to.append(bearings.counterweight[spans.line, 1] == spans.start)
     hogging = [tips.moment[row] * its[:, None] for row, its in zip(rows, next_to, strict=True)]
-    inner, turns = _spans(members, bearings, loads, *hogging)
+    inner, turns = _all_spans(members, bearings, loads, *hogging)
     for row, its, turn in zip(rows, next_to, turns, strict=True):
         reach = bearings.overhangs.length[row] * members.run[spans.line]
         tips.sag[row[its]] -= (turn * reach[:, None])[its]
@@ -64,28 +65,40 @@ def _overhangs(members: Members, bearings: Bearings, loads: Forces) -> Bent:
     return Bent(parts.line, parts.start, parts.end, np.ones(len(parts), bool), *sums)
 
 
-def _spans(
+def _all_spans(
     members: Members, bearings: Bearings, loads: Forces, before: Floats, after: Floats
-) -> tuple[Bent, list[Floats]]:
+) -> tuple[Bent, Floats]:
     """Also EI times how far each end turns. `before` and `after` hog the two ends."""
-    spans = bearings.spans
+    spans, bent, turns = bearings.spans, [], []
     span, loads = _within(spans, bearings, loads)
+    for first in range(0, max(len(spans), 1), SPANS_AT_ONCE):
+        part = slice(first, first + SPANS_AT_ONCE)
+        on = slice(*np.searchsorted(span, (part.start, part.stop)))
+        its = _spans(members, spans[part], span[on] - first, loads[on], before[part], after[part])
+        bent.append(its[0])
+        turns.append(its[1])
+    return Bent.joined(bent), np.concatenate(turns, axis=1)
+
+
+def _spans(
+    members: Members, spans: Intervals, span: Indices, loads: Forces, before: Floats, after: Floats
+) -> tuple[Bent, list[Floats]]:
     run = members.run[spans.line]
     length = np.maximum(spans.length * run, 1e-6)[:, None]
     force, whole = loads.force, length[span]
     a = ((loads.position - spans.start[span]) * run[span])[:, None]
     b = whole - a
-    first = np.searchsorted(span, np.arange(len(spans)))
+    first = np.searchsorted(span, span)  # the first load on the same span
 
     def total(values: Floats) -> Floats:
         return totals(span, values, len(spans))
 
     def so_far(values: Floats) -> Floats:
         running = np.cumsum(values, axis=0)
-        return running - (running - values)[first[span]]
+        return running - (running - values).take(first, axis=0)
 
     def to_come(values: Floats) -> Floats:
-        return total(values)[span] - so_far(values)
+        return total(values).take(span, axis=0) - so_far(values)
 
     def greatest(values: Floats) -> Floats:
         result = np.zeros((len(spans), values.shape[1]))
@@ -95,7 +108,7 @@ def _spans(
         return result
 
     left, right = so_far(force * a), to_come(force * b)
-    hog_a, hog_b = before[span], after[span]
+    hog_a, hog_b = before.take(span, axis=0), after.take(span, axis=0)
     moment = (b * (left - hog_a) + a * (right - hog_b)) / whole
     sag = b * ((whole**2 - b**2) * (left - hog_a) - so_far(force * a**3))
     sag += a * ((whole**2 - a**2) * (right - hog_b) - to_come(force * b**3))

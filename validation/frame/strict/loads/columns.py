@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...analysis.contacts import extent
 from ...analysis.joints import GROUND, Kind
 from ...analysis.seats import shared_area
 from ...analysis.structure import Structure
@@ -37,7 +38,7 @@ def upright_slenderness(structure: Structure, links: Links, limits: StrictLimits
     uprights, studs = np.flatnonzero(members.upright), np.flatnonzero(members.are(*STUDS))
     i, j = near_pairs(members.boxes[uprights], members.boxes[studs], limits.max_gap)
     a, b = contacts.member, contacts.other
-    plies = members.upright[b] & (np.ptp(contacts.touch, axis=1) > members.length[a] / 2)
+    plies = members.upright[b] & (extent(contacts.touch) > members.length[a] / 2)
     braced = structure.mark(np.r_[uprights[i[uprights[i] != studs[j]]], a[plies]])
     thin, wide = np.sort([members.width, members.depth], axis=0)
     return members.upright * _free_height(structure, links) / np.where(braced, wide, thin)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...analysis.contacts import extent
 from ...analysis.structure import Structure
 from ...geometry.arrays import Floats, Indices, dot
 from .bearings import Bearings
@@ -32,7 +33,7 @@ def _alongside(structure: Structure, bent: Bent, middle: Floats) -> tuple[Indice
     members, contacts, count = structure.members, structure.contacts, len(structure.members)
     a, b = contacts.member, contacts.other
     along = (np.abs(dot(members.grain[a], members.grain[b])) > IN_LINE) & ~members.upright[a]
-    along &= np.ptp(contacts.touch, axis=1) > structure.members.depth[a]
+    along &= extent(contacts.touch) > structure.members.depth[a]
     a, b = a[along], b[along]
     known = new = np.arange(len(bent)) * count + bent.member
     for _ in range(THICKEST_PACK):
