@@ -1,0 +1,1 @@
+"""Asking for a floor plan, and reading the reply."""

@@ -1,0 +1,30 @@
+"""From a reply to the plan in it."""
+
+import re
+
+from ...validation.layout.plan import Plan, PlanError
+from ...validation.layout.reading import plan_in, read_plan
+from ..agent import Reply
+
+_THOUGHTS = "think|thinking|reasoning"
+_THOUGHTS_END = re.compile(rf"</(?:{_THOUGHTS})>", re.IGNORECASE)
+_THOUGHTS_START = re.compile(rf"<(?:{_THOUGHTS})>", re.IGNORECASE)
+
+
+def plan_of(reply: Reply) -> Plan:
+    """A draft among a model's thoughts is not its answer."""
+    answer = _THOUGHTS_START.split(_THOUGHTS_END.split(reply.text)[-1])[0]
+    try:
+        plan = read_plan(plan_in(answer))
+    except PlanError as error:
+        why = {
+            "cut_off": "The reply was cut off at the token limit. ",
+            "refused": "The model refused. ",
+        }
+        raise PlanError(f"{why.get(reply.stop, '')}{error}") from None
+    if plan.is_graph and plan.rooms:  # else a model could score 100 by repeating the brief
+        raise PlanError(
+            "It is a graph, and an agent's areas and adjacency are measured, not taken on its "
+            'word. Give each room a "polygon" or a "rect".'
+        )
+    return plan

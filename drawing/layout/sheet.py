@@ -1,0 +1,121 @@
+"""Where a plan's walls, doors and labels go."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import polylabel
+
+from ...validation.layout.geometry import Array, Stretch, polygons, shrunk
+from ...validation.layout.plan import Door, Point
+from ...validation.layout.survey import Survey
+
+LINING = 0.07  # m of wall that each room draws inside its outline
+LEAF = 0.8  # m
+ARC_STEPS = 8
+GAP = 2.0  # m between levels, which are laid side by side
+FAMILIES = {
+    "day": "LivingRoom DiningRoom FamilyRoom MediaRoom GameRoom Bar",
+    "food": "Kitchen Pantry",
+    "night": "Bedroom Closet",
+    "wet": "Bathroom Toilet Laundry",
+    "work": "Office Library Gym",
+    "outdoor": "Balcony Porch Garden",
+}
+COLOURS = {"day": "#f6dfae", "food": "#f5c6a5", "night": "#c9d6f2", "wet": "#b5e3e3"}
+COLOURS |= {"work": "#dccbec", "outdoor": "#cbe5b9", "other": "#e4e2dd"}
+
+
+@dataclass(frozen=True)
+class Doorway:
+    level: int
+    gap: BaseGeometry  # what it takes out of the walls
+    swing: list[Point]  # the hinge, the open leaf's tip, and the arc from there; none if open
+
+
+def colour_of(kind: str) -> str:
+    return COLOURS[next((f for f, kinds in FAMILIES.items() if kind in kinds.split()), "other")]
+
+
+def doorways(survey: Survey) -> list[Doorway]:
+    """Of the doors that have a wall to stand in."""
+    found = []
+    for door in filter(survey.is_passable, survey.plan.doors):
+        # A leaf swings away from a hall, and into the home.
+        is_turned = door.to and survey.types[door.room] in ("Hallway", "Entry", "LivingRoom")
+        into, other = (door.to, door.room) if door.to and is_turned else (door.room, door.to)
+        level, wall = survey.rooms[into].level, survey.wall(into, other)
+        if door.is_open:
+            found += [Doorway(level, _gap(each, LINING, each.length - LINING), []) for each in wall]
+        elif wall:
+            found.append(_hung(door, wall, level))
+    return found
+
+
+def walls_of(survey: Survey, id: str, gaps: list[Doorway]) -> BaseGeometry:
+    room = survey.rooms[id]
+    cut = shapely.union_all([each.gap for each in gaps if each.level == room.level])
+    return room.shape - shrunk(room.shape, LINING) - cut
+
+
+def label_spot(survey: Survey, id: str) -> tuple[Point, float, float]:
+    """A point well inside the room, and the floor's extent through it along x and y."""
+    own = polygons(survey.floors[id]) if id in survey.real else []
+    floor = max(own, key=lambda part: part.area, default=survey.rooms[id].shape)
+    spot, (left, low, right, high) = floor.centroid, floor.bounds
+    if floor.area < 0.9 * floor.convex_hull.area or not floor.contains(spot):
+        spot = polylabel(floor, max(0.02, floor.length / 500))
+    lines = ([(left, spot.y), (right, spot.y)], [(spot.x, low), (spot.x, high)])
+    width, depth = (
+        min(shapely.get_parts(floor & shapely.LineString(line)), key=spot.distance).length
+        for line in lines
+    )
+    return (spot.x, spot.y), width, depth
+
+
+def level_shifts(survey: Survey) -> dict[int, Point]:
+    """What moves each level to its place in a row that starts at the origin."""
+    shapes = [room.shape for room in survey.rooms.values()]
+    low, x, shifts = float(shapely.total_bounds(shapes)[1]), 0.0, {}
+    for level in survey.levels:
+        own = [room.shape for room in survey.rooms.values() if room.level == level]
+        left, _, right, _ = map(float, shapely.total_bounds(own))
+        shifts[level], x = (x - left, -low), x + right - left + GAP
+    return shifts
+
+
+def _hung(door: Door, wall: list[Stretch], level: int) -> Doorway:
+    wide = [each for each in wall if each.length > LEAF + 2 * LINING]
+    wide = wide or [max(wall, key=lambda each: each.length)]
+    lines = [shapely.LineString([each.start, each.end]) for each in wide]
+    if door.near:
+        at = int(np.argmin(shapely.distance(lines, shapely.Point(door.near))))
+        middle = lines[at].project(shapely.Point(door.near))
+    else:  # an entrance goes in the end of a hall, and an inner door by a corner
+        at = int(np.argmin(shapely.length(lines)))
+        middle = lines[at].length / 2 if door.to is None else min(0.7, lines[at].length / 2)
+    stretch = wide[at]
+    leaf = max(min(LEAF, stretch.length - 2 * LINING), LINING)
+    start = max(min(middle - leaf / 2, stretch.length - LINING - leaf), LINING)
+    along, inward = _axes(stretch)
+    hinge = stretch.start + along * start + inward * LINING
+    angles = np.linspace(np.pi / 2, 0, ARC_STEPS + 1)[:, None]
+    arc = hinge + leaf * (np.cos(angles) * along + np.sin(angles) * inward)
+    swing = [(float(x), float(y)) for x, y in (hinge, *arc)]
+    return Doorway(level, _gap(stretch, start, start + leaf), swing)
+
+
+def _axes(stretch: Stretch) -> tuple[Array, Array]:
+    along = (stretch.end - stretch.start) / stretch.length
+    return along, np.array([-along[1], along[0]])
+
+
+def _gap(stretch: Stretch, start: float, end: float) -> BaseGeometry:
+    along, inward = _axes(stretch)
+    reach = LINING * 1.2
+    corners = [
+        (s, d) for s in (start, max(start, end)) for d in (reach, -stretch.thickness - reach)
+    ]
+    points = [stretch.start + along * s + inward * d for s, d in corners]
+    return shapely.MultiPoint(points).convex_hull.buffer(0)

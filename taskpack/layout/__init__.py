@@ -1,0 +1,1 @@
+"""The briefs of the layout track, and users' own."""

@@ -1,0 +1,1 @@
+"""The 20 cases, a file each."""

@@ -1,0 +1,1 @@
+"""Floor plans in; a score and findings out."""

@@ -1,0 +1,50 @@
+"""Reads doors and edges. One that cannot be read costs no points: it becomes a finding."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...base import limits
+from ...base.errors import HousewrightError
+from . import values
+from .plan import Door, PlanError, Point, Room
+
+OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
+# An edge of these types says that its rooms adjoin.
+ADJOINING = ("adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall")
+
+
+class Links:
+    def __init__(self, rooms: Iterable[Room]) -> None:
+        ids = [room.id for room in rooms]
+        self._ids = {id.casefold(): id for id in sorted(ids)} | {id: id for id in ids}
+        self._count = 0
+        self.doors: dict[frozenset[str | None], Door] = {}
+        self.unread: dict[tuple[tuple[str, ...], str], None] = {}
+
+    def room(self, name: str) -> str | None:
+        return self._ids.get(name) or self._ids.get(name.casefold())
+
+    def ends(self, link: Any, noun: str) -> tuple[str, str] | None:
+        self._count += 1
+        limits.PLAN_CORNERS.enforce(self._count, f"The list of {noun}s", PlanError)
+        try:
+            return values.pair(link, f"one {noun}")
+        except HousewrightError as error:
+            self.unread[(), str(error).rpartition(" Give ")[0]] = None
+            return None
+
+    def add(
+        self, ends: tuple[str, str], noun: str, is_open: bool = False, near: Point | None = None
+    ) -> None:
+        known = [room for end in ends if (room := self.room(end))]
+        strange = [end for end in ends if not self.room(end) and end.casefold() not in OUTSIDE]
+        said = f"The {noun} between {ends[0]!r} and {ends[1]!r}"
+        if strange:
+            self.unread[tuple(known), f"{said} names {strange[0]!r}, which is no room."] = None
+        elif not known or known[:1] == known[1:]:
+            self.unread[tuple(known[:1]), f"{said} joins nothing."] = None
+        else:
+            door = Door(known[0], known[1] if known[1:] else None, is_open, near)
+            key = frozenset((door.room, door.to))
+            if is_open or key not in self.doors:
+                self.doors[key] = door

@@ -1,0 +1,101 @@
+"""Finds and parses JSON as models write it, and Python literals. Nothing is ever evaluated."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...base.errors import HousewrightError
+
+_STRING = (
+    r'"""(?s:.*?)"""|' + r"'''(?s:.*?)'''|" + r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+)
+_COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_TOKEN = re.compile(rf"{_STRING}|(?P<comment>{_COMMENT})|```|[][{{}}]")
+_GAP = r"\s*+(?:(?://|#)[^\n]{0,200}+\s*+|/\*[^*]{0,200}+\*/\s*+){0,20}+"
+_START = re.compile(rf"""(?:\[{_GAP})?\{{{_GAP}(?:["'“][^"'”\n]{{1,60}}["'”]|\w{{1,60}})\s*+:""")
+_COMMENT_LINE = re.compile(r"[ \t]*#")
+_NAMES = {"true": True, "false": False, "null": None}
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    line: int  # where it starts, from 1
+    is_closed: bool
+
+
+def blocks(text: str) -> Iterator[Block]:
+    """Each outermost object, or list of objects, that stands in prose, a fence or Python."""
+    at, line = 0, 1
+    while start := _START.search(text, at):
+        lead = text[at : start.start()]
+        line += lead.count("\n")
+        end, is_closed = _end(text, start.start())
+        if not _COMMENT_LINE.match(lead.rpartition("\n")[2]):
+            yield Block(text[start.start() : end], line, is_closed)
+        at, line = end, line + text.count("\n", start.start(), end)
+
+
+def parse(block: Block) -> Any:
+    """Trailing commas, comments, either quote, bare keys, tuples and `True` all read."""
+    if not block.is_closed:
+        raise HousewrightError(
+            f"The object that starts on line {block.line} is never closed. Add what is missing."
+        )
+    try:
+        try:
+            return json.loads(block.text, object_pairs_hook=table)
+        except json.JSONDecodeError:
+            source = _TOKEN.sub(_without_comment, block.text.translate(_TYPED))
+            return _value(ast.parse(source, mode="eval").body)
+    except SyntaxError as error:
+        fault = f"line {block.line + (error.lineno or 1) - 1}: {error.msg.rstrip('.?')}"
+    except (RecursionError, MemoryError, ValueError):
+        fault = "it is nested too deeply, or holds a number or a character that cannot be read"
+    raise HousewrightError(f"It is not valid JSON or a Python literal ({fault}). Mend it.")
+
+
+_TYPED = str.maketrans("“”−\xa0", '""- ')  # what a word processor makes of what was typed
+
+
+def _end(text: str, start: int) -> tuple[int, bool]:
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        if token[0] == "```":
+            return token.start(), False
+        depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+        if not depth:
+            return token.end(), True
+    return len(text), False
+
+
+def _without_comment(token: re.Match[str]) -> str:
+    return "\n" * token[0].count("\n") if token["comment"] else token[0]
+
+
+def _value(node: ast.expr | None) -> Any:
+    match node:
+        case ast.Constant(value=str() | int() | float() | None as value):
+            return value
+        case ast.Name(id=name) if name in _NAMES:
+            return _NAMES[name]
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, ast.Constant(int() | float() as number)):
+            return -number if isinstance(sign, ast.USub) else number
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            return [_value(item) for item in items]
+        case ast.Dict(keys, values):
+            names = (key.id if isinstance(key, ast.Name) else str(_value(key)) for key in keys)
+            return table(zip(names, map(_value, values), strict=True))
+    line = getattr(node, "lineno", 1)
+    raise SyntaxError("only plain values are read, not names, sums or calls", ("", line, 1, ""))
+
+
+def table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise HousewrightError(f"{key[:60]!r} is given twice, with two values. Keep one.")
+    return found

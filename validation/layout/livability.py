@@ -1,0 +1,108 @@
+"""Whether one could live there. These findings stand beside the score, and cost no points."""
+
+from collections.abc import Iterable, Iterator
+
+import shapely
+
+from . import thresholds as limit
+from .geometry import is_as_wide, width_of
+from .room_types import HABITABLE, NAMES
+from .score import PlanFinding
+from .survey import Survey
+from .truth import Truth
+from .wording import measure, rooms_named
+
+
+def livability(survey: Survey, truth: Truth) -> Iterator[PlanFinding]:
+    if not survey.plan.is_graph:
+        yield from _overlaps(survey)
+        yield from _access(survey)
+        yield from _daylight(survey)
+    yield from _sizes(survey)
+    for rooms, fault in sorted(survey.plan.unread_links):
+        yield _found("door", rooms, fault, 'Name two rooms by their ids, or one and "outside".')
+    for id, kind in survey.types.items():
+        if kind not in NAMES and kind not in truth.types:
+            message = f"{id!r} has the unknown type {survey.rooms[id].type!r}."
+            yield _found("unknown_type", [id], message, "If the brief names it, use that name.")
+
+
+def _overlaps(survey: Survey) -> Iterator[PlanFinding]:
+    for group in _groups(survey, survey.overlaps):
+        if len(group) > 1:
+            drawn = shapely.union_all([survey.rooms[id].shape for id in group]).area
+            shared = measure(drawn - sum(survey.floors[id].area for id in group), 0)
+            message = f"{rooms_named(group)} overlap by {shared} m², which counts for none of them."
+            yield _found("overlap", group, message, "Move them apart, or cut one around the other.")
+
+
+def _access(survey: Survey) -> Iterator[PlanFinding]:
+    doors = []
+    for door in sorted(survey.plan.doors, key=lambda door: sorted((door.room, door.to or ""))):
+        ends = sorted(filter(None, (door.room, door.to)))
+        if survey.is_passable(door):
+            doors.append(door)
+        elif survey.real.issuperset(ends):
+            yield _found("door", ends, _no_wall(survey, ends), "Move the door, or the rooms.")
+    entered = {d.room for d in doors if d.to is None and survey.types[d.room] != "Balcony"}
+    groups = _groups(survey, [(door.room, door.to) for door in doors if door.to])
+    if not entered:
+        fix = 'Add a door between "outside" and a room with an outside wall.'
+        yield _found("no_entrance", [], "No door leads in from outside.", fix)
+        largest = max(groups, key=len)
+        entered = set(largest)  # so that one missing door is one finding
+    reached = {id for group in groups if entered.intersection(group) for id in group}
+    if cut_off := [id for id in survey.rooms if id in survey.real and id not in reached]:
+        message = f"No door or opening leads to {rooms_named(cut_off)} from the rest of the home."
+        yield _found("unreachable", cut_off, message, "Add doors from the rooms next door.")
+
+
+def _no_wall(survey: Survey, ends: list[str]) -> str:
+    if len(ends) == 1:
+        return f"{ends[0]!r} has a door to the outside, and no outside wall for it."
+    both = f"A door joins {ends[0]!r} and {ends[1]!r}"
+    if survey.rooms[ends[0]].level != survey.rooms[ends[1]].level:
+        return f"{both} on different levels, and neither lies right above the other."
+    return f"{both}, which have under {limit.NARROWEST_DOOR:g} m of wall in common."
+
+
+def _daylight(survey: Survey) -> Iterator[PlanFinding]:
+    for id in survey.of_type("Bedroom"):
+        if id in survey.real and survey.shared(id, None) < limit.SHARED_WALL - limit.LENGTH_NOISE:
+            message = f"The bedroom {id!r} has no outside wall for a window."
+            yield _found("no_outside_wall", [id], message, "Move it to the edge of the plan.")
+
+
+def _sizes(survey: Survey) -> Iterator[PlanFinding]:
+    for id, kind in survey.types.items():
+        area, floor = survey.area(id), survey.floors[id]
+        if id not in survey.real:
+            message = f"{id!r} has no floor of its own that is {limit.STANDING_ROOM:g} m across."
+            yield _found("no_floor", [id], message, "Give it some: as it is, it earns no points.")
+        elif kind in HABITABLE and area is not None:
+            if area < limit.HABITABLE_AREA - limit.AREA_NOISE:
+                message = (
+                    f"{id!r} has {measure(area, limit.HABITABLE_AREA)} m²; a habitable room needs "
+                    f"{limit.HABITABLE_AREA:g} m² (IRC R304.1)."
+                )
+                yield _found("too_small", [id], message, "Enlarge it.")
+            if not (survey.plan.is_graph or is_as_wide(floor, limit.HABITABLE_WIDTH)):
+                width = measure(width_of(floor, limit.HABITABLE_WIDTH), limit.HABITABLE_WIDTH)
+                message = (
+                    f"{id!r} is {width} m wide; a habitable room needs "
+                    f"{limit.HABITABLE_WIDTH:g} m (IRC R304.2)."
+                )
+                yield _found("too_narrow", [id], message, "Widen it.")
+
+
+def _groups(survey: Survey, links: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """The rooms that the links join, directly or through others."""
+    group = {id: id for id in survey.rooms}
+    for one, other in links:
+        if (old := group[other]) != (new := group[one]):
+            group = {id: new if each == old else each for id, each in group.items()}
+    return [[id for id in group if group[id] == each] for each in dict.fromkeys(group.values())]
+
+
+def _found(kind: str, rooms: Iterable[str], message: str, fix: str) -> PlanFinding:
+    return PlanFinding(kind=kind, rooms=list(rooms), message=message, fix=fix)

@@ -1,0 +1,60 @@
+"""A floor plan, whichever format it came in. Lengths are metres."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from shapely import Polygon
+
+from ...base.errors import HousewrightError
+
+FORMAT_VERSION = 1
+
+Point = tuple[float, float]
+
+
+class PlanError(HousewrightError):
+    """The plan cannot be scored."""
+
+
+@dataclass(frozen=True)
+class Room:
+    id: str
+    type: str  # as it was written
+    level: int = 0
+    corners: tuple[Point, ...] = ()  # none in a graph
+    shape: Polygon = Polygon()  # noqa: RUF009 (it is immutable)
+    declared_area: float | None = None  # only in a graph
+
+
+@dataclass(frozen=True)
+class Door:
+    room: str
+    to: str | None  # None is the outside
+    is_open: bool = False  # no wall at all, as in an open plan
+    near: Point | None = None  # where to draw it, if the plan says
+
+
+@dataclass(frozen=True)
+class Plan:
+    rooms: tuple[Room, ...]
+    doors: tuple[Door, ...] = ()
+    declared_pairs: frozenset[frozenset[str]] | None = None  # a graph's edges
+    unread_links: tuple[tuple[tuple[str, ...], str], ...] = ()  # the rooms concerned, and why
+
+    @property
+    def is_graph(self) -> bool:
+        return self.declared_pairs is not None
+
+    def to_json(self) -> dict[str, Any]:
+        """In our format, which a graph has not the geometry for."""
+        rooms = [
+            {"id": room.id, "type": room.type, "level": room.level}
+            | {"polygon": [list(corner) for corner in room.corners]}
+            for room in self.rooms
+        ]
+        doors = [
+            {"between": [door.room, door.to or "outside"]}
+            | ({"open": True} if door.is_open else {})
+            for door in self.doors
+        ]
+        return {"format_version": FORMAT_VERSION, "units": "m", "rooms": rooms, "doors": doors}

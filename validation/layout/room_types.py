@@ -1,0 +1,91 @@
+"""What a room is, however its type is spelt."""
+
+import re
+from functools import lru_cache
+
+# Each type, and its other names. "Room" or "area" may follow any of them.
+NAMES = {
+    "LivingRoom": "living, lounge, sitting room, great room, salon, parlour, parlor, "
+    "reception room, front room, living dining, living kitchen, lounge diner",
+    "Kitchen": "kitchen, kitchenette, galley, kitchen diner, kitchen dining, kitchen living",
+    "DiningRoom": "dining, dinette",
+    "Bedroom": "bedroom, bed, bedchamber, sleeping, guest room, master suite, primary suite, "
+    "guest suite, nursery, kids room, childs room, childrens room",
+    "Bathroom": "bathroom, bath, shower room, ensuite, wet room, washroom",
+    "Toilet": "toilet, wc, water closet, powder room, half bath, half bathroom, lavatory, restroom",
+    "Office": "office, study, workspace, workroom",
+    "FamilyRoom": "family room, den, snug",
+    "MediaRoom": "media, cinema, theater, theatre, tv room, entertainment",
+    "GameRoom": "game, games, playroom, recreation, rec room, billiard",
+    "Bar": "bar, wet bar",
+    "Library": "library",
+    "Gym": "gym, fitness, exercise room",
+    "Entry": "entry, entrance, entryway, foyer, vestibule, lobby, mudroom, entrance hall, "
+    "entry hall, entrance hallway",
+    "Hallway": "hallway, hall, corridor, passage, passageway, landing, circulation",
+    "Stairs": "stairs, stair, staircase, stairway, stairwell, lift, elevator",
+    "Laundry": "laundry, utility",
+    "Pantry": "pantry, larder",
+    "Closet": "closet, wardrobe, dressing room, walk in, wic",
+    "Storage": "storage, store, storeroom, box room",
+    "Garage": "garage",
+    "Balcony": "balcony, balconies, terrace, loggia, deck",
+    "Porch": "porch, patio, veranda, verandah",
+    "Garden": "garden, yard, courtyard, backyard",
+}
+# Rooms for living, sleeping or eating (IRC R202). R304 excepts kitchens from its least sizes.
+HABITABLE = {"LivingRoom", "DiningRoom", "Bedroom", "Office", "FamilyRoom", "MediaRoom"}
+HABITABLE |= {"GameRoom", "Library"}
+OUTDOOR = {"Balcony", "Porch", "Garden"}
+
+# Words that say which room of a type it is, and leave the type as it is.
+QUALIFIERS = (
+    "master main primary principal secondary second third fourth first guest spare kids kid "
+    "childs child childrens children parents parent grandparents grandparent inlaw teen junior "
+    "senior family shared common private full double single twin small large big compact open "
+    "openplan home formal accessible walkin upper lower upstairs downstairs ground floor front "
+    "back rear left right north south east west central day night roof rooftop linen coat wing "
+    "suite studio"
+)
+LONGEST = 60  # characters; a longer type is no name that we know
+
+
+def squashed(text: str) -> str:
+    """Letters alone, in one case."""
+    return "".join(filter(str.isalpha, text.casefold()))
+
+
+_TYPES = {squashed(name): kind for kind, names in NAMES.items() for name in names.split(",")}
+_WORD = "|".join(QUALIFIERS.split())
+_NAME = "|".join(sorted(_TYPES, key=len, reverse=True))
+# The last name is the noun: a bedroom closet is a closet. The shortest lead leaves the longest.
+_TYPE = re.compile(
+    rf"((?:{_WORD}|(?:{_NAME})(?:room)?){{0,3}}?)({_NAME})(?:room|area|space|zone|nook)?s?"
+    rf"((?:{_WORD}){{0,2}})"
+)
+_SECOND_USE = re.compile(r"[/+&,(]|[\s_](?:and|with)[\s_]", re.IGNORECASE)
+_ORDINAL = re.compile(
+    r"\d+(?:(?:st|nd|rd|th)(?![a-z]))?|[\s_-](?:[a-z]|one|two|three|four|five)$", re.IGNORECASE
+)
+
+
+def type_of(written: str) -> str:
+    """One of `NAMES`; else the letters, so that an unknown type still matches its own spellings."""
+    return named(written)[0]
+
+
+@lru_cache(maxsize=4096)
+def named(written: str) -> tuple[str, str]:
+    """The type, and what sets this room apart from others of it, such as "master"."""
+    first_use = _SECOND_USE.split(written.strip())[0].strip()
+    letters = squashed(_ORDINAL.sub("", first_use))
+    number = "".join(_ORDINAL.findall(first_use)).strip(" _-").lower()
+    if len(letters) <= LONGEST and (match := _TYPE.fullmatch(letters)):
+        lead, name, tail = match.groups()
+        within = re.match("master|primary|guest|ensuite", name)
+        return _TYPES[name], lead + (within[0] if within else "") + tail + number
+    return squashed(_ORDINAL.sub("", written.strip())) or written.strip(), number
+
+
+def in_words(kind: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind).lower()

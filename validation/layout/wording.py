@@ -1,0 +1,23 @@
+"""Rooms and measures as they read in a finding."""
+
+from collections.abc import Iterable
+
+from ...base.wording import listed
+from .room_types import in_words
+
+
+def rooms_named(ids: Iterable[str]) -> str:
+    return listed(map(repr, ids))
+
+
+def so_many(count: int, kind: str) -> str:
+    noun = in_words(kind)
+    if count <= 1 or noun.endswith("s"):
+        return f"{count or 'no'} {noun}"
+    return f"{count} {noun[:-1] + 'ies' if noun.endswith(('ny', 'ry')) else noun + 's'}"
+
+
+def measure(value: float, limit: float) -> str:
+    """To two decimals, or to as many as it takes not to read as the limit that it misses."""
+    digits = next((n for n in (2, 3) if round(value, n) != round(limit, n)), 4)
+    return f"{round(value, digits):.10g}"
