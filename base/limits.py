@@ -51,6 +51,13 @@ PLAN_ROOMS = Limit("HOUSEWRIGHT_MAX_PLAN_ROOMS", 200, "rooms")
 PLAN_CORNERS = Limit("HOUSEWRIGHT_MAX_PLAN_CORNERS", 5000, "corners or doors")
 
 
+def fast_operators() -> bool:
+    text = os.environ.get(variable := "HOUSEWRIGHT_FAST_OPERATORS", "").strip()
+    if text not in ("", "0", "1"):
+        raise HousewrightError(f"{variable} is {text!r}. Set it to 0 for off, or 1 for on.")
+    return text != "0"
+
+
 def script_time(timeout: float | None) -> float:
     if timeout is not None and not 0 < timeout < math.inf:
         raise HousewrightError(f"The timeout is {timeout}. Give a positive number of seconds.")

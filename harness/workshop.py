@@ -11,7 +11,7 @@ from typing import Self
 
 from ..base.errors import HousewrightError
 from ..base.keys import redact
-from ..base.limits import MEGABYTE, SCRIPT_SIZE, script_time
+from ..base.limits import MEGABYTE, SCRIPT_SIZE, fast_operators, script_time
 from ..base.places import cache_folder
 from ..scene.job import COLLECTION_WITHOUT_TASK, Build, Job
 from .worker import Builder, Worker
@@ -31,6 +31,7 @@ class Workshop:
     ) -> None:
         """A batch brings a shared `worker`, and a folder for the files that a kill would leave."""
         self._task_id, self.timeout = task_id, script_time(timeout)
+        self._fast_operators = fast_operators()
         self._scratch = tempfile.TemporaryDirectory(
             prefix="housewright-", dir=inside, ignore_cleanup_errors=True
         )
@@ -84,7 +85,8 @@ class Workshop:
         shutil.rmtree(self._folder / "jobs", ignore_errors=True)
         (self._folder / "jobs").mkdir(exist_ok=True)
         folder = tempfile.mkdtemp(dir=self._folder / "jobs")
-        return Job(folder, script, self._task_id, str(base) if base else None, self.timeout)
+        job = Job(folder, script, self._task_id, str(base) if base else None, self.timeout)
+        return replace(job, fast_operators=self._fast_operators)
 
 
 class SceneWorkshop(Workshop):

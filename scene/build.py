@@ -1,8 +1,9 @@
 """One job, start to finish, in this process's Blender. It empties the scene first."""
 
 import platform
+import time
 import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,14 @@ from ..base.errors import FrameError
 from . import stage
 from .export import export_frame, is_default_cube
 from .job import NOT_WRITTEN, Build, Job
+from .script import fast_path
 from .script.execution import HarnessFault, ScriptError, execute, parse
-from .script.fast_path import FastPath
 from .script.interception import guarded_blender
+
+# A script that would see a stale value is run again with one more of Blender's own calls; after
+# so many tries, or this share of its time, with all of them.
+FAST_TRIES = 8
+FAST_SHARE = 0.05
 
 
 def build(job: Job) -> Build:
@@ -53,13 +59,37 @@ def _run_script(job: Job, script: str) -> Build:
 
 
 def _try_script(job: Job, script: str, start_up: bool) -> Build:
+    stock_calls: list[int] = []
+    deadline = time.monotonic() + FAST_SHARE * job.timeout
+    is_fast = job.fast_operators and fast_path.suits(script)
+    while True:
+        stop: list[type[BaseException]] = []
+        fast = fast_path.FastPath(stock_calls, stop) if is_fast else None
+        try:
+            return _build_house(job, script, start_up, fast, stop)
+        except ScriptError:
+            if not (fast and fast.staleness.noticed):
+                raise
+        owed = fast.staleness.owed
+        stock_calls.append(owed or 0)
+        is_fast = bool(owed) and len(stock_calls) < FAST_TRIES and time.monotonic() < deadline
+
+
+def _build_house(
+    job: Job,
+    script: str,
+    start_up: bool,
+    fast: fast_path.FastPath | None,
+    stop: list[type[BaseException]],
+) -> Build:
     tree = parse(script)
     warnings = ["It raised in an empty scene, and was run in Blender's start-up scene."] * start_up
-    with guarded_blender(FastPath.for_script(tree), warnings, start_up):
+    with guarded_blender(fast, warnings, start_up):
         stage.set_up(Path(job.base) if job.base else None)
         if start_up:
             stage.add_start_up_objects()
-        execute(tree, job)
+        with fast.in_place() if fast else nullcontext():
+            execute(tree, job, stop)
         stage.leave_edit_mode()
         stage.remove_start_up_objects()
         stage.link_task_collections(job.collection)

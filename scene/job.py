@@ -30,6 +30,7 @@ class Job:
     base: str | None
     timeout: float
     validator: str | None = None
+    fast_operators: bool = True
 
     @property
     def submission(self) -> Path:

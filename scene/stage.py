@@ -81,7 +81,9 @@ def add_start_up_objects() -> None:
 
 
 def remove_start_up_objects() -> None:
-    remove({each for each in bpy.data.objects if each.get(START_UP) == each.name})
+    if left := {each for each in bpy.data.objects if each.get(START_UP) == each.name}:
+        bpy.context.view_layer.update()  # for where their children are
+        remove(left)
 
 
 def leave_edit_mode() -> None:
@@ -147,7 +149,7 @@ def scratch_scene(objects: Iterable[Any], collections: Iterable[Any] = ()) -> It
 def save_house(path: Path, scene: Any) -> None:
     """Writes a .blend of just this scene, and leaves the open file as it is."""
     for layer in scene.view_layers:
-        layer.update()  # Blender cannot write a layer that is out of date
+        len(layer.objects)  # Blender cannot write a layer until something has brought it in step
     bpy.data.libraries.write(str(path), {scene}, compress=True)  # to a twentieth
 
 

@@ -5,6 +5,7 @@ job's files are written. With the wheel on Linux each job runs in a fork, so the
 warm and clean; elsewhere it does one job and exits.
 """
 
+import gc
 import json
 import os
 import select
@@ -32,13 +33,13 @@ def main(port: str) -> None:
     # From here on, what C code prints could fill the disk.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    gc.freeze()  # a collection in a fork would copy every page that holds an object
     for line in harness.makefile("rb"):
         job = Job(**json.loads(line))
         if not can_fork:
             _work_until_abandoned(job, harness)
             break
         _work_in_fork(job, harness)
-        harness.sendall(b"ready\n")
     os._exit(0)
 
 
@@ -70,12 +71,14 @@ def _work_in_fork(job: Job, harness: socket.socket) -> None:
         try:
             harness.close()
             _work(job)
+            os.write(held_open, b".")  # its exit, which closes the pipe, takes a while
         finally:
             os._exit(0)
     os.close(held_open)
     abandoned = finished not in select.select([harness.fileno(), finished], [], [])[0]
     os.kill(child, signal.SIGKILL)
-    os.waitpid(child, 0)
-    os.close(finished)
     if abandoned:
         os._exit(1)
+    harness.sendall(b"ready\n")
+    os.waitpid(child, 0)
+    os.close(finished)

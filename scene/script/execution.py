@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,14 @@ class ScriptError(Exception):
 
 class HarnessFault(BaseException):
     """A bug of ours in code that a script called. The script can neither catch it nor be blamed."""
+
+
+def ours(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls code of ours on a script's behalf."""
+    try:
+        return function(*arguments)
+    except Exception as error:
+        raise HarnessFault from error
 
 
 def overtime_message(seconds: float) -> str:
@@ -61,12 +69,11 @@ def parse(script: str) -> ast.Module:
     return tree
 
 
-def execute(tree: ast.Module, job: Job) -> None:
+def execute(tree: ast.Module, job: Job, overtime: list[type[BaseException]]) -> None:
+    """An exception put into `overtime` stops the script, even one that catches everything."""
     folder = Path(job.folder, "work")
     folder.mkdir(exist_ok=True)
-    last_lines = source.last_lines(tree)
     code = source.compiled(tree, job.collection)
-    overtime: list[type[BaseException]] = []
     namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)
     namespace |= {
         "__name__": "__main__",
@@ -86,8 +93,8 @@ def execute(tree: ast.Module, job: Job) -> None:
         if not lines and not overtime:
             raise
         # `sys.exit(0)` with nothing left to do is an ordinary end.
-        finished = isinstance(error, SystemExit) and not error.code and set(lines) <= last_lines
-        if overtime or not finished:
+        left = isinstance(error, SystemExit) and not error.code
+        if overtime or not (left and set(lines) <= source.last_lines(tree)):
             cause = overtime_message(job.timeout) if overtime else _cause(error)
             raise ScriptError(
                 _quote(job.script or "", lines) + cause,

@@ -1,12 +1,12 @@
-"""The three operators that scripts call once per member, redone on `bpy.data`.
+"""The few calls that scripts make once per member, redone without updating the view layer.
 
-Each stock call updates the whole view layer twice, so a thousand members take half a minute.
-These skip the update. They are used only for scripts that cannot notice (see `staleness`), and
-any call that is not the plain case goes to Blender's own operator.
+Each stock operator updates the whole layer twice, so a thousand members take half a minute. Any
+call that is not the plain case goes to Blender's own code, and `staleness` hides the difference.
 """
 
-import ast
-import math
+import re
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from typing import Any
 
 import bpy
@@ -15,125 +15,190 @@ import bmesh  # isort: skip  (with the wheel, it exists only once bpy is loaded)
 from mathutils import Euler, Matrix, Vector  # isort: skip
 
 from .. import stage
-from .staleness import could_notice
+from .execution import ours
+from .staleness import Staleness, read
 
-CUBE_OPTIONS = {"size": 2.0, "calc_uvs": True, "enter_editmode": False, "align": "WORLD"}
-# Which of location, rotation and scale are applied; other choices need Blender's corrections.
+# Each operator's options with their defaults, in the Blenders that this was tested against.
+CUBE = {"size": 2.0, "calc_uvs": True, "enter_editmode": False, "align": "WORLD"}
+PLACE = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (0, 0, 0)}
+PARTS = ("location", "rotation", "scale")
+APPLY = {**dict.fromkeys(PARTS, True), "properties": True, "isolate_users": False}
+TESTED = ((4, 3), (4, 5))  # the oldest and the newest
+# Which parts are applied; other choices need Blender's corrections.
 PLAIN_APPLIES = {(True, True, True), (False, True, True), (False, False, True)}
+LARGEST = 1e6  # m, rad or a factor
+# Ways to depend on an update that `staleness` cannot watch.
+UNWATCHED = re.compile(
+    r"""app\.handlers|import\ .*handlers|keyframe_|driver_add|frame_set|path_resolve|new_from_object
+    |HOOK|foreach_set\(\s*.(matrix|dim)|foreach_get\b(?!\(\s*.(co|vertices|normal)\b)""",
+    re.VERBOSE,
+)
+
+Result = set[str] | None
+
+
+def suits(script: str) -> bool:
+    return not UNWATCHED.search(script) and _knows_this_blender()
 
 
 class FastPath:
-    def __init__(self, may_parent: bool) -> None:
-        self._may_parent = may_parent
-        self._newest: int | None = None
+    def __init__(self, stock_calls: Collection[int], stop: list[type[BaseException]]) -> None:
+        """Calls are numbered from 1. Those in `stock_calls` are left to Blender."""
+        self.staleness = Staleness(stop)
+        self._stock_calls, self._call = stock_calls, 0
+        self._shape: tuple[Any, Any] = None, None  # the last cube's size, and its geometry
+        self._redone = {
+            "mesh.primitive_cube_add": self._add_cube,
+            "object.transform_apply": self._apply_transform,
+            "object.select_all": self._deselect_all,
+        }
 
-    @classmethod
-    def for_script(cls, tree: ast.Module) -> "FastPath | None":
-        if could_notice(tree):
+    def in_place(self) -> AbstractContextManager[None]:
+        return self.staleness.watching(lambda layer: ours(self._update, layer))
+
+    def handle(self, operator: str, options: dict[str, Any]) -> Result:
+        """Does the operator's work and gives its result; or None, and Blender's own must run."""
+        redone = self._redone.get(operator)
+        if redone and self._may_skip() and (result := redone(options)):
+            return result
+        self.staleness.newest = None
+        return None
+
+    def _may_skip(self) -> bool:
+        self._call += 1
+        return (
+            self._call not in self._stock_calls
+            and self.staleness.may_skip()
+            and bpy.context.mode == "OBJECT"
+        )
+
+    def _update(self, layer: Any) -> None:
+        if layer == bpy.context.view_layer and (cube := self._newest()) and self._may_skip():
+            self.staleness.skipped(self._call, cube)
+        else:
+            self.staleness.update(layer)
+
+    def _deselect_all(self, options: dict[str, Any]) -> Result:
+        if not (options and _within(options, {"action": "DESELECT"}) and (cube := self._newest())):
             return None
-        return cls(
-            any(
-                isinstance(node, ast.Attribute) and node.attr == "parent" for node in ast.walk(tree)
-            )
-        )
+        anything = bool(bpy.context.view_layer.objects.selected)
+        stage.deselect_all()
+        self.staleness.skipped(self._call, cube)
+        return {"FINISHED" if anything else "CANCELLED"}
 
-    def handle(self, operator: str, options: dict[str, Any]) -> bool:
-        """Does the operator's work and returns True, or changes nothing."""
-        if bpy.context.mode != "OBJECT":
-            return False
-        if operator == "mesh.primitive_cube_add":
-            return self._add_cube(options)
-        if operator == "object.transform_apply":
-            return self._apply_transform(options)
-        if operator == "object.select_all" and options == {"action": "DESELECT"}:
-            stage.deselect_all()
-            return True
-        return False
-
-    def forget(self) -> None:
-        """After a stock operator, the newest cube may have children or be gone."""
-        self._newest = None
-
-    def _add_cube(self, options: dict[str, Any]) -> bool:
-        context, given = bpy.context, CUBE_OPTIONS | options
-        size: Any = given["size"]
-        location = _triple(options.get("location", context.scene.cursor.location))
-        rotation, scale = (
-            _triple(options.get("rotation", (0, 0, 0))),
-            _triple(options.get("scale", (1, 1, 1))),
-        )
-        layer = context.view_layer.active_layer_collection
+    def _add_cube(self, options: dict[str, Any]) -> Result:
+        context = bpy.context
+        scene, layer, collection = context.scene, context.view_layer, context.collection
+        rest = dict(options)
+        size = rest.pop("size", CUBE["size"])
+        location = _triple(rest.pop("location", scene.cursor.location))
+        rotation = _triple(rest.pop("rotation", (0, 0, 0)))
+        scale = _triple(rest.pop("scale", (1, 1, 1)))
+        home = layer.active_layer_collection
         plain = (
-            given.keys() <= {*CUBE_OPTIONS, "location", "rotation", "scale"}
-            and all(
-                given[name] == CUBE_OPTIONS[name]
-                for name in ("calc_uvs", "enter_editmode", "align")
-            )
+            _within(rest, CUBE)
             and isinstance(size, int | float)
-            and 0 < size < 1e6
-            and context.scene.unit_settings.scale_length == 1
+            and 0 < size < LARGEST
+            and scene.unit_settings.scale_length == 1
             # Blender says that a new scene's own collection is hidden, which it cannot be.
-            and (layer == context.view_layer.layer_collection or layer.is_visible)
-            and not context.collection.hide_select
+            and (home == layer.layer_collection or home.is_visible)
+            and not collection.hide_select
         )
         if not (plain and location and rotation and scale and min(scale) > 0):
-            return False
-        cube = bmesh.new()
-        cube.loops.layers.uv.new("UVMap")
-        bmesh.ops.create_cube(cube, size=size, matrix=Matrix.Diagonal((*scale, 1)), calc_uvs=True)
-        for face in cube.faces:
-            face.select = True
+            return None
         mesh = bpy.data.meshes.new("Cube")
-        cube.to_mesh(mesh)
-        cube.free()
-        member = bpy.data.objects.new("Cube", mesh)
-        member.location, member.rotation_euler = location, rotation
-        context.collection.objects.link(member)
+        self._geometry(size, scale).to_mesh(mesh)
+        cube = bpy.data.objects.new("Cube", mesh)
+        cube.location, cube.rotation_euler = location, rotation
+        collection.objects.link(cube)
         stage.deselect_all()
-        member.select_set(True)
-        context.view_layer.objects.active = member
-        self._newest = member.session_uid
-        return True
+        cube.select_set(True)
+        layer.objects.active = cube
+        self.staleness.skipped(self._call, cube)
+        return {"FINISHED"}
 
-    def _apply_transform(self, options: dict[str, Any]) -> bool:
-        parts = ("location", "rotation", "scale")
-        location, rotation, _ = applied = tuple(options.get(part, True) for part in parts)
-        if (
-            self._may_parent
-            or not options.keys() <= set(parts)
-            or not any(applied == p for p in PLAIN_APPLIES)
-        ):
-            return False
-        selected = bpy.context.selected_editable_objects
-        if [each.session_uid for each in selected] != [self._newest] or not _is_plain(selected[0]):
-            return False
-        member = selected[0]
-        matrix = Matrix.LocRotScale(
-            member.location if location else None,
-            member.rotation_euler if rotation else None,
-            member.scale,
+    def _geometry(self, size: float, scale: tuple[float, ...]) -> Any:
+        if self._shape[0] != (size, scale):
+            made = bmesh.new()
+            made.loops.layers.uv.new("UVMap")
+            stretch = Matrix.Diagonal((*scale, 1))
+            bmesh.ops.create_cube(made, size=size, matrix=stretch, calc_uvs=True)
+            for face in made.faces:
+                face.select = True
+            self._shape = (size, scale), made
+        return self._shape[1]
+
+    def _apply_transform(self, options: dict[str, Any]) -> Result:
+        given = APPLY | options
+        if given.keys() != APPLY.keys() or any(type(flag) is not bool for flag in given.values()):
+            return None
+        location, rotation, _ = applied = tuple(given[part] for part in PARTS)
+        if applied not in PLAIN_APPLIES or not (cube := self._newest()):
+            return None
+        if bpy.context.selected_editable_objects != [cube]:
+            return None
+        cube.data.transform(
+            Matrix.LocRotScale(
+                cube.location if location else None,
+                cube.rotation_euler if rotation else None,
+                cube.scale,
+            )
         )
-        member.data.transform(matrix)
-        member.scale = (1, 1, 1)
+        cube.scale = (1, 1, 1)
         if rotation:
-            member.rotation_euler = (0, 0, 0)
+            cube.rotation_euler = (0, 0, 0)
         if location:
-            member.location = (0, 0, 0)
-        return True
+            cube.location = (0, 0, 0)
+        self.staleness.skipped(self._call, cube)
+        return {"FINISHED"}
+
+    def _newest(self) -> Any:
+        """The cube that was added last, while it is active and nothing unusual was done to it."""
+        cube = bpy.context.view_layer.objects.active
+        return cube if cube and self.staleness.is_fresh(cube) and _is_plain(cube) else None
+
+
+def _within(options: dict[str, Any], plain: dict[str, Any]) -> bool:
+    return all(
+        name in plain and type(value) is type(plain[name]) and value == plain[name]
+        for name, value in options.items()
+    )
 
 
 def _triple(value: Any) -> tuple[float, ...] | None:
     if type(value) not in (tuple, list, Vector, Euler) or len(value) != 3:
         return None
-    return tuple(value) if all(isinstance(c, int | float) and abs(c) < 1e6 for c in value) else None
+    for each in (triple := tuple(value)):
+        if not (isinstance(each, (int, float)) and -LARGEST < each < LARGEST):
+            return None
+    return triple
 
 
-def _is_plain(member: Any) -> bool:
+def _is_plain(cube: Any) -> bool:
+    mesh = cube.data
     return (
-        member.data.users == 1
-        and member.rotation_mode == "XYZ"
-        and not (member.modifiers or member.constraints or member.data.shape_keys)
-        and not any((*member.delta_location, *member.delta_rotation_euler))
-        and tuple(member.delta_scale) == (1, 1, 1)
-        and all(0 < factor < math.inf for factor in member.scale)
+        mesh.users == 1
+        and cube.rotation_mode == "XYZ"
+        and not (cube.modifiers or mesh.shape_keys)
+        and not any(cube.delta_location[:] + cube.delta_rotation_euler[:])
+        and cube.delta_scale[:] == (1, 1, 1)
+        and all(0 < factor < LARGEST for factor in cube.scale[:])
+        and read(cube, "visible_get")()
     )
+
+
+def _knows_this_blender() -> bool:
+    cube, apply = bpy.ops.mesh.primitive_cube_add, bpy.ops.object.transform_apply
+    return (
+        TESTED[0] <= bpy.app.version[:2] <= TESTED[1]
+        and hasattr(cube, "_view_layer_update")
+        and (_defaults(cube), _defaults(apply)) == (CUBE | PLACE, APPLY)
+    )
+
+
+def _defaults(operator: Any) -> dict[str, Any]:
+    return {
+        each.identifier: tuple(each.default_array) if getattr(each, "is_array", 0) else each.default
+        for each in operator.get_rna_type().properties
+        if each.identifier != "rna_type"
+    }

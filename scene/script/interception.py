@@ -1,14 +1,14 @@
 """Blender's side of the guards: what a script's operators may do, and what it may leave behind."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
 
 from .. import stage
-from .execution import HarnessFault
+from .execution import ours
 from .fast_path import FastPath
 from .patching import patched
 
@@ -38,14 +38,12 @@ def guarded_blender(
             ) not in warnings:
                 warnings.append(warning)
             return {"FINISHED"}
-        if fast_path and not arguments and _ours(fast_path.handle, name, options):
-            return {"FINISHED"}
-        if fast_path:
-            fast_path.forget()
+        if fast_path and (result := ours(fast_path.handle, name, options)):
+            return result
         if RESETS.fullmatch(name):
-            _ours(stage.set_up)
+            ours(stage.set_up)
             if start_up and not options.get("use_empty"):
-                _ours(stage.add_start_up_objects)
+                ours(stage.add_start_up_objects)
             return {"FINISHED"}
         # The other arguments would push an undo step, or wait for the user.
         return stock(operator, **options)
@@ -72,13 +70,6 @@ def guarded_blender(
         stack.enter_context(_no_lasting_registrations())
         stack.enter_context(patched(operator_class, __call__=call))
         yield
-
-
-def _ours(function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return function(*arguments)
-    except Exception as error:
-        raise HarnessFault from error
 
 
 @contextmanager

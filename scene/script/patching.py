@@ -18,3 +18,15 @@ def patched(owner: object, **values: Any) -> Iterator[None]:
         for name, value in before.items():
             if getattr(owner, name) != value:
                 setattr(owner, name, value)
+
+
+@contextmanager
+def added(owner: type, **methods: Any) -> Iterator[None]:
+    """Gives a class methods that it otherwise inherits."""
+    for name, method in methods.items():
+        setattr(owner, name, method)
+    try:
+        yield
+    finally:
+        for name in methods:
+            delattr(owner, name)

@@ -1,51 +1,145 @@
-"""Decides, from its text, whether a script could notice that the scene is not being updated."""
+"""Keeps a script from seeing that updates of the view layer were left out.
 
-import ast
+An update refreshes values such as `matrix_world` and `dimensions`. The fast path keeps them right
+for the newest cube only. A script that touches any other while an update is owed is stopped, and
+`build` runs it again with that update made.
+"""
 
-# What an update of the view layer refreshes, and ways to reach such values unseen.
-REFRESHED = {
-    *("matrix_world", "matrix_local", "dimensions", "bound_box", "convert_space", "depsgraph"),
-    *("ray_cast", "closest_point_on_mesh", "evaluated_get", "new_from_object"),
-    *("driver_add", "keyframe_insert", "path_resolve", "foreach_get", "visible_get"),
-}
-# An override also changes what the operators act on.
-DYNAMIC = {"temp_override", "getattr", "setattr", "eval", "exec", "attrgetter", "__getattribute__"}
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from .patching import added
+
+read = bpy.types.bpy_struct.__getattribute__  # past the watch
+write = bpy.types.bpy_struct.__setattr__
+
+MATRICES = {"matrix_world", "matrix_local"}
+# Reading one of these gives a view, which follows the object from then on.
+VIEWS = {*MATRICES, "dimensions"}
+EVALUATED = {"evaluated_get", "to_mesh", "ray_cast", "closest_point_on_mesh", "camera_fit_coords"}
+REFRESHED = {*VIEWS, *EVALUATED, "bound_box", "convert_space", "visible_get"}
+# What these give or set up may depend on any later update, so none is left out from then on.
+LASTING = {*EVALUATED, "bound_box", "constraints"}
+WATCHED = {*REFRESHED, *LASTING, "copy"}
+MOST_VIEWS = 100  # that are followed at once
 
 
-def could_notice(tree: ast.Module) -> bool:
-    harmless = {target for node in ast.walk(tree) for target in _sizing_a_new_cube(node)}
-    for node in ast.walk(tree):
-        if (
-            isinstance(node, ast.Attribute)
-            and node.attr in REFRESHED | DYNAMIC
-            and node not in harmless
+class Noticed(BaseException):
+    """Stops a script that would have seen a stale value."""
+
+
+class Staleness:
+    def __init__(self, stop: list[type[BaseException]]) -> None:
+        self.noticed = False
+        self.owed: int | None = None  # the number of the last call whose update was left out
+        self.newest: int | None = None  # the cube that is up to date all the same, by its uid
+        self._stop, self._may_skip = stop, False
+        self._bounds: Any = None
+        self._views: list[Any] = []
+        self._passed_over: set[int] = set()  # hidden or unlinked when the owed update came
+
+    def may_skip(self) -> bool:
+        self._drop_unused_views()
+        return self._may_skip and not self._views
+
+    def skipped(self, call: int, cube: Any) -> None:
+        """Does for one cube, which Blender has never evaluated, what the update would have."""
+        location, rotation, scale = cube.location[:], cube.rotation_euler[:], cube.scale[:]
+        write(cube, "matrix_world", cube.matrix_basis)  # which sets the three too, inexactly
+        cube.location, cube.rotation_euler, cube.scale = location, rotation, scale
+        self.owed, self.newest, self._bounds = call, cube.session_uid, _bounds(cube)
+
+    def is_fresh(self, cube: Any) -> bool:
+        return cube.session_uid == self.newest and not cube.parent and _bounds(cube) == self._bounds
+
+    def update(self, layer: Any) -> None:
+        read(layer, "update")()
+        self.newest = None
+        if layer != bpy.context.view_layer or (self.owed is None and not self._passed_over):
+            return
+        missed = [
+            each
+            for each in bpy.data.objects
+            if (self.owed is not None or each.session_uid in self._passed_over)
+            and not read(each, "visible_get")()
+        ]
+        self.owed, self._passed_over = None, {each.session_uid for each in missed}
+        if any(each.parent for each in missed):  # operators on a parent read its children
+            self._notice()
+
+    @contextmanager
+    def watching(self, update: Callable[[Any], None]) -> Iterator[None]:
+        """`update` stands in for a view layer's own."""
+
+        def of_object(owner: Any, name: str) -> Any:
+            return self._read(owner, name) if name in WATCHED else read(owner, name)
+
+        def to_object(owner: Any, name: str, value: Any) -> None:
+            if name == "dimensions" or (name in MATRICES and owner.parent):
+                self._check(owner)
+            elif name == "parent" and getattr(value, "session_uid", None) == self.newest:
+                self.newest = None  # applying its transform must now move its child back
+            write(owner, name, value)
+
+        def of_layer(layer: Any, name: str) -> Any:
+            if name == "depsgraph":
+                self._may_skip = False
+                if self.owed is not None:
+                    self._notice()
+            return (lambda: update(layer)) if name == "update" else read(layer, name)
+
+        def of_context(context: Any, name: str) -> Any:
+            if name in ("evaluated_depsgraph_get", "temp_override"):
+                self._may_skip = False
+            return depsgraph if name == "evaluated_depsgraph_get" else read(context, name)
+
+        def depsgraph() -> Any:
+            self.update(bpy.context.view_layer)
+            return read(bpy.context, "evaluated_depsgraph_get")()
+
+        with (
+            added(bpy.types.Object, __getattribute__=of_object, __setattr__=to_object),
+            added(bpy.types.ViewLayer, __getattribute__=of_layer),
+            added(bpy.types.Context, __getattribute__=of_context),
         ):
-            return True
-        if isinstance(node, ast.Name) and node.id in DYNAMIC:
-            return True
-    return False
+            self._may_skip = True
+            try:
+                yield
+            finally:
+                self._may_skip = False
+                self._views.clear()
+
+    def _read(self, owner: Any, name: str) -> Any:
+        if name in REFRESHED or (name == "copy" and owner.session_uid in self._passed_over):
+            self._check(owner, even_if_fresh=name in EVALUATED)
+        value = read(owner, name)
+        if name in VIEWS and self._may_skip:
+            self._drop_unused_views()
+            self._views.append(value)
+        if name in LASTING or len(self._views) > MOST_VIEWS:
+            self._may_skip = False
+        return value
+
+    def _check(self, owner: Any, even_if_fresh: bool = False) -> None:
+        if self._passed_over and owner.session_uid in self._passed_over:
+            self.owed = None  # no one update would have helped
+            self._notice()
+        if self.owed is not None and (even_if_fresh or not self.is_fresh(owner)):
+            self._notice()
+
+    def _drop_unused_views(self) -> None:
+        # The list, the loop and the call hold one reference each; any more are the script's.
+        self._views = [view for view in self._views if sys.getrefcount(view) > 3]
+
+    def _notice(self) -> None:
+        self.noticed, self._may_skip, self._stop[:] = True, False, [Noticed]
+        raise Noticed
 
 
-def _sizing_a_new_cube(node: ast.AST) -> list[ast.expr]:
-    """The targets of `cube.dimensions = …` straight after adding it, which need no update."""
-    found: list[ast.expr] = []
-    body = getattr(node, "body", None)
-    cube: set[str] = set()  # the expressions that stand for the cube just added
-    for statement in body if isinstance(body, list) else []:
-        match statement:
-            case ast.Expr(ast.Call(ast.Attribute(attr="primitive_cube_add"))):
-                cube = {"bpy.context.object", "bpy.context.active_object"}
-            case ast.Assign([ast.Name(name)], ast.Attribute() as value) if (
-                ast.unparse(value) in cube
-            ):
-                cube.add(name)
-            case ast.Assign([ast.Attribute(owner, attribute) as target]) if (
-                ast.unparse(owner) in cube
-            ):
-                if attribute == "dimensions":
-                    found.append(target)
-                elif attribute not in ("name", "location", "rotation_euler", "scale"):
-                    cube = set()
-            case _:
-                cube = set()
-    return found
+def _bounds(cube: Any) -> Any:
+    corners = read(cube, "bound_box")
+    return corners[0][:], corners[6][:]

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -254,3 +255,26 @@ def test_another_tasks_house_is_hidden_and_kept(bpy, run_script):
         True,
         True,
     ]
+
+
+@pytest.mark.parametrize("ending", ["", "1 / 0", "bpy.data.objects[0].dimensions"])
+def test_the_fast_path_is_gone_once_the_script_ends(bpy, run_script, ending):
+    hooked = (
+        type(bpy.ops.mesh.primitive_cube_add),
+        bpy.types.Object,
+        bpy.types.ViewLayer,
+        bpy.types.Context,
+    )
+
+    def hooks():
+        return [
+            vars(each).get(name)
+            for each in hooked
+            for name in ("__call__", "__getattribute__", "__setattr__")
+        ]
+
+    before = hooks()
+    with suppress(RuntimeError):
+        run_script("import bpy\n" + "bpy.ops.mesh.primitive_cube_add()\n" * 2 + ending)
+    assert hooks() == before
+    assert len(members(bpy)) == (0 if "/" in ending else 2)

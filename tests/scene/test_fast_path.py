@@ -1,111 +1,133 @@
 """The fast operators against Blender's own."""
 
-import ast
-import json
-import random
-
-import numpy as np
 import pytest
-from housewright.scene.script.staleness import could_notice
+from housewright.base.errors import HousewrightError
+from housewright.harness.workshop import Workshop
 from places import HOUSES
+from random_scripts import COUNT_UPDATES, random_script, stock_workshop, updates_saved
 
-STOCK = "\ngetattr"  # naming this switches the fast path off
-REPORT = """
-import json
-print(json.dumps([[o.name, o.data.name, o.select_get(), o == bpy.context.object, o.users_collection[0].name,
-                   list(o.data.uv_layers.keys()), sum(v.select for v in o.data.vertices),
-                   [list(p.vertices) for p in o.data.polygons]] for o in bpy.data.objects]))
-print(json.dumps([[*o.location, *o.rotation_euler, *o.scale, *(c for v in o.data.vertices for c in v.co),
-                   *(c for uv in o.data.uv_layers[0].data for c in uv.uv)] for o in bpy.data.objects]))
-"""
+CUBE = "bpy.ops.mesh.primitive_cube_add(size=1, location=(n, 0, 0)); o = bpy.context.object"
 
 
-def random_script(seed):
-    pick = random.Random(seed)
+@pytest.fixture(scope="module")
+def stock():
+    with stock_workshop("T_1") as workshop:
+        yield workshop.build
 
-    def triple(low=0.2, high=2.0):
-        return tuple(round(pick.uniform(low, high), 2) for _ in range(3))
 
-    def some(**options):
-        return ", ".join(
-            f"{name}={value}" for name, value in options.items() if pick.random() < 0.5
-        )
+def updates(build, count, each="", after="", before=""):
+    script = f"import bpy\n{COUNT_UPDATES}{before}\nfor n in range({count}):\n    {CUBE}\n    {each}\n{after}"
+    built = build(f"{script}\nprint(len(updates))")
+    assert built.frame, built.error
+    return int(built.output.split()[-1])
 
-    def add():
-        options = some(
-            size=pick.choice([1, 0.5, 3]),
-            location=triple(-5, 5),
-            rotation=triple(-3, 3),
-            scale=triple(),
-        )
-        sizing = pick.choice(["", f"\no.dimensions = {triple()}"])
-        return f"bpy.ops.mesh.primitive_cube_add({options})\no = bpy.context.object{sizing}"
 
-    def apply():
-        flags = {part: pick.random() < 0.5 for part in ("location", "rotation", "scale")}
-        return f"bpy.ops.object.transform_apply({some(**flags)})"
-
-    steps = [
-        *[add, apply] * 4,
-        lambda: f"o.scale = {triple()}",
-        lambda: f"o.scale.x = -{triple()[0]}",
-        lambda: f"o.rotation_euler = {triple(-3, 3)}",
-        lambda: f"o.name = 'Stud_{pick.randrange(3)}'",
-        lambda: f"bpy.context.scene.cursor.location = {triple()}",
-        lambda: f"bpy.ops.object.select_all(action={pick.choice(['SELECT', 'DESELECT'])!r})",
-        lambda: f"bpy.ops.transform.translate(value={triple()})",
-        lambda: "bpy.ops.object.duplicate()",
-        lambda: "bpy.ops.object.origin_set(type='ORIGIN_CURSOR')",
+def test_random_scripts_make_and_read_the_same(build, stock):
+    saved = [
+        updates_saved(build(script), stock(script)) for script in map(random_script, range(40))
     ]
-    return "\n".join(["import bpy", add(), *(pick.choice(steps)() for _ in range(30))]) + REPORT
+    assert sum(count > 0 for count in saved) >= 30
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_random_scripts_give_the_same_scene(build, seed):
-    script = random_script(seed)
-    assert not could_notice(ast.parse(script)) and could_notice(ast.parse(script + STOCK))
-    fast, stock = build(script), build(script + STOCK)
-    assert stock.frame, stock.error
-    (fast_facts, fast_numbers), (facts, numbers) = (
-        map(json.loads, built.output.splitlines()[-2:]) for built in (fast, stock)
-    )
-    assert fast_facts == facts
-    assert np.array(fast_numbers) == pytest.approx(np.array(numbers), abs=1e-4)
-    assert fast.frame.boxes.reach == pytest.approx(stock.frame.boxes.reach, abs=1e-4)
+@pytest.mark.parametrize(
+    ("each", "after"),
+    [
+        ("o.scale = 1, 2, 3; bpy.ops.object.transform_apply(scale=True); print(o.dimensions.z)", ""),
+        ("o.dimensions = 1, 2, 3; bpy.context.view_layer.update(); print(o.matrix_world)", ""),
+        ("o.matrix_world = o.matrix_world.inverted(); getattr(o, 'name')", ""),
+        ("bpy.ops.object.select_all(action='DESELECT'); o.select_set(True); bpy.ops.object.transform_apply()", ""),
+        ("o.scale.x = 2", "print([(o.matrix_world.copy(), o.bound_box[0][:]) for o in bpy.data.objects])"),
+    ],
+)  # fmt: skip
+def test_more_members_need_no_more_updates(build, stock, each, after):
+    assert updates(build, 12, each, after) == updates(build, 3, each, after) < 3
+    assert updates(stock, 3, each, after) >= 3
 
 
-def test_the_plain_case_updates_the_scene_no_more_often_for_more_members(build):
-    def updates(count, ending=""):
-        script = f"""import bpy
-seen = []
-bpy.app.handlers.depsgraph_update_post.append(lambda *_: seen.append(1))
-for n in range({count}):
-    bpy.ops.mesh.primitive_cube_add(size=1, location=(n, 0, 0))
-    bpy.context.object.scale = 1, 2, 3
-    bpy.ops.object.transform_apply(scale=True)
-print(len(seen))"""
-        return int(build(script + ending).output.split()[0])
-
-    assert updates(10) == updates(2) < updates(2, STOCK)
+def test_a_whole_house_is_the_same(stock, house):
+    frame = stock((HOUSES / "cottage_sloppy_ops.py").read_text()).frame
+    assert house("cottage").names == frame.names
+    assert house("cottage").boxes.centres == pytest.approx(frame.boxes.centres, abs=1e-5)
+    assert house("cottage").boxes.reach == pytest.approx(frame.boxes.reach, abs=1e-5)
 
 
-def test_a_whole_house_is_the_same(build, house):
-    stock = build((HOUSES / "cottage_sloppy_ops.py").read_text() + STOCK).frame
-    assert house("cottage").names == stock.names
-    assert house("cottage").boxes.centres == pytest.approx(stock.boxes.centres, abs=1e-5)
-    assert house("cottage").boxes.reach == pytest.approx(stock.boxes.reach, abs=1e-5)
-
-
-def test_a_script_that_reads_updated_values_gets_them(build):
-    script = """import bpy
+@pytest.mark.parametrize(
+    ("ending", "printed"),
+    [
+        ("print(first.matrix_world.translation.x, first.dimensions.x)", "5.0 3.0"),
+        ("first.location.x = 7; print(first.matrix_world.translation.x)", "5.0"),
+        ("first.hide_viewport = True; bpy.context.view_layer.update(); print(first.dimensions.x)", "3.0"),
+        ("while True:\n    try: print(first.dimensions.x); break\n    except: pass", "3.0"),
+    ],
+)  # fmt: skip
+def test_a_script_reads_what_the_last_operator_left(build, ending, printed):
+    script = f"""import bpy
+print("once")
 bpy.ops.mesh.primitive_cube_add(size=1)
 first = bpy.context.object
 first.location.x, first.scale.x = 5, 3
 bpy.ops.mesh.primitive_cube_add()
-print(first.matrix_world.translation.x, first.dimensions.x)"""
-    assert build(script).output == "5.0 3.0\n"
+{ending}"""
+    assert build(script).output == f"once\n{printed}\n"
 
 
-def test_bad_arguments_get_blenders_own_error(build):
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "view = o.matrix_world.translation; o.location.x = 5; add(); print(view)",
+        "view = o.bound_box[6]; o.data.vertices[7].co.z = 5; add(); print(view[:])",
+        "o.location.x = 5; add(); o.hide_viewport = True; update(); twin = o.copy(); print(twin.matrix_world)",
+        "o.data.vertices[7].co.z = 5; o.dimensions = 1, 1, 1; print(o.scale)",
+        "add(); o.parent = bpy.context.object; o.parent.scale.x = 3; apply(); update(); print(o.dimensions)",
+        "o.location.x = 5; add(); bpy.context.object.parent = o; bpy.context.object.matrix_world = Matrix(); print(bpy.context.object.location)",
+        "graph = bpy.context.evaluated_depsgraph_get(); add(); print(len(graph.objects))",
+        "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); print(o.dimensions)",
+        "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); update(); print(o.dimensions)",
+        "cube = bmesh.new(); bmesh.ops.create_cube(cube, size=5); cube.to_mesh(o.data); add(); update(); print(o.dimensions)",
+    ],
+)  # fmt: skip
+def test_what_could_tell_the_two_apart_does_not(build, stock, middle):
+    script = f"""import bpy, bmesh
+from mathutils import Matrix
+add, apply, update = bpy.ops.mesh.primitive_cube_add, bpy.ops.object.transform_apply, bpy.context.view_layer.update
+add(); o = bpy.context.object
+{middle}"""
+    fast, slow = build(script), stock(script)
+    assert slow.frame, slow.error
+    assert fast.output == slow.output
+    assert fast.frame.boxes.reach == pytest.approx(slow.frame.boxes.reach, abs=1e-5)
+
+
+def test_a_script_that_always_reads_older_members_is_finished_by_blender(build):
+    each = "print(bpy.data.objects[0].matrix_world[2][3]); bpy.data.objects[0].location.z = n + 1"
+    built = build(f"import bpy\nfor n in range(12):\n    {CUBE}\n    {each}")
+    assert built.output.split() == [f"{n}.0" for n in range(12)]
+
+
+def test_bad_arguments_get_blenders_own_error(build, stock):
     script = "import bpy\nbpy.ops.mesh.primitive_cube_add(location=(1, 2))"
-    assert build(script).error == build(script + STOCK).error != ""
+    assert build(script).error == stock(script).error != ""
+
+
+@pytest.mark.parametrize(
+    "difference",
+    ["f.TESTED = (3, 6), (4, 2)", "f.CUBE['rounded'] = False", "f.APPLY['location'] = False"],
+)
+def test_it_is_off_in_a_blender_that_it_does_not_know(build, difference):
+    script = f"import housewright.scene.script.fast_path as f\nprint(f.suits(''))\n{difference}\nprint(f.suits(''))"
+    assert build(script).output == "True\nFalse\n"
+
+
+def test_it_is_on_in_the_blender_program_and_agrees_there(blender_program):
+    with (
+        Workshop("T_1", program=blender_program) as fast,
+        stock_workshop("T_1", program=blender_program) as slow,
+    ):
+        script = random_script(0)
+        assert updates_saved(fast.build(script), slow.build(script)) > 0
+
+
+def test_a_mistyped_setting_is_refused(monkeypatch):
+    monkeypatch.setenv("HOUSEWRIGHT_FAST_OPERATORS", "of")
+    with pytest.raises(HousewrightError, match="Set it to 0 for off"):
+        Workshop("T_1")
