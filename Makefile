@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test extension peer
+.PHONY: demo test extension bench peer
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent baseline --task starter-ranch-1
@@ -16,6 +16,10 @@ test: .venv/development
 
 extension: .venv/runtime
 	$(BIN)/python tools/build_extension.py
+
+# make bench ROWS="attempts batch" measures only those.
+bench: .venv/development peer
+	$(BIN)/python benchmarks/speed $(ROWS)
 
 peer: .venv/peer/installed
 

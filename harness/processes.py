@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
+
+READINGS = 10  # of memory for each search for the family, which goes through every process
 
 
 def python_path() -> str:
@@ -15,13 +18,16 @@ def python_path() -> str:
     return os.pathsep.join(p for p in sys.path if p and not Path(p, "bpy", "ops.py").exists())
 
 
-def memory_in_use(process: subprocess.Popen[bytes]) -> int:
+def memory_in_use(process: subprocess.Popen[bytes]) -> Iterator[int]:
     """The resident bytes of the largest process in the family; forks share most of theirs."""
-    sizes = [0]
-    for member in _family(process):
-        with suppress(psutil.Error):
-            sizes.append(member.memory_info().rss)
-    return max(sizes)
+    while True:
+        family = _family(process)
+        for _ in range(READINGS):
+            sizes = [0]
+            for member in family:
+                with suppress(psutil.Error):
+                    sizes.append(member.memory_info().rss)
+            yield max(sizes)
 
 
 def end(process: subprocess.Popen[bytes]) -> None:

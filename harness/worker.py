@@ -104,8 +104,9 @@ class Worker:
         assert self._process and self._line
         self._line.sendall(json.dumps(asdict(job)).encode() + b"\n")
         deadline, megabytes = time.monotonic() + job.timeout + GRACE, memory or SCRIPT_MEMORY.value
+        in_use = processes.memory_in_use(self._process)
         while not select.select([self._line], [], [], POLL)[0]:
-            if processes.memory_in_use(self._process) > megabytes * MEGABYTE:
+            if next(in_use) > megabytes * MEGABYTE:
                 self.stop()
                 raise Stopped("memory")
             if time.monotonic() > deadline + (0 if job.running.exists() else EXPORT_TIME):

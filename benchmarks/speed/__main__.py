@@ -1,0 +1,54 @@
+"""Prints the table of docs/performance.md. Run it on an idle machine, as `make bench`.
+
+python benchmarks/speed [GROUP…]     only those groups of rows
+"""
+
+import compileall
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
+sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
+
+import attempts
+import commands
+import peer
+import scripting
+from rows import HEADING
+
+ROOT = Path(__file__).parents[2]
+GROUPS = {
+    "attempts": attempts.attempts,
+    "operators": scripting.operators,
+    "smoke-test": commands.smoke_test,
+    "starting": commands.starting,
+    "batch": commands.batch,
+}
+NEED_PEER = {"attempts", "smoke-test"}
+
+
+def main(names):
+    if not set(names) <= GROUPS.keys():
+        sys.exit(f"{__doc__}\nThe groups are: {', '.join(GROUPS)}.")
+    if NEED_PEER & set(names) and not peer.INSTALLED:
+        sys.exit("These rows need DreamHouse. Install it with `make peer`.")
+    # As pip does when it installs a package, and has done for DreamHouse.
+    for package in ROOT.glob("*/__init__.py"):
+        compileall.compile_dir(package.parent, quiet=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in [
+            n for n in os.environ if n.startswith(("DREAMHOUSE_", "HOUSEWRIGHT_", "BLENDER_"))
+        ]:
+            del os.environ[name]
+        for name in ("HOUSEWRIGHT_HOME", "DREAMHOUSE_HOME", "BLENDER_USER_RESOURCES"):
+            os.environ[name] = str(Path(scratch, name.lower()))
+        print(HEADING)
+        for name in names:
+            for row in GROUPS[name](Path(tempfile.mkdtemp(dir=scratch))):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(GROUPS))

@@ -1,0 +1,100 @@
+"""An attempt, from the reply to the verdict on disk, here and in DreamHouse.
+
+Ours is the median of many, and DreamHouse's the best of a few. Ours also includes the rules, the
+feedback and the summary, for which DreamHouse does nothing or is not timed.
+"""
+
+import json
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from tempfile import mkdtemp
+
+import peer
+from housewright.agents.agent import Question, Reply
+from housewright.agents.frame.builtin import stub
+from housewright.harness.frame.episode import Episode
+from housewright.harness.frame.judge import Judge
+from housewright.harness.frame.settings import settings_for
+from housewright.harness.worker import Worker
+from housewright.harness.workshop import Workshop
+from housewright.taskpack.frame.catalog import Catalog
+from rows import faster
+
+HOUSES = Path(__file__).parents[2] / "tests" / "houses"
+OUR_RUNS = 9
+# The script, how many times as fast we should be, and how often DreamHouse runs it.
+CASES = (("the stub", 50, 3), ("hip_pydata_world.py", 12, 3), ("colonial_ops_scale.py", 60, 1))
+PEER_AGENT = """\
+from pathlib import Path
+
+def generate(prompt, images, feedback):
+    script = Path("script.py").read_text("utf-8")
+    Path("replied").touch()
+    return script
+"""
+
+
+class StructureOnly(Judge):
+    """DreamHouse has no likeness, so ours is timed apart."""
+
+    def verdict(self, frame, task, analysed=None, views=None):
+        return super().verdict(frame, task, analysed)
+
+
+def attempts(scratch):
+    worker = Worker(scratch)
+    with peer.serving(scratch) as url, Workshop(peer.TASK, worker=worker):
+        for name, times, runs in CASES:
+            script = script_of(name)
+            theirs, counted = min(their_attempt(script, url, scratch) for _ in range(runs))
+            for judge, measure, target in (
+                (StructureOnly(), f"A warm attempt with {name}", times),
+                (Judge(), "… with its likeness too", None),
+            ):
+                timed = [our_attempt(script, judge, worker, scratch) for _ in range(1 + OUR_RUNS)]
+                assert {members for _, members in timed} == {counted}, (timed, counted)
+                ours = median(seconds for seconds, _ in timed[1:])
+                yield faster(measure, ours, theirs, "DreamHouse", target)
+
+
+def script_of(name):
+    if name.endswith(".py"):
+        return (HOUSES / name).read_text("utf-8")
+    return stub(Question("", [], [], [])).text
+
+
+def our_attempt(script, judge, worker, scratch):
+    """The first attempt of a new episode, on a worker that is already running."""
+    catalog = Catalog()
+    workshop = Workshop(peer.TASK, worker=worker, inside=scratch)
+    folder, settings = Path(mkdtemp(dir=scratch)), settings_for("benchmark", judge)
+    episode = Episode(catalog.task(peer.TASK), catalog, workshop, folder, settings)
+    steps = episode.next_attempt()
+    next(steps)
+    start = time.perf_counter()
+    with suppress(StopIteration):
+        steps.send(Reply(script))
+    seconds = time.perf_counter() - start
+    assert (folder / "attempts/attempt_1/result.json").exists()
+    return seconds, episode.summary.history[0].member_count
+
+
+def their_attempt(script, url, scratch):
+    """By its own client, against its server, which is already running."""
+    folder = Path(mkdtemp(dir=scratch))
+    (folder / "script.py").write_text(script, "utf-8")
+    (folder / "agent.py").write_text(PEER_AGENT)
+    options = ["--server", url, "--task", peer.TASK, "--agent=agent:generate", "--max-retries=1"]
+    subprocess.run(
+        [peer.PYTHON, peer.QUICKSTART, *options, "--output-dir=run"],
+        cwd=folder,
+        env=peer.environment(scratch) | {"PYTHONPATH": str(folder)},
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    verdict, replied = folder / "run/attempts/attempt_1/result.json", folder / "replied"
+    attempt = json.loads((folder / "run/summary.json").read_text())["history"][0]
+    return verdict.stat().st_mtime - replied.stat().st_mtime, attempt["member_count"]
