@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
 from ..base.errors import HousewrightError
+from ..base.wording import encodable
 
 Json = dict[str, Any]
 Stop = Literal["finished", "cut_off", "refused"]
@@ -40,6 +41,9 @@ class Reply:
     model: str | None = None
     turn: Json | None = None  # the provider's own message, to be sent back untouched
     calls: list[ToolCall] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", encodable(self.text))
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -16,6 +16,13 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + rest
 
 
+def encodable(text: str) -> str:
+    """JSON can carry half of an emoji, which no file and no model takes. It becomes �."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def natural_order(name: str) -> tuple[str, str]:
     """A sort key that puts Stud_2 before Stud_10."""
     parts = _NUMBER.split(name)

@@ -17,6 +17,7 @@ from hypothesis import settings
 from places import HOUSES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile("long", deadline=None, max_examples=3000, database=None)
 settings.load_profile("seeded")
 
 # Tests use the wheel unless they ask for the program, and nothing of the user's.

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ...base.wording import encodable
 from ..agent import Reply
 from .code import BadReply, without_reasoning
 
@@ -41,4 +42,4 @@ def _step(entry: Any) -> Step:
     section = fields.get("section", "")
     if not (description := fields.get("description", "").strip() or section):
         raise BadReply(f"A step of the plan has no description. {ASK_AGAIN}")
-    return Step(description=description, section=section)
+    return Step(description=encodable(description), section=encodable(section))

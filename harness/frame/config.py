@@ -52,7 +52,7 @@ def _mapping(path: Path) -> dict[object, object]:
         raise HousewrightError(f"{path} is too large for a settings file. Check the path.")
     try:
         data = yaml.safe_load(text)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except Exception as error:  # a bad tag raises whatever its constructor does
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
         raise HousewrightError(

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ...base.errors import FrameError
 from ...base.formats import describe_invalid, require_readable
+from ...base.wording import encodable
 from .frame import Frame, solid_frame
 from .geometry.arrays import Floats
 from .geometry.fitting import box_corners
@@ -41,7 +42,7 @@ def read_submission(data: Any) -> Frame:
         ) from None
     points = chain.from_iterable(member.bbox_world_corners for member in submission.members)
     corners = np.fromiter(chain.from_iterable(points), float)
-    names = [member.name for member in submission.members]
+    names = [encodable(member.name) for member in submission.members]
     return frame_from_corners(names, corners, oriented=submission.format_version is not None)
 
 
