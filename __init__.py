@@ -3,8 +3,12 @@
 
 def register() -> None:
     from . import operators, panels
-    from .cli.main import main
     from .scene import command, preferences, properties
+
+    def main(arguments: list[str]) -> int:
+        from .cli import main  # not while Blender starts
+
+        return main.main(arguments)
 
     preferences.register()
     properties.register()

@@ -12,8 +12,12 @@ def add_commands(commands: shared.Commands) -> None:
         commands, "validate", validate, "house.py scene.blend submission.json"
     )
     validating.add_argument("files", nargs="+", metavar="FILE", help="a .py, .blend or .json file")
+    validating.set_defaults(
+        needs_worker=lambda options: not all(f.lower().endswith(".json") for f in options.files)
+    )
     shared.add_rules(validating)
     exporting = shared.add_command(commands, "export", export, "house.py -o submission.json")
+    exporting.set_defaults(needs_worker=lambda options: True)
     exporting.add_argument("file", type=shared.path, metavar="FILE", help="a .py or .blend file")
     exporting.add_argument(
         "-o", "--output", type=shared.path, required=True, metavar="JSON", help="the file to write"

@@ -7,7 +7,7 @@ import argparse
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
@@ -34,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     with _stopping_cleanly(), terminal(as_json=options.json) as out:
         try:
-            return int(options.command(options, out))
+            with _blender_loading(options):
+                return int(options.command(options, out))
         except KeyboardInterrupt:
             print("Interrupted.", file=sys.stderr)
             return INTERRUPTED
@@ -43,6 +44,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 redact(str(error if isinstance(error, HousewrightError) else HarnessError.caught()))
             )
             return UNUSABLE
+
+
+def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:
+    """Blender takes as long to load as a command's own imports do, so the two go side by side."""
+    if not options.needs_worker(options):
+        return nullcontext()
+    from ..harness.launch import head_start
+
+    return head_start(options.blender)
 
 
 @contextmanager
@@ -66,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Start with: housewright run --agent baseline",
     )
     parser.add_argument("--version", action="version", version=f"housewright {VERSION}")
+    parser.set_defaults(needs_worker=lambda options: False)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for group in (
         installing,

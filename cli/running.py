@@ -34,6 +34,7 @@ def add_commands(commands: shared.Commands) -> None:
         shared.add_rules(parser)
         shared.add_task_sources(parser)
         shared.add_blender(parser)
+        parser.set_defaults(needs_worker=lambda options: not options.in_process)
 
 
 def add_episode_options(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,6 @@
-"""Starts the isolated Blender process, and holds its jobs to the limits of time and memory."""
+"""Keeps an isolated Blender process, and holds its jobs to the limits of time and memory."""
 
 import json
-import secrets
 import select
 import socket
 import subprocess
@@ -12,15 +11,13 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from ..base.errors import HousewrightError
-from ..base.keys import keyless_environment
 from ..base.limits import MEGABYTE, SCRIPT_MEMORY
-from ..scene.job import NOT_WRITTEN, WORKER_PASS, Build, Job
+from ..scene.job import NOT_WRITTEN, Build, Job
 from ..scene.script.execution import memory_message, overtime_message
 from . import processes, room
-from .blender import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
+from .blender import worker_command
+from .launch import POLL, launch
 
-START_TIME = 120.0  # s
-POLL = 0.05  # s
 # The worker's own watchdog comes first, because it can name the line.
 GRACE = 2.0  # s
 # Reading the members is our work, and does not count against the script's time.
@@ -53,35 +50,9 @@ class Worker:
         if self._process and self._process.poll() is None:
             return
         self.stop()
-        token, log = secrets.token_hex(16), self._folder / "worker.log"
-        environment = keyless_environment() | {
-            WORKER_PASS: token,
-            # The wheel would otherwise share, and a reset would damage, the user's own profile.
-            "BLENDER_USER_RESOURCES": str(self._folder / "profile"),
-            **dict.fromkeys(("TMPDIR", "TEMP"), str(self._folder)),
-        }
-        with socket.create_server(("127.0.0.1", 0)) as server, log.open("wb") as output:
-            command = [*self._command, str(server.getsockname()[1])]
-            try:
-                self._process = process = subprocess.Popen(
-                    command,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    env=environment,
-                    start_new_session=True,  # Ctrl-C is the harness's to handle
-                )
-            except OSError as error:
-                raise HousewrightError(
-                    f"Cannot start {command[0]}: {error.strerror}. Check BLENDER_PATH."
-                ) from None
-            deadline = time.monotonic() + START_TIME
-            while not self._line and process.poll() is None and time.monotonic() < deadline:
-                if select.select([server], [], [], POLL)[0]:
-                    self._line = _admit(server, token)
-        if not self._line:
-            self.stop()
-            raise HousewrightError(_failed_start(command[0], log.read_text(errors="replace")))
+        loading = launch(self._command, self._folder)
+        self._process = loading.process
+        self._line = loading.connect()
 
     def run(self, job: Job, memory: float | None = None) -> Build:
         try:
@@ -127,24 +98,3 @@ class Worker:
         if self._line:
             self._line.close()
         self._process = self._line = None
-
-
-def _admit(server: socket.socket, token: str) -> socket.socket | None:
-    """The next connection, if it is our worker's."""
-    line = server.accept()[0]
-    line.settimeout(GRACE)
-    with suppress(OSError), line.makefile("rb", buffering=0) as greeting:
-        if greeting.readline(100).strip() == token.encode():
-            line.settimeout(None)
-            return line
-    line.close()
-    return None
-
-
-def _failed_start(program: str, log: str) -> str:
-    said = log.strip().splitlines()[-3:] or ["It said nothing."]
-    if MISSING_LIBRARY in log:
-        cure = f"Install its system libraries; on Debian or Ubuntu: sudo {SYSTEM_LIBRARIES}"
-    else:
-        cure = "Set BLENDER_PATH to a working Blender 4.5, or unset it to use the bpy wheel."
-    return "\n".join([f"Blender did not start ({program}):", *said, cure])

@@ -12,8 +12,6 @@ from ..validation.frame.geometry.boxes import Boxes
 Failure = Literal["blender_error", "export_empty", "submit_failed", "harness_error"]
 
 COLLECTION_WITHOUT_TASK = "House"
-# The variable with the word by which a worker proves to the harness who it is.
-WORKER_PASS = "HOUSEWRIGHT_WORKER_PASS"
 NOT_WRITTEN = "Blender cannot write its files: the disk is full, or they are too large for it."
 
 

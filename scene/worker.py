@@ -5,7 +5,6 @@ job's files are written. With the wheel on Linux each job runs in a fork, so the
 warm and clean; elsewhere it does one job and exits.
 """
 
-import gc
 import json
 import os
 import select
@@ -16,8 +15,9 @@ import threading
 
 import bpy
 
+from ..base.child import WORKER_PASS
 from .build import build
-from .job import NOT_WRITTEN, WORKER_PASS, Build, Job
+from .job import NOT_WRITTEN, Build, Job
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
@@ -33,7 +33,6 @@ def main(port: str) -> None:
     # From here on, what C code prints could fill the disk.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    gc.freeze()  # a collection in a fork would copy every page that holds an object
     for line in harness.makefile("rb"):
         job = Job(**json.loads(line))
         if not can_fork:

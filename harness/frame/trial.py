@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic_core import to_json  # several times as fast as `json` on numbers
+
 from ...agents.agent import Reply
 from ...agents.frame.code import extract_script
 from ...base.errors import FrameError, HarnessError, HousewrightError
@@ -146,13 +148,13 @@ class Trial:
             refused = Build(failure="submit_failed", error=str(error), output=build.output)
             raise BuildFailed(refused) from None
 
-    def _save_submission(self, build: Build) -> str:
+    def _save_submission(self, build: Build) -> bytes:
         assert build.frame is not None
-        submission = json.dumps(write_submission(build.frame))
+        submission = to_json(write_submission(build.frame))
         self.entry.submission_path = self.store("submission.json", submission)
         return submission
 
-    def _publish(self, build: Build, submission: str) -> None:
+    def _publish(self, build: Build, submission: bytes) -> None:
         """The run's own files are those of its latest house."""
         assert build.blend
         write_file(self._site.folder / "submission.json", submission)

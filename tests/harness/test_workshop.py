@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 from housewright.base.errors import HousewrightError
+from housewright.harness.launch import head_start
 from housewright.harness.workshop import Workshop
 from scripts import ONE_JOIST, PRELUDE
 
@@ -95,3 +96,25 @@ def test_a_missing_or_broken_blender_is_a_clear_error(tmp_path):
         pytest.raises(HousewrightError, match="apt-get install"),
     ):
         workshop.check()
+
+
+def started_in(block):
+    before = set(psutil.Process().children())
+    block()
+    return set(psutil.Process().children()) - before
+
+
+def test_a_worker_with_a_head_start_is_the_one_that_builds():
+    with head_start(None), Workshop("T") as workshop:
+        assert not started_in(workshop.check)
+        assert workshop.build(ONE_JOIST).frame.names == ("Joist",)
+
+
+def test_one_that_holds_what_is_now_a_key_is_passed_over_and_ended(monkeypatch):
+    def run():
+        monkeypatch.setenv("A_COPY", "sk-test-1234567890")
+        with head_start(None), Workshop("T") as workshop:
+            monkeypatch.setenv("OPENAI_API_KEY", "sk-test-1234567890")
+            assert started_in(workshop.check)
+
+    assert not started_in(run)

@@ -1,0 +1,108 @@
+"""Starts a worker's process. It imports little, so that Blender can load while the harness does."""
+
+import secrets
+import select
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ..base.child import WORKER_PASS
+from ..base.errors import HousewrightError
+from ..base.keys import keyless_environment
+from . import processes
+from .blender import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
+
+START_TIME = 120.0  # s
+GREETING_TIME = 2.0  # s
+POLL = 0.05  # s
+
+_early: list["Launch"] = []
+
+
+class Launch:
+    """A Blender that is loading."""
+
+    def __init__(self, command: list[str], folder: Path) -> None:
+        self._command, self._inherited = command, keyless_environment()
+        self._token, self._log = secrets.token_hex(16), folder / "worker.log"
+        environment = self._inherited | {
+            WORKER_PASS: self._token,
+            # The wheel would otherwise share, and a reset would damage, the user's own profile.
+            "BLENDER_USER_RESOURCES": str(folder / "profile"),
+            **dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
+        }
+        with self._log.open("wb") as output:
+            self._server = socket.create_server(("127.0.0.1", 0))
+            try:
+                self.process = subprocess.Popen(
+                    [*command, str(self._server.getsockname()[1])],
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    env=environment,
+                    start_new_session=True,  # Ctrl-C is the harness's to handle
+                )
+            except OSError as error:
+                self._server.close()
+                raise HousewrightError(
+                    f"Cannot start {command[0]}: {error.strerror}. Check BLENDER_PATH."
+                ) from None
+
+    def serves_for(self, command: list[str]) -> bool:
+        return (self._command, self._inherited) == (command, keyless_environment())
+
+    def connect(self) -> socket.socket:
+        """Waits until it has loaded."""
+        deadline = time.monotonic() + START_TIME
+        with self._server:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                if select.select([self._server], [], [], POLL)[0] and (line := self._admit()):
+                    return line
+        self.abandon()
+        raise HousewrightError(_failed(self._command[0], self._log.read_text(errors="replace")))
+
+    def abandon(self) -> None:
+        processes.end(self.process)
+        self._server.close()
+
+    def _admit(self) -> socket.socket | None:
+        """The next connection, if it is our worker's."""
+        line = self._server.accept()[0]
+        line.settimeout(GREETING_TIME)
+        with suppress(OSError), line.makefile("rb", buffering=0) as greeting:
+            if greeting.readline(100).strip() == self._token.encode():
+                line.settimeout(None)
+                return line
+        line.close()
+        return None
+
+
+def launch(command: list[str], folder: Path) -> Launch:
+    return _early.pop() if _early and _early[0].serves_for(command) else Launch(command, folder)
+
+
+@contextmanager
+def head_start(program: Path | None) -> Iterator[None]:
+    """Launches now the worker that the block will ask for first."""
+    with ExitStack() as stack:
+        with suppress(HousewrightError, OSError):  # the block says so, if it gets that far
+            scratch = tempfile.TemporaryDirectory(prefix="housewright-", ignore_cleanup_errors=True)
+            _early.append(Launch(worker_command(program), Path(stack.enter_context(scratch))))
+        try:
+            yield
+        finally:
+            while _early:
+                _early.pop().abandon()
+
+
+def _failed(program: str, log: str) -> str:
+    said = log.strip().splitlines()[-3:] or ["It said nothing."]
+    if MISSING_LIBRARY in log:
+        cure = f"Install its system libraries; on Debian or Ubuntu: sudo {SYSTEM_LIBRARIES}"
+    else:
+        cure = "Set BLENDER_PATH to a working Blender 4.5, or unset it to use the bpy wheel."
+    return "\n".join([f"Blender did not start ({program}):", *said, cure])
