@@ -30,7 +30,7 @@ from housewright.validation.frame.submission import write_submission
 from servers import running
 
 CLIENTS, SECONDS = 50, 30
-HOUSE = House((Block((0, 11), (0, 8), storeys=2),))
+HOUSE = House((Block((0, 8.2), (0, 7.2), storeys=2),))
 POLL = 0.5  # s; DreamHouse's clients wait 1, which would cap 50 of them at 50 a second
 RECONNECT = 0.1  # s
 PATIENCE = 600  # s
