@@ -1,5 +1,6 @@
 """The server's heavy work, in a pool's process: reading a large body, and judging."""
 
+import gc
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
@@ -35,6 +36,8 @@ class ReadingBench:
         """It holds nothing."""
 
     def pack(self, body: bytes) -> bytes:
+        gc.collect()
+        gc.disable()  # it would walk millions of corners again and again
         with limited_memory():
             return pack(body)
 

@@ -5,6 +5,7 @@ import faulthandler
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -45,7 +46,10 @@ def limited_memory() -> Iterator[None]:
                 undoing.callback(resource.setrlimit, resource.RLIMIT_DATA, before)
         try:
             yield
-        except MemoryError:
+        except Exception as error:
+            traceback.clear_frames(error.__traceback__)  # or an idle process keeps all they held
+            if not isinstance(error, MemoryError):
+                raise
             raise TooLargeError(
                 f"The submission needs over {SCRIPT_MEMORY.value:,.10g} MB of memory. "
                 f"Make it smaller, or raise {SCRIPT_MEMORY.variable}."

@@ -33,7 +33,7 @@ SCHEMA = """
 
 
 class StorageError(HousewrightError):
-    """The database cannot be written just now."""
+    """The database cannot be used just now."""
 
 
 class Database:
@@ -59,7 +59,7 @@ class Database:
             cause = error.strerror if isinstance(error, OSError) else error
             raise HousewrightError(
                 f"Cannot keep the server's database at {path}: {cause}. "
-                "Name another file with --database."
+                "Name another file with --database, on a disk that has room."
             ) from None
 
     def close(self) -> None:
@@ -67,26 +67,31 @@ class Database:
             self._closing.close()
 
     def read(self, sql: str, *values: Any) -> list[Any]:
-        with self._reading:
+        with self._reading, self._explaining():
             return self._reader.execute(sql, values).fetchall()
 
     @contextmanager
     def changing(self, durable: bool = True) -> Iterator[sqlite3.Connection]:
         """One transaction. All outlive a kill; one that is not `durable` may not a power cut."""
-        try:
-            with self._writing:
-                self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                with self._writer:
-                    self._writer.execute("BEGIN IMMEDIATE")
-                    yield self._writer
-        except sqlite3.OperationalError as error:
-            raise StorageError(
-                f"Cannot write {self.path}: {error}. Check that its disk has room."
-            ) from None
+        with self._writing, self._explaining():
+            self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            with self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                yield self._writer
 
     def shrink(self) -> None:
-        with self._writing:
+        with self._writing, self._explaining():
             self._writer.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise StorageError(
+                f"Cannot use {self.path}: {error}. Check that its disk has room and that it may "
+                "be written. If it is damaged, move it away."
+            ) from None
 
     def _connect(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self.path, isolation_level=None, check_same_thread=False))

@@ -39,6 +39,7 @@ class Judges:
         self._stopping, self._suspects_done = threading.Event(), threading.Event()
 
     def __enter__(self) -> Self:
+        self._store.requeue(blameless=False)
         try:
             self._pools[0].check()
         except BaseException:
@@ -74,7 +75,6 @@ class Judges:
 
     def _recover(self) -> None:
         """A job's last start is made alone, so that no other takes the blame with it."""
-        self._insisting(partial(self._store.requeue, blameless=False))
         while job := self._insisting(partial(self._store.claim, MOST_STARTS - 1)):
             self._do(job)
         self._suspects_done.set()

@@ -3,11 +3,14 @@
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+
+from fastapi import HTTPException
 
 from .schemas import come_back
 
 MINUTE = 60.0
+NO_ROOM = (429, 507)
 
 
 class Rate:
@@ -19,7 +22,7 @@ class Rate:
 
     @contextmanager
     def turn(self, client: str) -> Iterator[None]:
-        """A request that is refused, for whatever reason, is given its turn back."""
+        """A request that the server has no room for is given its turn back."""
         if not self._most:
             yield
             return
@@ -38,8 +41,8 @@ class Rate:
         self._turns.move_to_end(client)
         try:
             yield
-        except BaseException:
-            with suppress(ValueError):
+        except HTTPException as refusal:
+            if refusal.status_code in NO_ROOM and now in turns:
                 turns.remove(now)
             raise
 

@@ -4,7 +4,6 @@ import errno
 import ipaddress
 import logging
 import socket
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -144,7 +143,7 @@ def _sweeping(store: Store) -> Iterator[None]:
 
     def sweep() -> None:
         while not stopping.is_set():
-            with suppress(StorageError, sqlite3.OperationalError):  # a full disk; next time, then
+            with suppress(StorageError):  # a full disk; next time, then
                 store.remove_expired()
             stopping.wait(SWEEP_EVERY)
 

@@ -115,7 +115,7 @@ def session_routes(
 async def _written(write: Callable[..., Value], *arguments: Any) -> Value:
     try:
         return await asyncio.to_thread(write, *arguments)
-    except HousewrightError as error:
+    except (HousewrightError, OSError) as error:
         logging.getLogger("housewright").warning("%s", error)
         raise HTTPException(
             507,

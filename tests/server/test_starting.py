@@ -120,13 +120,13 @@ def test_a_token_rate_limits_and_expiry(tmp_path):
 
         server.http.headers.update({"Authorization": f"bearer {TOKEN}", "Host": "houses.example"})
         path = server.session()
-        assert server.post(path, {}).status_code == 400  # it takes no turn
-        polls = [server.submit(path, sill()) for _ in range(2)]
+        assert server.post(path, {}).status_code == 400  # it takes a turn too
+        poll = server.submit(path, sill())
         for refused in (server.post(path, {}), server.post("/v1/sessions", {"task_id": TASK})):
             assert refused.status_code == 429 and 50 < int(refused.headers["retry-after"]) <= 60
 
         eventually(lambda: server.post(path, {}).status_code == 410)
-        assert server.outcome(polls[0])["status"] == "complete"
+        assert server.outcome(poll)["status"] == "complete"
         assert server.post(f"/v1/sessions/{uuid.uuid4()}/submit", {}).status_code == 404
     assert not any(TOKEN.encode() in file.read_bytes() for file in tmp_path.glob("server.*"))
 

@@ -54,7 +54,7 @@ def is_gone(process):
 
 @linux_only
 def test_a_kill_loses_no_session_result_or_job_and_leaves_no_process(tmp_path, judged):
-    with running(tmp_path, *MOODY, "--max-queue", 3) as server:
+    with running(tmp_path, *MOODY, "--max-queue", 3, "--submissions-per-minute", 5) as server:
         path = server.session()
         early = server.submit(path, sill())
         verdict = server.outcome(early)
@@ -62,8 +62,9 @@ def test_a_kill_loses_no_session_result_or_job_and_leaves_no_process(tmp_path, j
         eventually(lambda: "Stuck" in judged())
         # The only judge is stuck, and requests are answered all the same.
         assert [server.get(poll).json()["status"] for poll in polls] == ["running", *["queued"] * 2]
-        refused = server.post(path, {"members": [sill()]})
-        assert (refused.status_code, refused.headers["retry-after"]) == (429, "2")
+        for _ in range(2):  # a full queue costs no turn, or the second wait would be a minute
+            refused = server.post(path, {"members": [sill()]})
+            assert (refused.status_code, refused.headers["retry-after"]) == (429, "2")
         family = server.family()
         server.process.kill()
         eventually(lambda: family and all(map(is_gone, family)))
