@@ -50,6 +50,7 @@ class JudgingBench:
         self._judge = self._tidying.enter_context(
             Judge(rule_set(judging.rules), judging.validator, judging.timeout, judging.program)
         )
+        gc.freeze()  # what is loaded by now stays, and need not be walked again
 
     def check(self) -> None:
         self._judge.check()

@@ -1,6 +1,7 @@
 """A submission as it waits in the queue: names and corners, parsed once."""
 
 from itertools import chain
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -8,15 +9,16 @@ import numpy as np
 from ..base.errors import FrameError, HousewrightError
 from ..base.formats import require_readable
 from ..base.limits import MEMBERS
-from ..validation.frame.frame import Frame, solid_frame
+from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.arrays import Floats
 from ..validation.frame.geometry.boxes import CORNER_SIGNS
-from ..validation.frame.geometry.fitting import box_corners
-from ..validation.frame.submission import FORMAT_VERSION
-from .bodies import MalformedError, Member, Submission, decode
+from ..validation.frame.submission import FORMAT_VERSION, frame_from_corners
+from .bodies import MalformedError, Member, Point, Submission, decode
 
 RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
 NUMBER = "<f8"
+
+Row = tuple[float, float, float, float]
 
 
 class EmptyError(HousewrightError):
@@ -49,8 +51,7 @@ def pack(body: bytes) -> bytes:
 def unpack(packed: bytes) -> Frame:
     house = msgspec.msgpack.decode(packed, type=_Packed)
     corners = np.frombuffer(house.corners, NUMBER).reshape(-1, 8, 3)
-    with np.errstate(all="ignore"):
-        frame = solid_frame(house.names, box_corners(corners), oriented=house.oriented)
+    frame = frame_from_corners(house.names, corners, house.oriented)
     if not len(frame):
         raise FrameError(" ".join(["No member is left to judge.", *frame.warnings]))
     return frame
@@ -59,12 +60,17 @@ def unpack(packed: bytes) -> Frame:
 def _corners(member: Member) -> Floats:
     """DreamHouse's server reads no corners, so a client that was written for it may send none."""
     name = repr(member.name[:100])
-    if not member.dimensions or not (member.matrix_world or member.location):
+    try:
+        size = _parsed(member.dimensions, Point)
+        if rows := _parsed(member.matrix_world, tuple[Row, Row, Row, Row] | None):
+            matrix = np.array(rows)
+        else:
+            matrix = np.c_[np.eye(3), _parsed(member.location, Point)]
+    except (ValueError, msgspec.DecodeError):
         raise MalformedError(
-            f"The member {name} needs bbox_world_corners, or else dimensions with a "
-            "matrix_world or a location."
-        )
-    matrix = np.array(member.matrix_world or np.c_[np.eye(3), member.location])
+            f"The member {name} needs bbox_world_corners, or else three dimensions with a "
+            "4 × 4 matrix_world or a location."
+        ) from None
     turn, centre = matrix[:3, :3], matrix[:3, 3]
     with np.errstate(all="ignore"):
         if not np.allclose(turn.T @ turn, np.eye(3), atol=RIGID):
@@ -72,4 +78,8 @@ def _corners(member: Member) -> Floats:
                 f"The member {name} has a scale in its matrix_world, which its dimensions may "
                 "or may not include. Send its bbox_world_corners."
             )
-        return centre + (CORNER_SIGNS * member.dimensions / 2) @ turn.T
+        return centre + (CORNER_SIGNS * size / 2) @ turn.T
+
+
+def _parsed(field: msgspec.Raw, kind: Any) -> Any:
+    return msgspec.json.decode(field or b"null", type=kind)

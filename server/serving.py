@@ -1,6 +1,7 @@
 """Starts the server's parts in the order that fails soonest, and stops them in reverse."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import socket
@@ -60,6 +61,7 @@ class Ready:
     listener: socket.socket
 
     def serve(self) -> None:
+        gc.freeze()  # or each full collection walks all of FastAPI, and requests wait
         self.web.run([self.listener])
 
 

@@ -104,6 +104,7 @@ SCALED = [[2, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
         ({"members": [sill(), {"name": 3}]}, 422, "members[1].name"),
         ({"members": [{"name": "A", "bbox_world_corners": [[0, 0, 0]]}]}, 422, "length >= 8"),
         ({"members": [{"name": "A"}]}, 422, "'A' needs bbox_world_corners"),
+        ({"members": [{"name": "A", "dimensions": [1, 1], "location": "here"}]}, 422, "three dimensions"),
         ({"members": [{"name": "A", "dimensions": [1, 1, 1], "matrix_world": SCALED}]}, 422, "scale"),
         ({"members": [sill() | {"location": [math.nan] * 3}]}, 422, "NaN"),
         ({"members": [sill("\ud800")]}, 422, "not JSON"),
