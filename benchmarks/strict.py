@@ -1,10 +1,8 @@
-"""Runs `strict` on the builder's houses, and times it: `python benchmarks/strict.py [COUNT]`."""
+"""Runs `strict` on the builder's houses: `python benchmarks/strict.py [COUNT]`."""
 
 import sys
-import time
 from random import Random
 
-import numpy as np
 from housewright.builder.framing import frame_house
 from housewright.builder.styles import STYLES
 from housewright.builder.timbers import as_frame
@@ -15,20 +13,14 @@ from housewright.validation.frame.strict import STRICT
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 260
-    passed, lost, timed = 0, 0.0, []
+    passed, lost = 0, 0.0
     for seed in range(count):
         style, complexity = STYLES[seed % len(STYLES)], seed // len(STYLES) % 5 + 1
         house = random_house(style, complexity, Random(seed))
         frame, task = as_frame(frame_house(house)), task_for("random", style, house, complexity)
-        start = time.process_time()
         verdict = judge(frame, STRICT, task.id, task.constraints)
-        timed.append((len(frame), time.process_time() - start))
         passed += verdict.all_passed
         lost = max(lost, abs(verdict.loads.reactions / verdict.loads.applied - 1))
         for finding in verdict.findings:
             print(f"Seed {seed}, {style.name}, {finding.test}: {finding.message}")
     print(f"{passed} of {count} pass. Reactions differ from the load by at most {lost:.4%}.")
-    for low, high in ((900, 1100), (1800, 2200)):
-        if seconds := [each for members, each in timed if low <= members <= high]:
-            median = np.median(seconds) * 1000
-            print(f"{len(seconds)} houses of {low} to {high} members: {median:.0f} ms of CPU")

@@ -34,7 +34,7 @@ class Outline:
 
 
 def outline_of_cells(marked: Mask) -> Outline:
-    """Around what is marked on a grid of CELLS a side."""
+    """Around what is marked on a grid of at most CELLS a side."""
     body = _filled(marked)
     rows, columns = body.sum(axis=1), body.sum(axis=0)
     steps = np.arange(-HALF_FIELD, HALF_FIELD, 1 / SAMPLES)

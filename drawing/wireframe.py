@@ -43,20 +43,20 @@ class Wireframe:
 
 def _traced(corners: Floats) -> Mask:
     """The cells that the edges cross, for corners given as (x or y, corner, member)."""
-    marked = np.zeros((CELLS, CELLS), bool)
     if not corners.size:
-        return marked
+        return np.zeros((CELLS, CELLS), bool)
     corners = corners - corners.min(axis=(1, 2), keepdims=True)
-    x, y = (corners * ((CELLS - 0.01) / max(corners.max(), 1e-12))).astype(np.int64)
-    # Most edges of a house fall on another's cells, and are traced once.
-    cells = y * CELLS + x
+    x, y = (corners * ((CELLS - 0.01) / max(corners.max(), 1e-12))).astype(np.int32)
+    marked, cells = np.zeros((y.max() + 1, CELLS), bool), y * CELLS + x
     marked.ravel()[cells] = True
-    start, end = np.divmod(np.unique(cells[EDGES[:, 0]] * CELLS**2 + cells[EDGES[:, 1]]), CELLS**2)
-    first = np.array(np.divmod(start, CELLS))
-    way = np.array(np.divmod(end, CELLS)) - first
-    length = np.abs(way).max(axis=0)
+    # Most edges of a house have no cell between their ends, or fall on another's cells.
+    one, other = EDGES.T
+    long = np.maximum(np.abs(x[one] - x[other]), np.abs(y[one] - y[other])) > 1
+    edges = (cells[one].astype(np.int64) * CELLS**2 + cells[other]).take(np.flatnonzero(long))
+    first, last = (np.array(np.divmod(end, CELLS)) for end in np.divmod(np.unique(edges), CELLS**2))
+    length = np.abs(last - first).max(axis=0)
     step = counting(length)[1].astype(np.float32)
-    pace, first = (way / np.maximum(length, 1)).astype(np.float32), (first + 0.5).astype(np.float32)
+    pace, first = ((last - first) / length).astype(np.float32), (first + 0.5).astype(np.float32)
     rows, columns = (first.repeat(length, 1) + pace.repeat(length, 1) * step).astype(np.int32)
     marked.ravel()[rows * CELLS + columns] = True
-    return marked
+    return marked[:, : x.max() + 1]

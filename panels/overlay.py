@@ -21,6 +21,10 @@ TICK = 0.12  # m
 _handles: list[Any] = []
 
 
+def _is_shown() -> bool:
+    return bool(state().track == "frame" and bpy.context.space_data.overlay.show_overlays)
+
+
 def _marks() -> list[dict[str, Any]]:
     verdict, snapshot = watcher.verdict(), watcher.sight().snapshot
     if state().colour == "LOAD" and loads_in(verdict):  # their yellow would read as a band
@@ -37,7 +41,7 @@ def _marks() -> list[dict[str, Any]]:
 
 def _draw_in_space() -> None:
     view = bpy.context.space_data
-    if not (view.overlay.show_overlays and (state().verdict or state().show_footprint)):
+    if not (_is_shown() and (state().verdict or state().show_footprint)):
         return
     sight = watcher.sight()
     if not (shapes := sight.shapes):
@@ -63,7 +67,7 @@ def _segments(points: list[Any]) -> list[Any]:
 
 def _draw_labels() -> None:
     context: Any = bpy.context
-    if not (context.space_data.overlay.show_overlays and state().verdict):
+    if not (_is_shown() and state().verdict):
         return
     blf.size(0, LABEL_POINTS * context.preferences.system.ui_scale)
     blf.color(0, *MARK)

@@ -1,6 +1,7 @@
 """Watches the scene for edits, and keeps what the panels and the overlay show up to date."""
 
 import json
+import time
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
     from ..harness.sidebar.judging import Snapshot
     from ..validation.frame.inspection import MemberReport
 
-DELAY = 0.15  # s; while a member is dragged, at most one look in this time
+# An edit is looked at at once. Blender then has this long to itself, or as long as the look took,
+# so that dragging a member stays smooth.
+REST = 0.15  # s
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Sight:
 
     edited: bool = True
     looking: bool = False
+    rests_until: float = 0.0
     about: tuple[Any, ...] = ()  # what the snapshot depends on, edits aside
     active: str = ""
     snapshot: "Snapshot | None" = None
@@ -55,23 +59,26 @@ def sight() -> Sight:
 
 
 def look() -> None:
+    if state().track != "frame":
+        return
     if not (state().verdict or state().show_footprint or _sight.snapshot):
         _mark_seen()
         return
     from ..harness.sidebar import judging
-    from ..scene.export import object_name
+    from ..scene.export import objects_of
     from ..validation.frame.inspection import inspect
     from . import shapes
 
-    _sight.shapes = shapes
+    _sight.shapes, start = shapes, time.monotonic()
     _sight.looking, _sight.error, _sight.member = True, "", None
     try:
         if _sight.edited or _sight.about != _about():
             _sight.snapshot, _sight.drawings, _sight.watched = None, {}, None
             if snapshot := judging.snapshot():
-                owners = (bpy.data.objects.get(object_name(name)) for name in snapshot.frame.names)
                 _sight.snapshot = snapshot
-                _sight.watched = {each.session_uid for each in owners if each}
+                _sight.watched = {
+                    each.session_uid for each in objects_of(snapshot.frame.names) if each
+                }
         if _sight.snapshot and (active := _active()):
             own = (f"{active}#", f"{active}/")
             names = [
@@ -87,6 +94,8 @@ def look() -> None:
         bpy.context.view_layer.update()  # so that our own reading is not taken for an edit
         _sight.looking = False
         _mark_seen()
+        end = time.monotonic()
+        _sight.rests_until = end + max(REST, end - start)
     redraw()
 
 
@@ -109,8 +118,8 @@ def _active() -> str:
 
 
 def _schedule() -> None:
-    if not bpy.app.timers.is_registered(look):
-        bpy.app.timers.register(look, first_interval=DELAY)
+    if state().track == "frame" and not bpy.app.timers.is_registered(look):
+        bpy.app.timers.register(look, first_interval=max(_sight.rests_until - time.monotonic(), 0))
 
 
 @persistent

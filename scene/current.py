@@ -8,7 +8,7 @@ import bpy
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.boxes import FACES
 from . import stage
-from .export import export_frame, is_default_cube, object_name
+from .export import export_frame, is_default_cube, objects_of
 from .undo import viewports
 
 # A collection's name when it was added. One that is renamed or copied becomes the user's.
@@ -48,8 +48,8 @@ def select(members: list[str]) -> int:
     """Selects the objects that these members came from, and returns how many there are."""
     stage.leave_edit_mode()
     layer = bpy.context.view_layer
-    names = {object_name(member) for member in members}
-    chosen = [each for each in layer.objects if each.name in names]
+    owners = set(objects_of(members))
+    chosen = [each for each in layer.objects if each in owners]
     stage.deselect_all()
     for each in chosen:
         each.select_set(True)

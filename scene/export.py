@@ -30,10 +30,13 @@ def export_frame(
     return solid_frame(names, boxes[np.array(order, int)], warnings=tuple(warnings))
 
 
-def object_name(member: str) -> str:
-    """The object that a member came from: `Joists#3` from `Joists`, `Wing/Stud` from `Wing`."""
-    candidates = (member, member.rpartition("#")[0], member.partition("/")[0])
-    return next((name for name in candidates if name in bpy.data.objects), member)
+def objects_of(members: Iterable[str]) -> list[Any]:
+    """Where each came from, or None: `Joists#3` from `Joists`, `Wing/Stud` from `Wing`."""
+    find = dict(bpy.context.scene.objects.items()).get  # Blender's own look-up goes through all
+    return [
+        find(name) or find(name.rpartition("#")[0]) or find(name.partition("/")[0])
+        for name in members
+    ]
 
 
 def is_default_cube(candidate: Any) -> bool:

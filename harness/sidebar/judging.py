@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from ...base.errors import HousewrightError, RulesError
 from ...scene import current
+from ...scene.export import objects_of
 from ...scene.properties import FORMAT_VERSION, state
 from ...taskpack.frame.task import Task
 from ...validation.frame.analysis.structure import Structure
@@ -57,10 +58,15 @@ class Snapshot:
         return analyse(self.frame, chosen_rules(), self.task.constraints if self.task else None)
 
 
+# By the scene's `judged`, so that the look that follows a verdict does not analyse it again.
+_last_judged: dict[str, Snapshot] = {}
+
+
 def validate(judged: Judged | None = None, warnings: tuple[str, ...] = ()) -> Verdict:
     judged = judged or _chosen()
+    judged.fingerprint = _fingerprint(frame := _members(judged))
     try:
-        return _judge(judged, Snapshot(_members(judged), False, judged.task_id), warnings)
+        return _judge(judged, Snapshot(frame, False, judged.task_id), warnings)
     except RulesError:
         state().verdict = ""  # an earlier pass must not stand for this one
         raise
@@ -77,9 +83,12 @@ def snapshot() -> Snapshot | None:
         return None
     judged = Judged.model_validate_json(state().judged)
     frame = judged.frame()
-    stale = _fingerprint(frame) != judged.fingerprint
+    stale = (fingerprint := _fingerprint(frame)) != judged.fingerprint
+    if not stale and (known := _last_judged.get(state().judged)):
+        return known
     now = Snapshot(frame, stale and not (state().live and len(frame)), judged.task_id)
     if stale and not now.stale:
+        judged.fingerprint = fingerprint
         _judge(judged, now, ())
     return now
 
@@ -99,8 +108,10 @@ def select_finding(index: int) -> int:
             f"There is no finding {index}: the last verdict has {len(findings)}."
         )
     state().finding = index
-    judged = Judged.model_validate_json(state().judged)
-    return current.select(names_now(findings[index].members, judged, judged.frame()))
+    if not all(objects_of(names := findings[index].members)):
+        judged = Judged.model_validate_json(state().judged)
+        names = names_now(names, judged, judged.frame())
+    return current.select(names)
 
 
 def step_finding(step: int) -> int:
@@ -175,11 +186,14 @@ def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
         verdict = judge.verdict(frame, now.task, analysed, views)
     verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
     blamed = {name for finding in verdict.findings for name in finding.members}
-    places = zip(frame.names, frame.boxes.centres.round(4).tolist(), strict=True)
-    judged.centres = {name: tuple(centre) for name, centre in places if name in blamed}
-    judged.fingerprint = _fingerprint(frame)
+    centres = frame.boxes.centres.round(4)
+    judged.centres = {
+        name: tuple(centres[i].tolist()) for i, name in enumerate(frame.names) if name in blamed
+    }
     shown = state()
     shown.verdict, shown.judged = verdict.model_dump_json(), judged.model_dump_json()
+    _last_judged.clear()
+    _last_judged[shown.judged] = now
     shown.format_version, shown.feedback = FORMAT_VERSION, ""
     shown.finding = min(max(shown.finding, 0), len(verdict.findings) - 1)
     return verdict

@@ -54,6 +54,28 @@ def test_only_edits_to_members_make_the_watcher_look(bpy, example, look):
         assert sight.edited == is_edit
 
 
+def test_the_look_after_a_verdict_analyses_nothing_again(bpy, example, look, monkeypatch):
+    monkeypatch.setattr("housewright.harness.sidebar.judging.analyse", None)
+    assert look().member.name == "FloorJoist_08"
+
+
+def test_going_to_a_finding_reads_no_mesh(bpy, example, monkeypatch):
+    monkeypatch.setattr("housewright.scene.current.export_frame", None)
+    bpy.ops.object.select_all(action="DESELECT")
+    bpy.ops.housewright.select_finding(index=1)
+    assert selected(bpy) == ["FloorJoist_08"]
+
+
+def test_the_watcher_rests_on_another_track_and_then_catches_up(bpy, example, look):
+    state(bpy).live, state(bpy).track = True, "layout"
+    deepen_the_joist(bpy)
+    look()
+    assert not verdict(bpy)["all_passed"]
+    state(bpy).track = "frame"
+    look()
+    assert verdict(bpy)["all_passed"]
+
+
 def test_looking_at_hidden_members_is_no_edit(bpy, example, look):
     bpy.data.objects["Stud_01"].hide_viewport = True
     assert not look().snapshot.stale

@@ -6,12 +6,12 @@ from itertools import product
 
 import numpy as np
 
-from ....base.wording import natural_order
 from ..frame import Frame
 from ..geometry.arrays import Floats, Indices, Mask, dot, marked, unit
 from ..geometry.boxes import Boxes
-from ..roles import SLOPED, UPRIGHTS, Role, roles_of, words
+from ..roles import SLOPED, UPRIGHTS, Role, roles_of
 from ..thresholds import SLACK, Limits
+from .naming import read_names, stacks
 
 LEVEL = math.sin(math.radians(5))
 PLUMB = math.cos(math.radians(15))
@@ -26,11 +26,8 @@ class Members:
     """
 
     def __init__(self, frame: Frame, limits: Limits) -> None:
-        phrases: dict[tuple[str, ...], int] = {}  # a house has a few dozen, numbers aside
-        phrase = np.array(
-            [phrases.setdefault(words(name), len(phrases)) for name in frame.names], int
-        )
-        order, stack = _stacks(frame, phrase)
+        order, self._phrases, phrase = read_names(frame.names)
+        stack = stacks(frame.boxes[order], phrase[order])
         # The names of each member and of its exact copies, which share its fate but add nothing.
         self._copy_count = np.bincount(stack)
         self.copies: list[list[str]] = [[] for _ in range(len(self._copy_count))]
@@ -38,7 +35,7 @@ class Members:
             self.copies[its].append(frame.names[i])
         self.names = [copies[0] for copies in self.copies]
         order = order[np.unique(stack, return_index=True)[1]]
-        self._phrases, self._phrase = list(phrases), phrase[order]
+        self._phrase = phrase[order]
         self._parallel = math.cos(math.radians(limits.parallel_degrees))
         world = frame.boxes[order]
         self.roles = _roles(self._phrases, self._phrase, world)
@@ -100,21 +97,6 @@ class Members:
     def bearers(self) -> Mask:
         """Members whose name says that they are there to carry others across a span."""
         return self.girders | self.are(Role.SILL, Role.HEADER, Role.PLATE, Role.PURLIN)
-
-
-def _stacks(frame: Frame, phrase: Indices) -> tuple[Indices, Indices]:
-    """The frame's rows in name order, and the stack of each, numbered as they first appear.
-
-    A stack has members of one name and shape in one place, as when a script runs twice.
-    """
-    edges = frame.boxes.axes * frame.boxes.half[:, :, None]
-    shape = (edges.transpose(0, 2, 1) @ edges).reshape(-1, 9)  # the same for any order of axes
-    keys = list(map(natural_order, frame.names))
-    order = np.array(sorted(range(len(frame)), key=keys.__getitem__), int)
-    places = np.c_[frame.boxes.centres, shape, phrase][order].round(6) + 0.0
-    stacks: dict[bytes, int] = {}
-    as_bytes = places.view(f"V{places.itemsize * places.shape[1]}").ravel().tolist()
-    return order, np.array([stacks.setdefault(place, len(stacks)) for place in as_bytes], int)
 
 
 def _roles(phrases: list[tuple[str, ...]], phrase: Indices, boxes: Boxes) -> Indices:

@@ -89,14 +89,15 @@ def group_best(groups: Indices, scores: Floats) -> Indices:
 def counting(counts: Indices) -> tuple[Indices, Indices]:
     """Each row repeated `counts` times, and 0, 1, 2 … along each repeat."""
     rows = np.repeat(np.arange(len(counts)), counts)
-    return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts).repeat(counts)
 
 
 def matching(left: Indices, right: Indices) -> tuple[Indices, Indices]:
     """Every (i, j) with left[i] == right[j]: an inner join."""
     order = np.argsort(right, kind="stable")
-    first = np.searchsorted(right[order], left, "left")
-    counts = np.searchsorted(right[order], left, "right") - first
+    right = right[order]
+    first = right.searchsorted(left, "left")
+    counts = right.searchsorted(left, "right") - first
     if counts.sum() > MOST_ROWS + MOST_ROWS_A_ROW * len(left):
         raise FrameError(PILED)
     rows, step = counting(counts)
