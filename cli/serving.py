@@ -43,7 +43,13 @@ def add_commands(commands: shared.Commands) -> None:
         metavar="N",
         help="unfinished jobs, past which a submission gets 429 (default: 1000)",
     )
-    add("--session-hours", type=_hours, default=48.0, metavar="H", help="(default: 48)")
+    add(
+        "--session-hours",
+        type=_hours,
+        default=48.0,
+        metavar="H",
+        help="a session's life (default: 48)",
+    )
     for what, default in (("sessions", 5), ("submissions", 10)):
         add(
             f"--{what}-per-minute",

@@ -107,7 +107,7 @@ class Judges:
         if self._stopping.is_set():
             raise Halted
         pool.call("prepare", job.task_id)  # a process's start is not the submission's time
-        alarm = threading.Timer(self._patience, pool.close)
+        alarm = threading.Timer(min(self._patience, threading.TIMEOUT_MAX), pool.close)
         started = time.monotonic()
         alarm.start()
         try:

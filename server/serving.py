@@ -1,8 +1,6 @@
 """Starts the server's parts in the order that fails soonest, and stops them in reverse."""
 
-import errno
 import gc
-import ipaddress
 import logging
 import socket
 import threading
@@ -26,6 +24,7 @@ from .bench import Judging
 from .database import Database, StorageError
 from .intake import Intake
 from .judges import Judges
+from .listening import listen, resolve
 from .session_routes import Quotas, session_routes
 from .store import Store
 
@@ -71,24 +70,18 @@ def prepared(options: Options, judging: Judging) -> Iterator[Ready]:
     _ = MEMBERS.value, SCRIPT_MEMORY.value  # a bad setting is told now, not to a client
     rules, catalog = rule_set(judging.rules), Catalog(judging.pack)
     with ExitStack() as stack:
-        with _explaining(options):
-            family, address = _resolve(options.host, options.port)
-        loopback = ipaddress.ip_address(address[0]).is_loopback
-        access = choose_access(options.host, loopback, options.token_file, options.no_token)
-        with _explaining(options):
-            listener = stack.enter_context(socket.create_server(address, family=family))
-        # asyncio would set this itself, had the socket been told its protocol.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = resolve(options.host, options.port)
+        access = choose_access(options.host, address.loopback, options.token_file, options.no_token)
+        listener = stack.enter_context(listen(address))
         host, port = listener.getsockname()[:2]
         file = options.database or cache_folder() / "server" / f"port-{port}.sqlite3"
         database = stack.enter_context(closing(Database(file)))
         store = Store(database)
-        if unfinished := store.unfinished():
-            logging.getLogger("housewright").info("Resuming %s.", counted(unfinished, "job"))
+        _check_resumable(store, catalog, database.path)
         intake = stack.enter_context(closing(Intake()))
         judges = stack.enter_context(Judges(store, judging, options.workers or usable_cores()))
         stack.enter_context(_sweeping(store))
-        sessions = session_routes(catalog, store, judges, intake, quotas(options, loopback))
+        sessions = session_routes(catalog, store, judges, intake, quotas(options, address.loopback))
         config = uvicorn.Config(
             make_app(catalog, rules, sessions, access),
             log_config=None,
@@ -115,28 +108,18 @@ def quotas(options: Options, loopback: bool) -> Quotas:
     )
 
 
-def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
-    """IPv4 first, since `localhost` is both and clients are told 127.0.0.1."""
-    found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
-    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-    return family, (str(address[0]), port)
-
-
-@contextmanager
-def _explaining(options: Options) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None)
-        if number == errno.EADDRINUSE:
-            fault = "it is in use. Stop what listens there, or choose another --port"
-        elif number == errno.EACCES:
-            fault = "that is not permitted. Choose another --port, of 1024 or more"
-        else:
-            fault = "that is no address of this machine. Check --host"
-        raise HousewrightError(
-            f"Cannot listen on port {options.port} of {options.host!r}: {fault}."
-        ) from None
+def _check_resumable(store: Store, catalog: Catalog, database: Path) -> None:
+    """A restart without its --pack must not fail the jobs that were accepted."""
+    for task_id in store.awaited_tasks():
+        try:
+            catalog.task(task_id)
+        except HousewrightError:
+            raise HousewrightError(
+                f"{database} holds unfinished jobs of the task {task_id}, which this server cannot "
+                "find. Start it with the same tasks as before, or with another --database."
+            ) from None
+    if unfinished := store.unfinished():
+        logging.getLogger("housewright").info("Resuming %s.", counted(unfinished, "job"))
 
 
 @contextmanager

@@ -91,6 +91,13 @@ class Store:
     def unfinished(self) -> int:
         return self._database.read("SELECT count(*) FROM queue")[0][0]
 
+    def awaited_tasks(self) -> list[str]:
+        rows = self._database.read(
+            "SELECT DISTINCT task_id FROM queue CROSS JOIN jobs USING (number) "
+            "CROSS JOIN sessions USING (session_id)"
+        )
+        return [task_id for (task_id,) in rows]
+
     def claim(self, least_starts: int = 0) -> Job | None:
         """The oldest job that waits, which is now running."""
         with self._database.changing(durable=False) as tables:

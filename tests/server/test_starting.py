@@ -12,6 +12,7 @@ import pytest
 from housewright.cli.main import main
 from housewright.server.database import Database
 from housewright.server.serving import quotas
+from housewright.server.store import Store
 from housewright.taskpack.frame.catalog import OFFICIAL_PACK
 from housewright.taskpack.frame.dhpack import write_pack
 from housewright.taskpack.frame.starter import Starter
@@ -69,10 +70,18 @@ def test_a_database_that_is_newer_or_not_ours_is_left_alone(refusal, tmp_path):
         assert (tmp_path / name).read_bytes() == before
 
 
+def test_a_restart_without_the_pack_keeps_its_jobs(refusal, tmp_path):
+    with closing(Database(tmp_path / "one.db")) as database:
+        store = Store(database)
+        store.accept(store.open_session("AB_1", "local", "oneshot", 60).session_id, b"house", 1)
+    assert "unfinished jobs of the task AB_1" in refusal("--database", "one.db")
+
+
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
         (["--host", "0.0.0.0"], "needs a token"),  # it is refused before it listens
+        (["--host", "a..b"], "Check --host"),  # it is refused before any look-up
         (["--token-file", "missing.txt"], "Cannot read missing.txt"),
         (["--port", "70000"], "from 0 to 65,535"),
         (["--session-hours", "nan"], "positive number of hours"),
