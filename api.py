@@ -26,22 +26,28 @@ from .harness.frame.settings import settings_for
 from .harness.frame.sources import FrameReader, save_submission
 from .harness.frame.summary import Summary
 from .harness.frame.track import FrameTrack
+from .harness.layout.running import LayoutRun, get_test_cases, layout_run, layout_score
 from .harness.report import try_report, write_report
 from .harness.workshop import Workshop, workshop_in_process
 from .taskpack.frame.catalog import Catalog, task_and_views
 from .taskpack.frame.choosing import chosen_tasks
 from .taskpack.frame.task import Task
+from .taskpack.layout.case import LayoutCase
 from .validation.frame.own_checks import Member
 from .validation.frame.rule_sets import rule_set
 from .validation.frame.rules import RuleSet
 from .validation.frame.verdict import Finding, Verdict
+from .validation.layout.score import PlanScore
 
 __all__ = [
     "Batch",
     "Comparison",
     "Finding",
     "HousewrightError",
+    "LayoutCase",
+    "LayoutRun",
     "Member",
+    "PlanScore",
     "Rescoring",
     "RuleSet",
     "Run",
@@ -53,6 +59,9 @@ __all__ = [
     "compare",
     "export",
     "get_task",
+    "get_test_cases",
+    "layout_run",
+    "layout_score",
     "list_tasks",
     "report",
     "rescore",

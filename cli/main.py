@@ -17,6 +17,7 @@ from . import (
     comparing,
     installing,
     judging,
+    layout,
     mock,
     packs,
     reporting,
@@ -87,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         judging,
         comparing,
         reporting,
+        layout,
         serving,
         mock,
     ):

@@ -72,7 +72,11 @@ def report_text(page: Path) -> str:
     """The leaderboard of a report that has been written, its notes, and where it lies."""
     data = read_json(page.with_suffix(".json"))
     lines = []
-    for group in data["groups"]:
+    if data.get("track") == "layout":
+        from .layout import leaderboard_text
+
+        lines = [leaderboard_text(data["leaderboard"]), ""]
+    for group in data.get("groups", []):
         rows = [("agent", "scored", "structural pass, %", "likeness", "joint pass, %")]
         rows += [
             (

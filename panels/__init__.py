@@ -2,9 +2,21 @@
 
 import bpy
 
-from . import agent, attempts, member, overlay, results, setup, task, task_cache, track, watcher
+from . import (
+    agent,
+    attempts,
+    layout,
+    member,
+    overlay,
+    results,
+    setup,
+    task,
+    task_cache,
+    track,
+    watcher,
+)
 
-_MODULES = (track, task, agent, results, member, attempts, setup)
+_MODULES = (track, task, agent, results, member, attempts, layout, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
     [cls for module in _MODULES for cls in module.CLASSES]
 )

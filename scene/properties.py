@@ -14,6 +14,7 @@ from bpy.props import (
 )
 
 from . import trust
+from .layout.properties import HousewrightLayout
 
 FORMAT_VERSION = 1
 AGENTS = (
@@ -56,6 +57,8 @@ class HousewrightState(bpy.types.PropertyGroup):
             ("home", "Home", "Command a smart home through tools"),
         ],
     )
+
+    layout: PointerProperty(type=HousewrightLayout)
 
     task_id: StringProperty(name="Task")
     show_footprint: BoolProperty(
@@ -161,7 +164,9 @@ class HousewrightState(bpy.types.PropertyGroup):
     shown_attempt: StringProperty()
 
 
-_register, _unregister = bpy.utils.register_classes_factory((HousewrightAttempt, HousewrightState))
+_register, _unregister = bpy.utils.register_classes_factory(
+    (HousewrightAttempt, HousewrightLayout, HousewrightState)
+)
 
 
 def register() -> None:

@@ -20,6 +20,7 @@ from ..frame.builtin import baseline, stub
 from . import errors, formats
 from .faults import BREAKS, ERRORS, RESULTS, check, draw, spoil
 from .hearing import question_in, token_limit
+from .layout import asks_for_a_plan, plan_reply
 
 MODEL = "mock"
 CHARACTERS_A_TOKEN = 4
@@ -108,6 +109,8 @@ class MockModel(ThreadingHTTPServer):
         if self.replies:
             reply = self.replies[min(turn, len(self.replies) - 1)]
             return Reply(reply) if isinstance(reply, str) else reply
+        if asks_for_a_plan(question):
+            return plan_reply(question)
         script = (baseline if turn else stub)(question).text
         return Reply(f"Here is the script.\n\n```python\n{script}```\n")
 

@@ -8,13 +8,16 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
 from ...validation.layout.geometry import Array, Stretch, polygons, shrunk
-from ...validation.layout.plan import Door, Point
+from ...validation.layout.plan import Door, Point, Room
+from ...validation.layout.room_types import in_words, squashed, type_of
 from ...validation.layout.survey import Survey
 
 LINING = 0.07  # m of wall that each room draws inside its outline
 LEAF = 0.8  # m
 ARC_STEPS = 8
+LETTER_WIDTH = 0.6  # of a letter's height
 GAP = 2.0  # m between levels, which are laid side by side
+PASSAGES = ("Hallway", "Entry", "Stairs", "Closet", "Toilet")  # no place for a leaf
 FAMILIES = {
     "day": "LivingRoom DiningRoom FamilyRoom MediaRoom GameRoom Bar",
     "food": "Kitchen Pantry",
@@ -29,7 +32,7 @@ COLOURS |= {"work": "#dccbec", "outdoor": "#cbe5b9", "other": "#e4e2dd"}
 
 @dataclass(frozen=True)
 class Doorway:
-    level: int
+    room: str  # that it opens into
     gap: BaseGeometry  # what it takes out of the walls
     swing: list[Point]  # the hinge, the open leaf's tip, and the arc from there; none if open
 
@@ -38,25 +41,42 @@ def colour_of(kind: str) -> str:
     return COLOURS[next((f for f, kinds in FAMILIES.items() if kind in kinds.split()), "other")]
 
 
+def inner_first(survey: Survey, one: str, other: str) -> tuple[str, str]:
+    """A leaf swings away from a hall, and else into the smaller room."""
+    first, second = sorted(
+        (one, other),
+        key=lambda id: (survey.types[id] in PASSAGES, round(survey.rooms[id].shape.area, 2), id),
+    )
+    return first, second
+
+
 def doorways(survey: Survey) -> list[Doorway]:
     """Of the doors that have a wall to stand in."""
     found = []
     for door in filter(survey.is_passable, survey.plan.doors):
-        # A leaf swings away from a hall, and into the home.
-        is_turned = door.to and survey.types[door.room] in ("Hallway", "Entry", "LivingRoom")
-        into, other = (door.to, door.room) if door.to and is_turned else (door.room, door.to)
-        level, wall = survey.rooms[into].level, survey.wall(into, other)
+        into, other = inner_first(survey, door.room, door.to) if door.to else (door.room, None)
+        wall = survey.wall(into, other)
         if door.is_open:
-            found += [Doorway(level, _gap(each, LINING, each.length - LINING), []) for each in wall]
+            found += [Doorway(into, _gap(each, LINING, each.length - LINING), []) for each in wall]
         elif wall:
-            found.append(_hung(door, wall, level))
+            found.append(_hung(door, wall, into))
     return found
 
 
 def walls_of(survey: Survey, id: str, gaps: list[Doorway]) -> BaseGeometry:
     room = survey.rooms[id]
-    cut = shapely.union_all([each.gap for each in gaps if each.level == room.level])
-    return room.shape - shrunk(room.shape, LINING) - cut
+    cut = shapely.union_all(
+        [each.gap for each in gaps if survey.rooms[each.room].level == room.level]
+    )
+    stretches = (each for other in survey.rooms for each in survey.wall(id, other))
+    # Its half of each wall that the plan gives a thickness.
+    cores = [
+        _strip(s, 0, s.length, LINING / 2, -s.thickness / 2)
+        for s in stretches
+        if s.thickness > 0.01
+    ]
+    walls = shapely.union_all([room.shape - shrunk(room.shape, LINING), *cores]) - cut
+    return shapely.MultiPolygon([part for part in polygons(walls) if part.area > 2 * LINING**2])
 
 
 def label_spot(survey: Survey, id: str) -> tuple[Point, float, float]:
@@ -74,6 +94,23 @@ def label_spot(survey: Survey, id: str) -> tuple[Point, float, float]:
     return (spot.x, spot.y), width, depth
 
 
+def name_lines(room: Room) -> list[str]:
+    """Its id, which findings use; and its type, unless the id says that."""
+    letters = squashed(room.id)
+    says_type = type_of(room.id) == type_of(room.type) or (
+        letters[3:] and letters in squashed(room.type)
+    )
+    return [room.id] if says_type else [room.id, in_words(room.type)]
+
+
+def lettering(lines: list[str], width: float, depth: float, most: float) -> tuple[float, bool]:
+    """The letter height that fits the floor, and whether the lines must run along y for that."""
+    long, tall = LETTER_WIDTH * max(map(len, lines)), 1.2 * len(lines)
+    width, depth = width - 4 * LINING, depth - 4 * LINING
+    level, turned = min(width / long, depth / tall, most), min(depth / long, width / tall, most)
+    return (turned, True) if level < 0.7 * turned else (level, False)
+
+
 def level_shifts(survey: Survey) -> dict[int, Point]:
     """What moves each level to its place in a row that starts at the origin."""
     shapes = [room.shape for room in survey.rooms.values()]
@@ -85,7 +122,15 @@ def level_shifts(survey: Survey) -> dict[int, Point]:
     return shifts
 
 
-def _hung(door: Door, wall: list[Stretch], level: int) -> Doorway:
+def extent(survey: Survey) -> Point:
+    """The width and the depth of that row."""
+    shifts = level_shifts(survey)
+    ends = [np.add(room.shape.bounds[2:], shifts[room.level]) for room in survey.rooms.values()]
+    width, depth = np.max(ends, axis=0)
+    return float(width), float(depth)
+
+
+def _hung(door: Door, wall: list[Stretch], into: str) -> Doorway:
     wide = [each for each in wall if each.length > LEAF + 2 * LINING]
     wide = wide or [max(wall, key=lambda each: each.length)]
     lines = [shapely.LineString([each.start, each.end]) for each in wide]
@@ -98,24 +143,24 @@ def _hung(door: Door, wall: list[Stretch], level: int) -> Doorway:
     stretch = wide[at]
     leaf = max(min(LEAF, stretch.length - 2 * LINING), LINING)
     start = max(min(middle - leaf / 2, stretch.length - LINING - leaf), LINING)
-    along, inward = _axes(stretch)
+    along, inward = axes(stretch)
     hinge = stretch.start + along * start + inward * LINING
     angles = np.linspace(np.pi / 2, 0, ARC_STEPS + 1)[:, None]
     arc = hinge + leaf * (np.cos(angles) * along + np.sin(angles) * inward)
     swing = [(float(x), float(y)) for x, y in (hinge, *arc)]
-    return Doorway(level, _gap(stretch, start, start + leaf), swing)
+    return Doorway(into, _gap(stretch, start, start + leaf), swing)
 
 
-def _axes(stretch: Stretch) -> tuple[Array, Array]:
+def axes(stretch: Stretch) -> tuple[Array, Array]:
     along = (stretch.end - stretch.start) / stretch.length
     return along, np.array([-along[1], along[0]])
 
 
 def _gap(stretch: Stretch, start: float, end: float) -> BaseGeometry:
-    along, inward = _axes(stretch)
-    reach = LINING * 1.2
-    corners = [
-        (s, d) for s in (start, max(start, end)) for d in (reach, -stretch.thickness - reach)
-    ]
-    points = [stretch.start + along * s + inward * d for s, d in corners]
-    return shapely.MultiPoint(points).convex_hull.buffer(0)
+    return _strip(stretch, start, max(start, end), LINING * 1.2, -stretch.thickness - LINING * 1.2)
+
+
+def _strip(stretch: Stretch, start: float, end: float, inner: float, outer: float) -> BaseGeometry:
+    along, inward = axes(stretch)
+    points = [stretch.start + along * s + inward * d for s in (start, end) for d in (inner, outer)]
+    return shapely.MultiPolygon(polygons(shapely.MultiPoint(points).convex_hull))

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...base.errors import HousewrightError
 from ...base.formats import require_readable
+from ...base.wording import encodable
 from ...validation.layout import values
 from ...validation.layout.truth import Truth
 from ...validation.layout.truth_reading import read_truth
@@ -55,7 +56,7 @@ def read_case(data: Any, default_id: str | None = None) -> LayoutCase:
         read_truth(table["groundtruth"])
         return LayoutCase(
             id,
-            brief.strip(),
+            encodable(brief.strip()),
             values.name(table.get("group", "own"), '"group"'),
             values.name(values.first(table, "title", "name", default=id), '"title"'),
             table["groundtruth"],

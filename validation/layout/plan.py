@@ -1,5 +1,6 @@
 """A floor plan, whichever format it came in. Lengths are metres."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +47,13 @@ class Plan:
         return self.declared_pairs is not None
 
     def to_json(self) -> dict[str, Any]:
-        """In our format, which a graph has not the geometry for."""
+        if self.declared_pairs is not None:
+            nodes = [
+                {"id": room.id, "type": room.type, "level": room.level, "area": room.declared_area}
+                for room in self.rooms
+            ]
+            edges = [{"from": a, "to": b} for a, b in sorted(map(sorted, self.declared_pairs))]
+            return {"format_version": FORMAT_VERSION, "nodes": nodes, "edges": edges}
         rooms = [
             {"id": room.id, "type": room.type, "level": room.level}
             | {"polygon": [list(corner) for corner in room.corners]}
@@ -58,3 +65,18 @@ class Plan:
             for door in self.doors
         ]
         return {"format_version": FORMAT_VERSION, "units": "m", "rooms": rooms, "doors": doors}
+
+    def to_text(self) -> str:
+        """A room or a door a line, to be edited by hand."""
+
+        def text(value: Any) -> str:
+            if not (isinstance(value, list) and value):
+                return json.dumps(value)
+            return (
+                "[\n"
+                + ",\n".join(f"    {json.dumps(v, ensure_ascii=False)}" for v in value)
+                + "\n  ]"
+            )
+
+        lines = (f'  "{key}": {text(value)}' for key, value in self.to_json().items())
+        return "{\n" + ",\n".join(lines) + "\n}\n"

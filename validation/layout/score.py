@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from ...base.wording import encodable
 from .thresholds import BANDS, RULES_VERSION, WEIGHTS
 
 FORMAT_VERSION = 1
@@ -58,3 +59,7 @@ def no_score(kind: str, message: str, fix: str = "") -> PlanScore:
     finding = PlanFinding(kind=kind, rooms=[], message=message, fix=fix, points=100)
     parts = dict.fromkeys(WEIGHTS, 0.0)
     return PlanScore(score=0, band=band_of(0), parts=parts, findings=[finding])
+
+
+def unusable(why: Exception) -> PlanScore:
+    return no_score("unusable", encodable(f"The plan cannot be scored. {why}"))

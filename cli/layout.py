@@ -1,0 +1,146 @@
+"""`layout list`, `layout score` and `layout run`."""
+
+import argparse
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+from . import options as shared
+from .pace import STOPPED, add_pace_options, paced
+from .terminal import DONE, INTERRUPTED, WIDTH, Terminal
+
+if TYPE_CHECKING:
+    from ..api import LayoutRun, PlanScore
+
+PLANS_SHOWN = 60
+AGENTS = "baseline (the default), a model, script:FILE or your file.py:NAME; repeat for more"
+
+
+def add_commands(commands: shared.Commands) -> None:
+    about = "Generate and score floor plans."
+    group = commands.add_parser("layout", help=about, description=about)
+    inner = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add_command(name: str, command: shared.Command, example: str) -> argparse.ArgumentParser:
+        parser = shared.add_command(inner, name, command, example)
+        parser.epilog = f"Example: housewright layout {name} {example}"
+        parser.add_argument(
+            "--cases", type=shared.path, metavar="PATH", help="a file or folder of your own cases"
+        )
+        return parser
+
+    add_command("list", list_cases, "--json")
+    add = add_command("score", score, "plan.json --test family_home_01").add_argument
+    add("plan", type=shared.path, metavar="PLAN", help="rooms, a graph, or a ProcTHOR house")
+    add("--test", metavar="ID", help="the case to score it against")
+    add("--truth", type=shared.path, metavar="FILE", help="your own ground truth, in its place")
+
+    parser = add_command("run", run, "--generate --agent baseline")
+    add = parser.add_argument
+    add("--generate", action="store_true", help="first ask for the plans that the folder lacks")
+    add("--agent", action="append", default=[], metavar="A", help=AGENTS)
+    add(
+        "--test",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="ID",
+        help="ids, patterns or groups (default: all)",
+    )
+    add(
+        "--output-dir",
+        type=shared.path,
+        default="runs/layout",
+        metavar="D",
+        help="what it holds is kept (default: runs/layout)",
+    )
+    add("--max-retries", type=int, default=1, metavar="N", help="attempts in all (default: 1)")
+    add("--samples", type=int, default=1, metavar="K", help="plans a case (default: 1)")
+    add_pace_options(parser)
+
+
+def list_cases(options: argparse.Namespace, out: Terminal) -> int:
+    """List the cases; with --json, their briefs and ground truths too."""
+    from ..taskpack.layout.catalog import load_cases
+
+    cases = load_cases(options.cases)
+    text = _table([(case.id, case.group, case.title) for case in cases])
+    out.report({"cases": [case.to_json() for case in cases], "total": len(cases)}, text)
+    return DONE
+
+
+def score(options: argparse.Namespace, out: Terminal) -> int:
+    """Score one plan against a case, or against your own ground truth."""
+    from ..harness.layout.running import layout_score
+
+    result = layout_score(options.plan, options.test, truth=options.truth, cases=options.cases)
+    out.report(result.model_dump(mode="json"), _score_text(result))
+    return DONE
+
+
+def run(options: argparse.Namespace, out: Terminal) -> int:
+    """Score the plans in a folder, and write a report. With --generate, ask an agent first."""
+    from ..harness.layout.running import layout_run
+
+    with paced(options, options.agent or ["baseline"]) as pace:
+        done = layout_run(
+            options.agent,
+            options.test,
+            generate=options.generate,
+            output_dir=options.output_dir,
+            cases=options.cases,
+            max_retries=options.max_retries,
+            samples=options.samples,
+            **pace,
+        )
+    stopped = done.batch.stopped if done.batch else None
+    data = {"leaderboard": done.leaderboard, "plans": done.plans, "notes": done.notes}
+    places = {"stopped": stopped, "output_dir": str(done.folder), "report": str(done.report)}
+    out.report(data | places, _run_text(done) + (f"\n{STOPPED[stopped]}" if stopped else ""))
+    return INTERRUPTED if stopped == "interrupted" else DONE
+
+
+def leaderboard_text(leaderboard: list[dict[str, Any]]) -> str:
+    from ..validation.layout.thresholds import WEIGHTS
+
+    rows = [("agent", "plans", "score", "band", *WEIGHTS)]
+    for each in leaderboard:
+        shares = [f"{each['parts'][part]:.0%}" if each["parts"] else "-" for part in WEIGHTS]
+        mean = "-" if each["score"] is None else f"{each['score']:.2f}"
+        rows.append((each["agent"], str(each["plans"]), mean, each["band"] or "-", *shares))
+    return _table(rows)
+
+
+def _score_text(result: "PlanScore") -> str:
+    from ..validation.layout.thresholds import WEIGHTS
+
+    def findings(kinds: set[str]) -> list[str]:
+        return [
+            textwrap.fill(
+                f"{f.message} {f.fix}", WIDTH, initial_indent="    - ", subsequent_indent=" " * 6
+            )
+            for f in result.findings
+            if f.kind in kinds
+        ]
+
+    lines = []
+    for part, weight in WEIGHTS.items():
+        lines += [f"  {part:14} {result.parts[part] * weight:5.2f} of {weight}", *findings({part})]
+    if beside := findings({found.kind for found in result.findings} - set(WEIGHTS)):
+        lines += ["  Beside the score:", *beside]
+    return "\n".join([*lines, *result.warnings, f"{result.headline}."])
+
+
+def _run_text(done: "LayoutRun") -> str:
+    rows = [("case", "agent", "score", "band", "findings")]
+    for plan in done.plans:
+        score = "-" if plan["score"] is None else f"{plan['score']:g}"
+        band = plan["band"] if plan["status"] == "scored" else plan["status"]
+        rows.append((plan["case"], plan["agent"], score, band, str(len(plan.get("findings", [])))))
+    plans = [_table(rows), ""] if len(done.plans) <= PLANS_SHOWN else []
+    lines = [*plans, leaderboard_text(done.leaderboard), "", *done.notes]
+    return "\n".join([*lines, f"Report: {done.report}"])
+
+
+def _table(rows: list[Any]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,1 @@
+"""Asking agents for floor plans, and scoring a folder of them."""

@@ -1,0 +1,1 @@
+"""A floor plan in the scene."""

@@ -1,0 +1,50 @@
+"""What the layout track stores in each scene."""
+
+from typing import Any
+
+import bpy
+from bpy.props import IntProperty, PointerProperty, StringProperty
+
+FORMAT_VERSION = 1
+
+
+def layout_state() -> Any:
+    return bpy.context.scene.housewright.layout
+
+
+def _case_ids(_state: Any, _context: Any, _typed: str) -> list[tuple[str, str]]:
+    from .cases import listed_cases
+
+    return [(case.id, f"{case.title} ({case.group})") for case in listed_cases()[0]]
+
+
+class HousewrightLayout(bpy.types.PropertyGroup):
+    format_version: IntProperty()  # set with each plan, since a default is not saved
+
+    case: StringProperty(
+        name="Case",
+        description="The brief to ask for, and to score against",
+        default="family_home_01",
+        search=_case_ids,
+        search_options={"SUGGESTION"},
+    )
+    cases: StringProperty(
+        name="Own Cases",
+        description="A file or folder of your own cases, in place of the twenty",
+        subtype="FILE_PATH",
+    )
+    attempts: IntProperty(
+        name="Attempts",
+        description="How often the agent may try, with the findings fed back",
+        default=1,
+        min=1,
+        max=100,
+        soft_max=10,
+    )
+
+    collection: PointerProperty(type=bpy.types.Collection, description="It holds the rooms")
+    plan: StringProperty(description="The plan as it came, as JSON; the rooms' objects overrule it")
+    source: StringProperty(description="Its file, or its run's folder")
+    score: StringProperty(description="The last score, as JSON")
+    scored: StringProperty(description="A digest of what it scored")
+    finding: IntProperty(description="The chosen finding", default=-1)
