@@ -1,6 +1,7 @@
 """What a workshop is asked, and what it answers. Importable without Blender."""
 
-from dataclasses import asdict, dataclass, field, fields
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
@@ -77,7 +78,7 @@ class Build:
         }
         if self.frame is None:
             return data
-        boxes = {name: array.tolist() for name, array in asdict(self.frame.boxes).items()}
+        boxes = {each.name: _packed(getattr(self.frame.boxes, each.name)) for each in fields(Boxes)}
         return data | {
             "frame": {"names": self.frame.names, "warnings": self.frame.warnings, **boxes}
         }
@@ -85,8 +86,17 @@ class Build:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Build":
         if frame := data.get("frame"):
-            boxes = Boxes(*(np.array(frame[column.name]) for column in fields(Boxes)))
+            boxes = Boxes(*(_unpacked(*frame[column.name]) for column in fields(Boxes)))
             data = data | {
                 "frame": Frame(tuple(frame["names"]), boxes, warnings=tuple(frame["warnings"]))
             }
         return cls(**data)
+
+
+def _packed(array: Any) -> tuple[tuple[int, ...], str]:
+    """As digits, a house's numbers would take 15 ms to write and read."""
+    return array.shape, b64encode(array.astype(float).tobytes()).decode()
+
+
+def _unpacked(shape: list[int], text: str) -> Any:
+    return np.frombuffer(b64decode(text)).reshape(shape).copy()

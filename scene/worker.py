@@ -12,6 +12,8 @@ import signal
 import socket
 import sys
 import threading
+from contextlib import suppress
+from typing import IO
 
 import bpy
 
@@ -33,12 +35,12 @@ def main(port: str) -> None:
     # From here on, what C code prints could fill the disk.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    for line in harness.makefile("rb"):
-        job = Job(**json.loads(line))
-        if not can_fork:
-            _work_until_abandoned(job, harness)
-            break
-        _work_in_fork(job, harness)
+    jobs = harness.makefile("rb")
+    if can_fork:
+        while _work_in_fork(jobs, harness):
+            pass
+    elif line := jobs.readline():
+        _work_until_abandoned(Job(**json.loads(line)), harness)
     os._exit(0)
 
 
@@ -63,21 +65,26 @@ def _work_until_abandoned(job: Job, harness: socket.socket) -> None:
     _work(job)
 
 
-def _work_in_fork(job: Job, harness: socket.socket) -> None:
-    finished, held_open = os.pipe()
-    child = os.fork()
-    if child == 0:
+def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
+    """Forks before the job comes, and says whether the harness is still there after it."""
+    ours, its = socket.socketpair()
+    if (child := os.fork()) == 0:
         try:
-            harness.close()
-            _work(job)
-            os.write(held_open, b".")  # its exit, which closes the pipe, takes a while
+            for each in (jobs, harness, ours):
+                each.close()
+            _work(Job(**json.loads(its.makefile("rb").readline())))
+            its.send(b".")  # its exit, which says the same, takes a while
         finally:
             os._exit(0)
-    os.close(held_open)
-    abandoned = finished not in select.select([harness.fileno(), finished], [], [])[0]
+    its.close()
+    done = False
+    with ours:
+        if line := jobs.readline():
+            with suppress(OSError):  # a fork that was killed gives no answer, as if it had crashed
+                ours.sendall(line)
+            done = ours in select.select([harness, ours], [], [])[0]
     os.kill(child, signal.SIGKILL)
-    if abandoned:
-        os._exit(1)
-    harness.sendall(b"ready\n")
+    if done:
+        harness.sendall(b"ready\n")
     os.waitpid(child, 0)
-    os.close(finished)
+    return done
