@@ -56,12 +56,14 @@ def parse_json(text: str | bytes, source: str) -> Any:
     raise HousewrightError(f"{source} is not valid JSON: {fault}. Mend it, or write it again.")
 
 
-def write_file(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes, durable: bool = True) -> None:
+    """One that is not `durable` outlasts a crash, but a power cut may leave it empty."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 @contextmanager

@@ -74,13 +74,15 @@ class Worker:
         self.start()
         assert self._process and self._line
         self._line.sendall(json.dumps(asdict(job)).encode() + b"\n")
-        deadline, megabytes = time.monotonic() + job.timeout + GRACE, memory or SCRIPT_MEMORY.value
+        megabytes, began, last_try = memory or SCRIPT_MEMORY.value, time.monotonic(), None
         in_use = processes.memory_in_use(self._process)
         while not select.select([self._line], [], [], POLL)[0]:
             if next(in_use) > megabytes * MEGABYTE:
                 self.stop()
                 raise Stopped("memory")
-            if time.monotonic() > deadline + (0 if job.running.exists() else EXPORT_TIME):
+            if (this_try := _try_under_way(job)) and this_try != last_try:
+                began, last_try = time.monotonic(), this_try
+            if time.monotonic() - began > job.timeout + GRACE + (0 if this_try else EXPORT_TIME):
                 self.stop()
                 raise Stopped("time")
         still_there = False
@@ -98,3 +100,11 @@ class Worker:
         if self._line:
             self._line.close()
         self._process = self._line = None
+
+
+def _try_under_way(job: Job) -> int | None:
+    """A script that is run again has its whole time again."""
+    try:
+        return job.running.stat().st_mtime_ns
+    except OSError:
+        return None

@@ -97,7 +97,8 @@ def _build_house(
         for made in stage.all_data():
             made[stage.TAG] = job.collection
         try:
-            stage.save_house(job.blend, bpy.context.scene)
+            if not (job.in_worker and stage.save_everything(job.blend)):
+                stage.save_house(job.blend, bpy.context.scene)
         except OSError:  # Blender does not tell which
             return Build(failure="harness_error", error=NOT_WRITTEN)
     return Build(frame)

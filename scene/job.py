@@ -30,6 +30,7 @@ class Job:
     timeout: float
     validator: str | None = None
     fast_operators: bool = True
+    in_worker: bool = False  # so Blender holds nothing of the user's
 
     @property
     def submission(self) -> Path:

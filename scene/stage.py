@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -148,9 +148,25 @@ def scratch_scene(objects: Iterable[Any], collections: Iterable[Any] = ()) -> It
 
 def save_house(path: Path, scene: Any) -> None:
     """Writes a .blend of just this scene, and leaves the open file as it is."""
-    for layer in scene.view_layers:
-        len(layer.objects)  # Blender cannot write a layer until something has brought it in step
+    _sync_layers(scene)
     bpy.data.libraries.write(str(path), {scene}, compress=True)  # to a twentieth
+
+
+def save_everything(path: Path) -> bool:
+    """Twice as fast as `save_house`, which copies what it writes. False where it cannot serve."""
+    options = {"filepath": str(path), "copy": True, "compress": True}
+    # Called in the usual way, an operator first evaluates the scene, which takes longer still.
+    with suppress(AttributeError, RuntimeError):
+        if len(bpy.data.scenes) == 1 and not bpy.data.use_autopack:
+            _sync_layers(bpy.context.scene)
+            return "FINISHED" in bpy.ops._op_call("wm.save_as_mainfile", options)
+    return False
+
+
+def _sync_layers(scene: Any) -> None:
+    """Blender cannot write a layer whose list of objects is out of date. Reading renews it."""
+    for layer in scene.view_layers:
+        len(layer.objects)
 
 
 def add_house(path: Path) -> list[Any]:

@@ -40,8 +40,12 @@ def main(port: str) -> None:
         while _work_in_fork(jobs, harness):
             pass
     elif line := jobs.readline():
-        _work_until_abandoned(Job(**json.loads(line)), harness)
+        _work_until_abandoned(_job(line), harness)
     os._exit(0)
+
+
+def _job(line: bytes) -> Job:
+    return Job(**json.loads(line) | {"in_worker": True})
 
 
 def _work(job: Job) -> None:
@@ -72,7 +76,7 @@ def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
         try:
             for each in (jobs, harness, ours):
                 each.close()
-            _work(Job(**json.loads(its.makefile("rb").readline())))
+            _work(_job(its.makefile("rb").readline()))
             its.send(b".")  # its exit, which says the same, takes a while
         finally:
             os._exit(0)

@@ -24,6 +24,8 @@ from .judge import Judge
 from .summary import Attempt
 
 KEPT = "kept.blend"  # the scene to resume from; it goes when the episode ends
+# No resumed run or score depends on these, so an attempt does not wait for the disk to take them.
+FOR_READERS = ("prompt.txt", "reply.txt", "output.txt")
 
 
 class BuildFailed(Exception):
@@ -128,7 +130,7 @@ class Trial:
             self.entry.picture_paths = [self.store(f"{v}.png", png) for v, png in pictures.items()]
 
     def store(self, name: str, content: str | bytes) -> str:
-        write_file(self.folder / name, content)
+        write_file(self.folder / name, content, durable=name not in FOR_READERS)
         return (self.folder / name).relative_to(self._site.folder).as_posix()
 
     @contextmanager

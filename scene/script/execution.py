@@ -4,6 +4,7 @@ import ast
 import io
 import logging
 import os
+import shutil
 import sys
 import tempfile
 import traceback
@@ -72,6 +73,7 @@ def parse(script: str) -> ast.Module:
 def execute(tree: ast.Module, job: Job, overtime: list[type[BaseException]]) -> None:
     """An exception put into `overtime` stops the script, even one that catches everything."""
     folder = Path(job.folder, "work")
+    shutil.rmtree(folder, ignore_errors=True)  # an earlier try's
     folder.mkdir(exist_ok=True)
     code = source.compiled(tree, job.collection)
     namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)

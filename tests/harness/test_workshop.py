@@ -41,6 +41,13 @@ def test_a_loop_that_swallows_exceptions_is_stopped_at_its_line(workshop):
     assert "time limit of 2 s" in built.error and built.line in (1, 3)
 
 
+def test_the_scene_that_a_script_ends_in_is_the_one_that_is_kept():
+    script = "import bpy; bpy.data.scenes.new('A first'); bpy.data.texts.new('Notes')\n" + ONE_JOIST
+    with Workshop("T_1") as workshop:
+        workshop.keep(workshop.build(script))
+        assert workshop.build("").frame.names == ("Joist",)
+
+
 def test_a_loop_in_c_is_killed(workshop):
     assert "time limit of 2 s" in workshop.build("10 ** 10 ** 10").error
 

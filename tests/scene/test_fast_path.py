@@ -1,5 +1,7 @@
 """The fast operators against Blender's own."""
 
+from unittest.mock import patch
+
 import pytest
 from housewright.base.errors import HousewrightError
 from housewright.harness.workshop import Workshop
@@ -102,6 +104,12 @@ def test_a_script_that_always_reads_older_members_is_finished_by_blender(build):
     each = "print(bpy.data.objects[0].matrix_world[2][3]); bpy.data.objects[0].location.z = n + 1"
     built = build(f"import bpy\nfor n in range(12):\n    {CUBE}\n    {each}")
     assert built.output.split() == [f"{n}.0" for n in range(12)]
+
+
+def test_a_script_that_is_run_again_has_an_empty_folder_and_its_whole_time():
+    script = f"import bpy, os, time; os.mkdir('mine'); time.sleep(0.9)\nfor n in range(2): {CUBE}\nbpy.data.objects[0].dimensions"
+    with patch("housewright.harness.worker.GRACE", 0), Workshop("T_1", timeout=1.7) as workshop:
+        assert len(workshop.build(script).frame) == 2
 
 
 def test_bad_arguments_get_blenders_own_error(build, stock):
