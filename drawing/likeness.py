@@ -54,17 +54,22 @@ class References:
         unknown = {view: each for view, each in self._outlines.items() if view not in self._cameras}
         cameras = self._cameras | fitted_cameras(wireframe, unknown)
 
-        def turned(turn: int) -> dict[str, Outline]:
-            return {
-                view: wireframe.outline(camera._replace(turn=camera.turn + turn))
-                for view, camera in cameras.items()
-            }
+        def outline(view: str, turn: int) -> Outline:
+            return wireframe.outline(cameras[view]._replace(turn=cameras[view].turn + turn))
 
-        shape = self.compare(turned(0))
+        def turned_score(turn: int) -> float:
+            """Or a bound on it, as soon as that is too low: each `top` takes a new outline."""
+            views = dict.fromkeys(self._outlines, 1.0)
+            for view, reference in self._outlines.items():
+                if _overall(views) >= THRESHOLD:
+                    views[view] = _view_score(outline(view, turn), reference)
+            return _overall(views)
+
+        shape = self.compare({view: outline(view, 0) for view in cameras})
         share = wireframe.plan_area() / self._area if 0 < self._area < float("inf") else 1.0
         score, hint = round(shape.score * min(share / FULL_SIZE, 1), 3), shape.hint
         if not shape.alike:
-            scores = {turn: self.compare(turned(turn)).score for turn in TURNS}
+            scores = {turn: turned_score(turn) for turn in TURNS}
             best = max(scores, key=scores.__getitem__)
             if scores[best] >= max(THRESHOLD, shape.score + CLEAR_GAIN):
                 hint = turn_hint(best)
@@ -84,9 +89,7 @@ class References:
             for view, reference in self._outlines.items()
             if view in outlines
         }
-        # The worst view counts half, as a wrong roof or a missing wing may show from one side only.
-        worst = min(views, key=views.__getitem__)
-        score = round((fmean(views.values()) + views[worst]) / 2, 3)
+        worst, score = min(views, key=views.__getitem__), _overall(views)
         alike = score >= THRESHOLD
         hint = "" if alike else view_hint(worst, outlines[worst], self._outlines[worst])
         return Likeness(score=score, threshold=THRESHOLD, alike=alike, views=views, hint=hint)
@@ -100,6 +103,11 @@ class References:
         self._outlines[view] = outline
         if camera:
             self._cameras[view] = camera
+
+
+def _overall(views: Mapping[str, float]) -> float:
+    """The worst view counts half, as a wrong roof or a missing wing may show from one side only."""
+    return round((fmean(views.values()) + min(views.values())) / 2, 3)
 
 
 def _view_score(house: Outline, reference: Outline) -> float:

@@ -15,9 +15,7 @@ from .raster import nearest_quads
 
 VERSION = 4  # raise it when the pictures change, so that cached ones are drawn again
 SIZE, OVERSAMPLING, MARGIN = 512, 2, 0.05
-MOST_PIXELS = (
-    4e7  # filled for one view, far more than a house's; a denser heap is drawn coarser
-)
+MOST_PIXELS = 4e7  # filled for one view, far more than a house's; a denser heap is drawn coarser
 LIGHT = unit(np.array((-0.55, 0.72, 0.42)))  # right, up and towards the camera
 # A picture is drawn in one channel, the tone, from 0 for the darkest edge to 255 for the paper.
 PAPER = 255

@@ -49,7 +49,7 @@ def test_fresh_houses_are_sound_and_have_their_footprint(number):
     assert sides == pytest.approx([task.constraints[f"footprint_{a}"] for a in "xy"], abs=0.01)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5, 6, 7, 259])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5, 6, 7, 256, 259])
 def test_any_description_that_is_accepted_is_sound(seed):
     assert_sound(as_frame(frame_house(any_house(Random(seed)))))
 

@@ -1,8 +1,8 @@
 """Slabs, narrow seats and slender uprights."""
 
 import pytest
-from cheats import BASE, TASK
-from frames import T, adding, at, box, floor, frame, jittered, moved, without
+from cheats import BASE, ROOF, TASK, WALLS
+from frames import T, adding, at, box, floor, frame, jittered, moved, stick, without
 from housewright.validation.frame.rules import judge
 from housewright.validation.frame.strict import STRICT
 
@@ -79,3 +79,27 @@ def test_a_pole_that_carries_nothing_may_be_slender():
 def test_rounding_does_not_thread_a_joist_on_the_sill_under_it(seed):
     joists = jittered(moved(floor(3.0), "Sill_0", (0.002 - 0.14, 0, 0)), 1e-6, seed)
     assert len(judge(joists, STRICT).findings_of("cantilever")[0].members) == 7
+
+
+@pytest.mark.parametrize(("sunk", "fails"), [(0, False), (0.03, True)])
+def test_steps_stand_on_stringers_that_are_cut_level_at_the_ground(house, sunk, fails):
+    # At 3 in 4, the upper corner of a 2x12's square end lies 0.143 × 0.8 m above its centre line.
+    foot = -0.143 * 0.8 - sunk
+    stringers = [
+        stick(f"Stringer_{x}", (x, -1.05, foot), (x, -0.05, foot + 0.75), depth=0.286)
+        for x in (3, 4)
+    ]
+    treads = [
+        box(f"Tread_{n}", (3.019, 3.981), at(y, 0.235), at(foot + 0.75 * (y + 1.05)))
+        for n, y in enumerate((-0.65, -0.4, -0.15))
+    ]
+    verdict = judge(adding(house("gable"), *stringers, *treads), STRICT, constraints=TASK)
+    assert verdict.failed_tests == ["roles"] * fails
+
+
+def test_walls_may_stand_on_floorboards_across_the_joists(house):
+    raised = moved(house("gable"), f"{WALLS}|{ROOF}", (0, 0, 0.019))
+    boards = [
+        box(f"Board_{n}", at(0.07 + 0.14 * n, 0.14), (0, 10), (0.819, 0.838)) for n in range(50)
+    ]
+    assert judge(adding(raised, *boards), STRICT, constraints=TASK).findings == []

@@ -48,7 +48,7 @@ def open_bays(structure: Structure, limits: Limits) -> Gaps:
 
     # With no neighbour close by, the bay is as wide as both supports run on.
     alone = np.isinf(rows.next_distance[row, side])
-    run_on = _run_on(structure, row, outward, limits)
+    run_on = _run_on(structure, row, side, outward, limits)
     far = np.flatnonzero(alone & (run_on > limits.max_gap + SLACK))
     reach = group_max(row[far], run_on[far] + limits.max_gap, len(rows.member))
     viewers = np.unique(row[far])
@@ -103,7 +103,9 @@ def _wide_views(structure: Structure, limits: Limits) -> tuple[Indices, Indices]
     return row, side
 
 
-def _run_on(structure: Structure, row: Indices, outward: Floats, limits: Limits) -> Floats:
+def _run_on(
+    structure: Structure, row: Indices, side: Indices, outward: Floats, limits: Limits
+) -> Floats:
     """How far both supports of each span go on outward."""
     members, rows, supports = structure.members, structure.rows, structure.supports
     before = rows.stretch_before[row]
@@ -126,7 +128,12 @@ def _run_on(structure: Structure, row: Indices, outward: Floats, limits: Limits)
 
     bay = end % max(len(row), 1)
     tips = _line_ends(structure, limits)[carrier] - rows.point[row[bay], None]
-    reach = dot(tips, outward[bay, None]).max(axis=1, initial=0) * ~members.upright[carrier]
+    ahead = dot(tips, outward[bay, None])
+    reach = ahead.max(axis=1, initial=0) * ~members.upright[carrier]
+    # What starts at a roof's last rafter, and carries none behind it, is of the next roof.
+    behind = rows.next_distance[row, 1 - side][bay]
+    foreign = np.isfinite(behind) & (-ahead.min(axis=1, initial=np.inf) < behind / 2)
+    reach[foreign & ridgeless.any(axis=0)[bay]] = 0
     each = group_max(end, reach, 2 * len(row), empty=0).reshape(2, -1)
     # Where rafters meet with no ridge board, the ridge line runs on as far as the eave does.
     run_on = np.where(ridgeless, np.inf, each).min(axis=0)

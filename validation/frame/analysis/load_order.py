@@ -1,5 +1,7 @@
 """Works up from the ground to choose, among the possible joints, those that do carry load."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..geometry.arrays import Mask, group_max, group_min, marked
@@ -60,11 +62,11 @@ class _Climb:
             queue = next((queue for queue in queues if queue), None)
             if queue is None:
                 return taken
-            taken += [joint for joint in sorted(queue) if self._takes(joint)]
+            taken += self._take(queue)
             queue.clear()
 
     def _queue_ready(self, bearings: list[int], hangers: list[int], overhung: list[int]) -> None:
-        for carrier in self.grown:
+        for carrier in filter(self.waiting.__getitem__, self.grown):
             first, last = self.first[carrier] - self.reach, self.last[carrier] + self.reach
             outside = []
             for joint in self.waiting[carrier]:
@@ -78,20 +80,21 @@ class _Climb:
             self.waiting[carrier] = outside
         self.grown.clear()
 
-    def _takes(self, joint: int) -> bool:
-        if self.settled[joint]:
-            return False
-        self.settled[joint] = True
-        member, start, end = self.member[joint], self.start[joint], self.end[joint]
-        first, last = self.first[member], self.last[member]
-        if self.hangs[joint] and first - SLACK <= end and start <= last + SLACK:
-            return False  # that end is held already
-        if not self.stack.lay(member, self.carrier[joint]):
-            return False
-        if start < first:
-            self.first[member] = start
-            self.grown.add(member)
-        if end > last:
-            self.last[member] = end
-            self.grown.add(member)
-        return True
+    def _take(self, queue: list[int]) -> Iterator[int]:
+        first, last, settled, lay = self.first, self.last, self.settled, self.stack.lay
+        for joint in sorted(queue):
+            if settled[joint]:
+                continue
+            settled[joint] = True
+            member, start, end = self.member[joint], self.start[joint], self.end[joint]
+            if self.hangs[joint] and first[member] - SLACK <= end and start <= last[member] + SLACK:
+                continue  # that end is held already
+            if not lay(member, self.carrier[joint]):
+                continue
+            if start < first[member]:
+                first[member] = start
+                self.grown.add(member)
+            if end > last[member]:
+                last[member] = end
+                self.grown.add(member)
+            yield joint

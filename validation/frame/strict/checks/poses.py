@@ -86,8 +86,11 @@ def _places(study: Study) -> Iterator[Fault]:
     contacts, sloped = structure.contacts, structure.rafters | study.slopes.hips
     lift = "Stand the house on z = 0, on sills, posts or a foundation."
     may_sink = members.are(Role.POST) | masonry(members)
+    # A stringer or brace is cut level at its foot, where a corner of its box then dips lower.
+    cut = ~members.level & ~members.upright
+    foot = members.bottom + cut * members.depth * members.run
     sunk = (
-        np.where(may_sink | members.are(Role.SILL), members.top, members.bottom)
+        np.where(may_sink | members.are(Role.SILL), members.top, foot)
         < -study.limits.ground - SLACK
     )
     yield sunk & ~may_sink, "lies under the ground|lie under the ground", lift
