@@ -17,6 +17,7 @@ from rows import Row, duration, within
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+BLENDER = os.environ.get("BLENDER_PATH")
 RULES = {"dreamhouse": 0.05, "strict": 0.15, "paper": None}  # s for 1,000 members
 GROWTH, GIGABYTE, EDIT, AWKWARD = 1.5, 1e9, 0.1, 5.0  # times; bytes; s; s
 
@@ -61,15 +62,15 @@ def edit(scratch):
     measure = "An edit to fresh results, 1,000 members"
     (wheel,) = printed(sys.executable, HERE / "editing.py", **private)
     yield within(f"{measure}, no window", wheel["judged"], EDIT)
-    if not ((blender := os.environ.get("BLENDER_PATH")) and shutil.which("xvfb-run")):
+    if not (BLENDER and shutil.which("xvfb-run")):
         yield Row(f"{measure}, in the window", "needs `BLENDER_PATH` and Xvfb")
         return
     build = ROOT / "tools" / "build_extension.py"
     printed(sys.executable, build, "--platform=linux-x64", "--output-dir", scratch)
     install = "--command", "extension", "install-file", "-r", "user_default", "-e"
-    printed(blender, *install, next(scratch.glob("*.zip")), **private)
+    printed(BLENDER, *install, next(scratch.glob("*.zip")), **private)
     small = "--window-geometry", 0, 0, 800, 600
-    (window,) = printed("xvfb-run", "-a", blender, *small, "-P", HERE / "editing.py", **private)
+    (window,) = printed("xvfb-run", "-a", BLENDER, *small, "-P", HERE / "editing.py", **private)
     yield within(f"{measure}, in the window", window["looking"], EDIT)
     yield within("… with the redraw before it, on no GPU", window["judged"], EDIT)
 
