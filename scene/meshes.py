@@ -72,7 +72,7 @@ def _cuboids(plain: dict[Any, Any]) -> tuple[dict[Any, None], Boxes]:
 def _plain_pieces(each: Any, matrix: Any) -> tuple[str, list[pieces.Piece]]:
     if not len(each.data.vertices) and not named_roles(each.name):
         return each.name, []  # a leftover; an empty `Stud` is a fault
-    return each.name, _pieces(each.data, matrix)
+    return each.name, _pieces(each.name, each.data, matrix)
 
 
 def _evaluated_pieces(
@@ -93,7 +93,7 @@ def _evaluated_pieces(
             if not len(shown.data.vertices) and (shown.modifiers or not named_roles(owner.name)):
                 continue  # it only scatters instances, or is a leftover
             name = owner.name if shown.name == owner.name else f"{owner.name}/{shown.name}"
-            yield name, _pieces(shown.data, instance.matrix_world)
+            yield name, _pieces(name, shown.data, instance.matrix_world)
 
 
 def _only_instances(candidate: Any) -> bool:
@@ -102,12 +102,17 @@ def _only_instances(candidate: Any) -> bool:
     return any(each and each.instance_type in ("VERTS", "FACES") for each in family)
 
 
-def _pieces(mesh: Any, matrix: Any) -> list[pieces.Piece]:
+def _pieces(name: str, mesh: Any, matrix: Any) -> list[pieces.Piece]:
     points = np.empty((len(mesh.vertices), 3), np.float32)
     if len(points):
         mesh.attributes["position"].data.foreach_get("vector", points.ravel())
     triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
     mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    if len(triangles) and not 0 <= triangles.min() <= triangles.max() < len(points):
+        raise FrameError(
+            f"A face of {name} names a vertex that it lacks: it has {len(points)}, counted from 0. "
+            "Check the faces' indices."
+        )
     world = np.array(_columns(matrix)).reshape(4, 4)
     with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
         placed = points @ world[:3, :3] + world[3, :3]

@@ -134,6 +134,15 @@ def test_unusable_members_are_named(build, script, message):
     assert message in built.error and "Stud_7" in built.error and "Joist" not in built.error
 
 
+def test_a_face_on_a_missing_vertex_is_the_scripts_fault(build):
+    points = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+    script = (
+        f"m = timber('Joist').data; m.clear_geometry(); m.from_pydata({points}, [], [(0, 1, 4)])"
+    )
+    built = build(PRELUDE + script)
+    assert built.failure == "submit_failed" and "A face of Joist names a vertex" in built.error
+
+
 def test_a_script_that_builds_nothing(build):
     assert build("import bpy").failure == "export_empty"
 
