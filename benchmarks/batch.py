@@ -2,7 +2,6 @@
 
 python benchmarks/batch.py memory [EPISODES]   peak memory, at so many episodes and ten times more
 python benchmarks/batch.py kills [SEED]        all starter tasks, calmly and under faults and kills
-python benchmarks/batch.py speed [TASKS]       wall time with one worker and with two, when idle
 """
 
 import json
@@ -53,20 +52,6 @@ def kills(scratch, seed=1):
     print("The results are the same, and no saved reply was asked for again.")
 
 
-def speed(scratch, tasks=65):
-    draw_views(tasks)
-    seconds = []
-    for workers in (1, 2):
-        options = ["--agent", "baseline", "--limit", tasks, "--max-retries", 1]
-        start = time.monotonic()
-        process = start_batch(scratch / str(workers), *options, "--workers", workers)
-        said = json.loads(process.communicate()[0])
-        assert said["passed"] + said["failed"] == tasks
-        seconds.append(time.monotonic() - start)
-        print(f"--workers {workers}: {seconds[-1]:.1f} s")
-    print(f"{seconds[0] / seconds[1]:.2f} times as fast")
-
-
 def draw_views(tasks):
     """They are cached, and the first run should not pay for them alone."""
     catalog = Catalog()
@@ -75,7 +60,7 @@ def draw_views(tasks):
 
 
 if __name__ == "__main__":
-    measures = {each.__name__: each for each in (memory, kills, speed)}
+    measures = {each.__name__: each for each in (memory, kills)}
     if len(sys.argv) < 2 or sys.argv[1] not in measures:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:

@@ -14,6 +14,7 @@ sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 
 import attempts
 import commands
+import judging
 import peer
 import scripting
 from rows import HEADING
@@ -23,9 +24,11 @@ GROUPS = {
     "attempts": attempts.attempts,
     "operators": scripting.operators,
     "smoke-test": commands.smoke_test,
+    **judging.GROUPS,
     "starting": commands.starting,
     "batch": commands.batch,
 }
+SETTINGS = ("DREAMHOUSE_", "HOUSEWRIGHT_", "BLENDER_")
 NEED_PEER = {"attempts", "smoke-test"}
 
 
@@ -38,14 +41,15 @@ def main(names):
     for package in ROOT.glob("*/__init__.py"):
         compileall.compile_dir(package.parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        for name in [
-            n for n in os.environ if n.startswith(("DREAMHOUSE_", "HOUSEWRIGHT_", "BLENDER_"))
-        ]:
+        program = os.environ.get("BLENDER_PATH", "")
+        for name in [name for name in os.environ if name.startswith(SETTINGS)]:
             del os.environ[name]
         for name in ("HOUSEWRIGHT_HOME", "DREAMHOUSE_HOME", "BLENDER_USER_RESOURCES"):
             os.environ[name] = str(Path(scratch, name.lower()))
         print(HEADING)
         for name in names:
+            # Only the window needs the program. All else is on the wheel, as DreamHouse is.
+            os.environ["BLENDER_PATH"] = program if name == "edit" else ""
             for row in GROUPS[name](Path(tempfile.mkdtemp(dir=scratch))):
                 print(row, flush=True)
 
