@@ -47,6 +47,8 @@ class VIEW3D_PT_housewright_layout_plan(LayoutPanel):
         row.operator("housewright.layout_load", text="Load…")
         row.operator("housewright.layout_reference")
         row.operator("housewright.layout_save", text="Save…")
+        if source := layout_state().source:
+            paragraph(layout, context, source)
 
 
 class VIEW3D_PT_housewright_layout_score(LayoutPanel):

@@ -14,12 +14,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ADDON = "bl_ext.user_default.housewright"
-IN_THE_DOCS = {"failed-joist", "failed-roof", "utilisation"}
+IN_THE_DOCS = {"failed-joist", "failed-roof", "utilisation", "layout-viewport"}
 VIEWPORT = (0, 80, 1234, 1270)  # its part of the screen
 WIDTH, HEIGHT, TALL = 1500, 1400, 2000
 
 
-def main() -> None:
+def main(script: str = __file__) -> None:
     blender, every_state = os.environ["BLENDER_PATH"], len(sys.argv) > 1
     output = Path(sys.argv[1]).resolve() if every_state else ROOT / "docs" / "images"
     output.mkdir(parents=True, exist_ok=True)
@@ -31,7 +31,7 @@ def main() -> None:
         install = ["--command", "extension", "install-file", "-r", "user_default", "-e"]
         subprocess.run([blender, *install, next(Path(folder).glob("*.zip"))], check=True)
         screen = ["xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{height}x24"]
-        window = ["--window-geometry", "0", "0", str(WIDTH), str(height), "--python", __file__]
+        window = ["--window-geometry", "0", "0", str(WIDTH), str(height), "--python", script]
         subprocess.run(
             [*screen, blender, *window, "--", output, "all" * every_state], cwd=folder, check=True
         )
@@ -144,7 +144,7 @@ def states():
     yield "preferences"
 
 
-def photograph(output: Path, every_state: bool):
+def photograph(states, output: Path, every_state: bool):
     from PIL import ImageGrab
 
     for name in states():
@@ -156,10 +156,10 @@ def photograph(output: Path, every_state: bool):
             )
 
 
-def in_blender() -> None:
+def in_blender(states=states) -> None:
     import bpy
 
-    ticks = photograph(Path(sys.argv[-2]), bool(sys.argv[-1]))
+    ticks = photograph(states, Path(sys.argv[-2]), bool(sys.argv[-1]))
 
     def tick():
         try:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...validation.layout.room_types import in_words
 from .wishes import Wish
 
 USUAL_AREA = {"LivingRoom": 20.0, "Bedroom": 12.0, "Garage": 20.0}  # m²
@@ -21,7 +22,7 @@ def packed(wishes: list[Wish]) -> dict[str, Any]:
         width = round(max(area / DEPTH, narrowest), 2)
         depth = round(area / width, 2)
         for number in range(1, wish.count * (wish.type != "Hallway") + 1):
-            id = wish.type.lower() + (str(number) if wish.count > 1 else "")
+            id = in_words(wish.type).replace(" ", "_") + (str(number) if wish.count > 1 else "")
             rect = [lengths[at_night], HALL if at_night else -depth, width, depth]
             rooms.append({"id": id, "type": wish.type, "rect": rect})
             lengths[at_night] = round(lengths[at_night] + width, 2)

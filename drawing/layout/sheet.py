@@ -15,11 +15,12 @@ from ...validation.layout.survey import Survey
 LINING = 0.07  # m of wall that each room draws inside its outline
 LEAF = 0.8  # m
 ARC_STEPS = 8
-LETTER_WIDTH = 0.6  # of a letter's height
+LETTER_WIDTH = 0.66  # of a letter's height
 GAP = 2.0  # m between levels, which are laid side by side
 PASSAGES = ("Hallway", "Entry", "Stairs", "Closet", "Toilet")  # no place for a leaf
 FAMILIES = {
-    "day": "LivingRoom DiningRoom FamilyRoom MediaRoom GameRoom Bar",
+    "day": "LivingRoom FamilyRoom MediaRoom GameRoom Bar",
+    "dining": "DiningRoom",
     "food": "Kitchen Pantry",
     "night": "Bedroom Closet",
     "wet": "Bathroom Toilet Laundry",
@@ -27,7 +28,7 @@ FAMILIES = {
     "outdoor": "Balcony Porch Garden",
 }
 COLOURS = {"day": "#f6dfae", "food": "#f5c6a5", "night": "#c9d6f2", "wet": "#b5e3e3"}
-COLOURS |= {"work": "#dccbec", "outdoor": "#cbe5b9", "other": "#e4e2dd"}
+COLOURS |= {"dining": "#f0eab4", "work": "#dccbec", "outdoor": "#cbe5b9", "other": "#e4e2dd"}
 
 
 @dataclass(frozen=True)

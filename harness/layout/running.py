@@ -87,12 +87,12 @@ def layout_run(
     agents = [agents] if isinstance(agents, str) or callable(agents) else agents
     tests = [tests] if isinstance(tests, str) else tests
     found: list[Result] = []
-    skipped: list[str] = []
+    remarks: list[str] = []
 
     def report(folder: Path) -> Path:
         results = results_in(folder, known if cases else ())
         found.extend(results.plans)
-        skipped.extend(f"Skipped, {name}: {why}" for name, why in results.skipped.items())
+        remarks.extend(f"Skipped, {name}: {why}" for name, why in results.skipped.items())
         return publish(folder, results)
 
     if generate:
@@ -104,6 +104,11 @@ def layout_run(
         names = {old.name: new.name for old, new in zip(given, entrants, strict=True)}
         priced = {names[name]: p for name, p in checked_prices(prices or {}, [*names]).items()}
         pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=priced)
+        if kept := track.finished_in(folder, [*names.values()], samples):
+            remarks.append(
+                f"The folder held {kept:,} of these plans already, and nothing is asked "
+                "twice. For new plans, raise --samples or choose another --output-dir."
+            )
         batch = run_batch(folder, track, entrants, samples, pace, progress)
         page = batch.report
         shown = [r for r in found if r.agent in names.values() and r.case.id in track.tasks]
@@ -112,7 +117,7 @@ def layout_run(
         shown = _selected(found, known, agents, tests)
     board = standings(shown, prices_in(folder))
     rows = list(map(standing_row, board)), list(map(plan_row, shown))
-    return LayoutRun(folder, page, *rows, [*notes(board, shown), *skipped], batch)
+    return LayoutRun(folder, page, *rows, [*notes(board, shown), *remarks], batch)
 
 
 def _selected(

@@ -12,7 +12,7 @@ from ...base.errors import HousewrightError
 from ...taskpack.layout.case import LayoutCase
 from ...validation.layout.thresholds import BANDS
 from ..batch.bench import Bench
-from ..batch.folder import agent_folder
+from ..batch.folder import agent_folder, safe_name
 from ..batch.pool import Pool
 from ..batch.record import Record
 from ..batch.track import Entrant, Entry, Outcome
@@ -45,6 +45,15 @@ class LayoutTrack:
         if summary.result:
             return replace(so_far, passed=summary.result.score >= PASS_MARK)
         return replace(so_far, fault=summary.error)
+
+    def finished_in(self, batch: Path, agents: Sequence[str], samples: int) -> int:
+        return sum(
+            self.outcome(folder).finished
+            for agent in agents
+            for case in self.tasks
+            for folder in (agent_folder(batch, agent) / safe_name(case)).glob("*")
+            if folder.name.isdecimal() and int(folder.name) <= samples
+        )
 
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
         drive(episode(self._cases[entry.task], entry.agent, self._attempts, folder), agent)

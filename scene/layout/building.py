@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import shapely
-from mathutils import Color, Matrix, Vector
+from mathutils import Color, Euler, Matrix, Vector
 from mathutils.geometry import tessellate_polygon
 from shapely.geometry.base import BaseGeometry
 from shapely.geometry.polygon import orient
@@ -19,11 +19,12 @@ from .. import stage
 from . import objects
 from .objects import LEVEL, ROOM, SHIFT, TRIM, TYPE
 
-WALL, RAIL = 0.9, 0.3  # m high: cut off low, as in a section, so that floors can be seen
+WALL, RAIL = 0.7, 0.25  # m high: cut off low, as in a section, so that floors can be seen
 LETTER, SMALLEST_LETTER = 0.5, 0.15  # m
 FLOOR, INK = 0.005, 0.02  # m above the grid, which would show through
+TILT = 0.5  # radians from straight above, so that the labels read
 LANDSCAPE = 100.0  # m across
-COLOURS = {"wall": "#4a525c", "ink": "#14181c", "door": "#9a6a3a"}
+COLOURS = {"wall": "#fbfaf7", "ink": "#14181c", "door": "#6b4420"}
 
 
 def replace_rooms(survey: Survey) -> None:
@@ -80,7 +81,8 @@ def look_at_plan() -> None:
     if (screen := bpy.context.screen) and (rooms := objects.tagged(ROOM)):
         low, high = _bounds(rooms)
         for view in (a.spaces.active.region_3d for a in screen.areas if a.type == "VIEW_3D"):
-            view.view_location, view.view_distance = (low + high) / 2, 1.5 * (high - low).length + 2
+            view.view_rotation = Euler((TILT, 0, 0)).to_quaternion()
+            view.view_location, view.view_distance = (low + high) / 2, 1.7 * (high - low).length + 2
 
 
 def _clear_ground(width: float, depth: float) -> float:
@@ -141,6 +143,9 @@ def _attach(floor: Any, data: Any, colour: str) -> Any:
     made = _object(data.name, data, COLOURS[colour])
     made.parent, made.matrix_parent_inverse = floor, floor.matrix_world.inverted(Matrix())
     made[TRIM], made.hide_select = True, True
+    if made.type == "MESH":  # Blender draws a dashed line from a child's origin to its parent's
+        made.location = floor.matrix_world.translation
+        data.transform(Matrix.Translation(-made.location))
     return made
 
 

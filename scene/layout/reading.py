@@ -7,6 +7,7 @@ import shapely
 
 from ...validation.layout.geometry import SPECK, polygons
 from ...validation.layout.plan import PlanError
+from .. import stage
 from .objects import LEVEL, SHIFT, TYPE, rooms
 
 DECIMALS = 5  # Blender's floats hold no more of a metre, at a house's size
@@ -14,9 +15,7 @@ DECIMALS = 5  # Blender's floats hold no more of a metre, at a house's size
 
 def room_data() -> list[dict[str, Any]]:
     """In our format."""
-    for room in rooms().values():
-        if room.mode == "EDIT":
-            room.update_from_editmode()
+    stage.leave_edit_mode()
     graph = bpy.context.evaluated_depsgraph_get()
     return [
         {"id": id, "type": room.get(TYPE), "level": room.get(LEVEL, 0)}

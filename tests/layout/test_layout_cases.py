@@ -72,7 +72,8 @@ def test_the_baseline_follows_a_brief_that_is_not_ours():
     assert 20 < rooms[3].area < 30
 
 
-LITERAL = """# TRUTH = {"nodes": []}
+LITERAL = """# TRUTH = {"nodes": [
+#   ]}
 TRUTH = {  # the client's wishes
     'nodes': [{'id': '1', 'type': 'LivingRoom', 'required': True, 'count': 1, 'min_area': 15.0, 'max_area': None},
               {'id': '2', 'type': 'Bedroom'},],
@@ -151,7 +152,7 @@ def test_own_cases_in_three_forms(tmp_path):
     truth = {"nodes": [BED]}
     (tmp_path / "a.json").write_text(json.dumps({"prompt": "Two bedrooms.", "ground_truth": truth}))
     (tmp_path / "b.YML").write_text(f"id: 007\nprompt: Two.\nground_truth: {truth}\n")
-    listed = [{"id": id, "prompt": "Two.", "ground_truth": truth} for id in "cd"]
+    listed = [{"id": id, "prompt": "It's “two”.", "ground_truth": truth} for id in "cd"]
     (tmp_path / "c.py").write_text(f"import os\nTEST_CASES = {listed!r}\n")
     assert [case.id for case in load_cases(tmp_path)] == ["a", "007", "c", "d"]
     (tmp_path / "d.yaml").write_text(f"prompt: Two.\nground_truth: {truth}\n")

@@ -15,6 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from places import ROOT
 from plans import kinds, plan, room, scored, shaped
+from saving import WAYS
 
 CLEAN = '{"rooms": [{"id": "a", "type": "Bedroom", "rect": [0, 0, 3, 4]}]}'
 DRAFT = CLEAN.replace("4", "9")
@@ -247,3 +248,16 @@ def test_any_outlines_are_scored_and_drawn_or_refused(outlines):
         survey = Survey(read_plan(data))
         for id in survey.rooms:
             assert walls_of(survey, id, doorways(survey)).is_valid and label_spot(survey, id)
+
+
+@pytest.mark.parametrize("save", WAYS.values(), ids=WAYS)
+def test_a_file_reads_however_it_was_saved(save, tmp_path):
+    text = json.dumps(plan(room("Büro", 0, 0, 3, 4, type="Study")), indent=1, ensure_ascii=False)
+    (only,) = load_plan(save(tmp_path / "plan.json", text)).rooms
+    assert (only.id, only.shape.area) == ("Büro", 12)
+
+
+def test_names_are_made_plain_text():
+    odd = plan(room("Bu\u0308ro\ud83d\n", 0, 0, 3, 4, type="ＷＣ"), doors="outside-Büro")
+    score = scored(odd)
+    assert (score.rooms[0].id, score.rooms[0].type, score.findings) == ("Büro", "Toilet", [])

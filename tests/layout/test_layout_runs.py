@@ -99,8 +99,8 @@ def test_an_unusable_reply_scores_0_and_an_error_is_in_no_score(folder):
 def test_a_used_folder_keeps_all_that_it_holds(layout, mock_model, folder, tmp_path):
     layout("run", "--generate", "--agent", "openai:m", "--test", STUDIO)
     before = contents(folder)
-    layout("run", "--generate", "--agent", "openai:m", "--test", STUDIO)
-    assert len(mock_model.requests) == 1
+    again = layout("run", "--generate", "--agent", "openai:m", "--test", STUDIO)
+    assert len(mock_model.requests) == 1 and "held 1 of these plans already" in again["notes"][0]
     layout("run", "--generate", "--agent", "openai:m", "--test", FLAT)
     for version in (GOOD, APART):
         put(tmp_path / "reply.txt", version)

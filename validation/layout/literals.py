@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ _TOKEN = re.compile(rf"{_STRING}|(?P<comment>{_COMMENT})|```|[][{{}}]")
 _GAP = r"\s*+(?:(?://|#)[^\n]{0,200}+\s*+|/\*[^*]{0,200}+\*/\s*+){0,20}+"
 _START = re.compile(rf"""(?:\[{_GAP})?\{{{_GAP}(?:["'“][^"'”\n]{{1,60}}["'”]|\w{{1,60}})\s*+:""")
 _COMMENT_LINE = re.compile(r"[ \t]*#")
+_TYPED = str.maketrans("“”−\xa0", '""- ')  # undoes a word processor
 _NAMES = {"true": True, "false": False, "null": None}
 
 
@@ -33,8 +35,10 @@ def blocks(text: str) -> Iterator[Block]:
     while start := _START.search(text, at):
         lead = text[at : start.start()]
         line += lead.count("\n")
-        end, is_closed = _end(text, start.start())
-        if not _COMMENT_LINE.match(lead.rpartition("\n")[2]):
+        if _COMMENT_LINE.match(lead.rpartition("\n")[2]):
+            end = text.find("\n", start.start()) % (len(text) + 1)
+        else:
+            end, is_closed = _end(text, start.start())
             yield Block(text[start.start() : end], line, is_closed)
         at, line = end, line + text.count("\n", start.start(), end)
 
@@ -49,8 +53,9 @@ def parse(block: Block) -> Any:
         try:
             return json.loads(block.text, object_pairs_hook=table)
         except json.JSONDecodeError:
-            source = _TOKEN.sub(_without_comment, block.text.translate(_TYPED))
-            return _value(ast.parse(source, mode="eval").body)
+            with suppress(SyntaxError):
+                return _literal(block.text)
+            return _literal(block.text.translate(_TYPED))
     except SyntaxError as error:
         fault = f"line {block.line + (error.lineno or 1) - 1}: {error.msg.rstrip('.?')}"
     except (RecursionError, MemoryError, ValueError):
@@ -58,7 +63,8 @@ def parse(block: Block) -> Any:
     raise HousewrightError(f"It is not valid JSON or a Python literal ({fault}). Mend it.")
 
 
-_TYPED = str.maketrans("“”−\xa0", '""- ')  # what a word processor makes of what was typed
+def _literal(text: str) -> Any:
+    return _value(ast.parse(_TOKEN.sub(_without_comment, text), mode="eval").body)
 
 
 def _end(text: str, start: int) -> tuple[int, bool]:

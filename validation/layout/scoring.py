@@ -5,6 +5,7 @@ from typing import Any
 
 from . import parts
 from .livability import livability
+from .room_types import NAMES
 from .score import AS_DECLARED, PlanFinding, PlanScore, ScoredRoom, band_of, no_score
 from .survey import Survey
 from .thresholds import WEIGHTS
@@ -61,6 +62,10 @@ def _facts(survey: Survey, truth: Truth) -> dict[str, Any]:
     ]
     warnings = [AS_DECLARED] if survey.plan.is_graph else []
     warnings += [f"The ground truth's constraint {key!r} is not scored." for key in truth.unread]
+    warnings += [
+        f"The ground truth's type {kind!r} is unknown, so it matches only that spelling."
+        for kind in sorted(truth.types - set(NAMES))
+    ]
     return {
         "basis": "declared" if survey.plan.is_graph else "measured",
         "rooms": rooms,

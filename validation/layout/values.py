@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+import unicodedata
 from typing import Any
 
 from ...base.errors import HousewrightError
@@ -44,6 +45,7 @@ def name(value: Any, what: str) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = f"{number(value, what):.15g}"
     if isinstance(value, str):
+        value = unicodedata.normalize("NFKC", value)
         text = " ".join("".join(c if c.isprintable() else " " for c in value).split())
         if 0 < len(text) <= LONGEST_NAME:
             return text
