@@ -20,6 +20,7 @@ from ..frame.builtin import baseline, stub
 from . import errors, formats
 from .faults import BREAKS, ERRORS, RESULTS, check, draw, spoil
 from .hearing import question_in, token_limit
+from .home import home_reply, is_home
 from .layout import asks_for_a_plan, plan_reply
 
 MODEL = "mock"
@@ -80,7 +81,7 @@ class MockModel(ThreadingHTTPServer):
         question = question_in(request)
         asked = question.prompt + "".join(e.reply.text + e.told for e in question.exchanges)
         dice = random.Random(f"{self.seed} {asked}".encode(errors="replace"))
-        reply = spoil(self._intended(question), draw(self.faults, RESULTS, dice))
+        reply = spoil(self._intended(question, request), draw(self.faults, RESULTS, dice))
         if (limit := token_limit(request)) and len(reply.text) > limit * CHARACTERS_A_TOKEN:
             reply = Reply(reply.text[: limit * CHARACTERS_A_TOKEN], "cut_off")
         sizes = {"input_tokens": len(asked), "output_tokens": len(reply.text)}
@@ -104,11 +105,13 @@ class MockModel(ThreadingHTTPServer):
         if not isinstance(sys.exception(), ConnectionError):  # a client may be killed
             super().handle_error(request, client_address)
 
-    def _intended(self, question: Question) -> Reply:
+    def _intended(self, question: Question, request: Json) -> Reply:
         turn = len(question.exchanges)
         if self.replies:
             reply = self.replies[min(turn, len(self.replies) - 1)]
             return Reply(reply) if isinstance(reply, str) else reply
+        if is_home(request):
+            return home_reply(request, question.prompt)
         if asks_for_a_plan(question):
             return plan_reply(question)
         script = (baseline if turn else stub)(question).text

@@ -1,0 +1,76 @@
+"""How the baseline reads a request: by the home's own names, and a few English words."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...validation.home.commands import NO_ROOM, REFUSAL, Command
+from ...validation.home.wording import named, parts_of, plain_name
+from ..agent import Json
+
+SWITCHING = r" (turn|switch|power|shut) (.* )?{}(?! the) |^ (turn|switch|power|shut) {} "
+LOWERING = re.compile(r" (decreas\w*|lower|reduc\w*|dim|down|close) ")
+RAISING = re.compile(r" (increas\w*|raise|boost) ")
+EXTREMES = {"highest": re.compile(r" (max\w*|highest) "), "lowest": re.compile(r" (min(imum)?|lowest|mute) ")}
+# In a part with no number and no option, these words ask for a setting and not for a switch.
+SETTING = re.compile(r" (set|adjust|change|mode|by) ")
+
+
+class Wish(NamedTuple):
+    words: str
+    room: str = ""
+    device: str = ""  # empty if the home has none that fits
+
+
+def wishes(request: str, devices: Mapping[str, Sequence[str]]) -> Iterator[Wish]:
+    known = sorted({name for names in devices.values() for name in names})
+    for words in parts_of(request):
+        # "The fan speed of the heating" names no fan.
+        names = named(words.replace(" fan speed ", " "), known) or named(words, known)
+        rooms = [*named(words, devices)[:1], NO_ROOM]
+        found = ((room, name) for name in names[:1] for room in rooms if name in devices.get(room, ()))
+        yield Wish(words, *next(found, ()))
+
+
+def command_for(wish: Wish, attributes: Json, methods: Sequence[str]) -> Command:
+    """A refusal, unless one of the device's methods does what the words ask."""
+    words = wish.words
+    for name in (wish.room, wish.device):
+        words = words.replace(plain_name(name), " ", 1)
+    settings = {name: each for name, each in attributes.items() if f"set_{name}" in methods}
+    for name in named(words, settings) or _implied(words, settings):
+        if (value := _value(words, settings[name])) is not None:
+            return Command(wish.room, wish.device, f"set_{name}", value)
+    if not (re.search(r"\d", words) or SETTING.search(words)):
+        for method in methods:
+            if _asks_for(method, words):
+                return Command(wish.room, wish.device, method)
+    return REFUSAL
+
+
+def _implied(words: str, settings: Json) -> list[str]:
+    """In "set the curtain to 40" there is no word for a setting between the article and "to"."""
+    numeric = [name for name, each in settings.items() if "lowest" in each]
+    is_bare = re.search(r" the (in the |on the )?(to|by) \d", words)
+    return numeric if is_bare and len(numeric) == 1 else []
+
+
+def _value(words: str, attribute: Json) -> str | None:
+    if "options" in attribute:
+        return next(iter(named(words, map(str, attribute["options"]))), None)
+    if "lowest" not in attribute or "highest" not in attribute:
+        return None
+    if target := re.search(r" (?:to|at) (\d{1,9}) ", words):
+        return target[1]
+    step, now = re.search(r" by (\d{1,9}) ", words), attribute.get("value")
+    if step and isinstance(now, int):
+        is_lowered = LOWERING.search(words) and not RAISING.search(words)
+        return str(now - int(step[1]) if is_lowered else now + int(step[1]))
+    return next((str(attribute[end]) for end, sign in EXTREMES.items() if sign.search(words)), None)
+
+
+def _asks_for(method: str, words: str) -> bool:
+    if method in ("turn_on", "turn_off"):
+        side = method.removeprefix("turn_")
+        return bool(re.search(SWITCHING.format(side, side), words))
+    return plain_name(method) in words

@@ -1,0 +1,96 @@
+"""Makes up requests. The gold of each is looked up in its home, so the two always agree."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+from ...validation.home.commands import NO_ROOM, REFUSAL, Command
+from ...validation.home.home import CATEGORIES, Home, Sample
+from .starter_homes import KINDS, MOST_PARTS, ROOMS, starter_home
+
+SIZES = {"train": 2000, "valid": 200, "test": 200}
+SAMPLES_A_HOME = 10
+RELATIVE_CHANCE, LARGEST_STEP = 0.4, 20
+# Every room, device and method that someone might ask for, whether a home has it or not.
+WISHES = [
+    (room, device, method)
+    for room, devices in ROOMS.items()
+    for device in devices
+    for method in (*KINDS[device].switches, *(f"set_{name}" for name in KINDS[device].settings))
+]
+SWITCHING = {
+    "turn_on": ("turn on {thing}", "switch {thing} on", "power on {thing}"),
+    "turn_off": ("turn off {thing}", "switch {thing} off", "shut off {thing}"),
+    "play": ("play music on {thing}",),
+}
+SETTING = (
+    "set the {setting} of {thing} to {value}",
+    "change the {setting} to {value} on {thing}",
+    "put the {setting} of {thing} at {value}",
+)
+RAISING = ("raise the {setting} of {thing} by {step}", "turn up the {setting} of {thing} by {step}")
+LOWERING = ("lower the {setting} of {thing} by {step}", "reduce the {setting} by {step} on {thing}")
+
+
+class Part(NamedTuple):
+    words: str
+    gold: Command
+
+
+def starter_samples(split: str, seed: int) -> Iterator[Sample]:
+    """The five categories in turn. No two splits share a home."""
+    dice = Random(f"{split} {seed}")
+    for number, category in zip(range(SIZES[split]), cycle(CATEGORIES)):
+        if number % SAMPLES_A_HOME == 0:
+            home = starter_home(f"{split}-{number // SAMPLES_A_HOME + 1}", dice)
+        parts = _parts(home, _plan(category, dice), dice)
+        *first, last = (part.words for part in parts)
+        text = f"{', '.join(first)} and {last}" if first else last
+        gold = tuple(part.gold for part in parts)
+        name = f"starter-{split}-{number + 1}"
+        yield Sample(name, f"{text[0].upper()}{text[1:]}.", gold, home, category)
+
+
+def _plan(category: str, dice: Random) -> list[bool]:
+    """For each part, whether the home can do it."""
+    count = 1 if category.endswith("single") else dice.randint(2, MOST_PARTS)
+    if category != "mixed":
+        return [category.startswith("valid")] * count
+    plan = [True, False, *(dice.random() < 0.5 for _ in range(count - 2))]
+    return dice.sample(plan, count)
+
+
+def _parts(home: Home, plan: list[bool], dice: Random) -> list[Part]:
+    """No device is asked for twice, so no part depends on another."""
+    wishes, parts = WISHES, []
+    for is_possible in plan:
+        chosen = dice.choice([wish for wish in wishes if _can(home, *wish) == is_possible])
+        wishes = [wish for wish in wishes if wish[:2] != chosen[:2]]
+        words, value = _wording(home, *chosen, dice)
+        parts.append(Part(words, Command(*chosen, value) if is_possible else REFUSAL))
+    return parts
+
+
+def _can(home: Home, room: str, name: str, method: str) -> bool:
+    device = home.device(room, name)
+    return device is not None and method in device.methods
+
+
+def _wording(home: Home, room: str, name: str, method: str, dice: Random) -> tuple[str, str]:
+    """The words, and the value that they ask for."""
+    forms = ["the {name}"] if room == NO_ROOM else ["the {name} in the {room}", "the {room} {name}"]
+    thing = dice.choice(forms).format(name=name, room=room).replace("_", " ")
+    if method in KINDS[name].switches:
+        return dice.choice(SWITCHING.get(method, (f"{method} {{thing}}",))).format(thing=thing), ""
+    setting = method.removeprefix("set_")
+    values, forms = KINDS[name].settings[setting], list(SETTING)
+    value, step = dice.choice(list(values)), 0
+    if isinstance(values, range) and dice.random() < RELATIVE_CHANCE:
+        device = home.device(room, name)
+        known = device.attributes.get(setting) if device else None
+        now = known["value"] if known else value
+        value = dice.choice([each for each in values if 0 < abs(each - now) <= LARGEST_STEP])
+        forms, step = list(RAISING if value > now else LOWERING), abs(value - now)
+    words = dice.choice(forms).format(thing=thing, setting=setting, value=value, step=step)
+    return words.replace("_", " "), str(value)

@@ -1,0 +1,1 @@
+"""Smart-home commands: reading them, their reward, and what went wrong."""

@@ -1,0 +1,137 @@
+"""Reads commands in their three forms. They are parsed, never evaluated, and nothing is refused:
+what cannot be read becomes a command that matches no other.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+NO_ROOM = "None"  # of a device that roams, such as a vacuum robot
+ERROR_INPUT = "error_input"
+LONGEST = 500  # characters of one command; HomeBench's longest has under 60
+
+_NAME = re.compile(r"[\w-]+")
+_CALL = re.compile(r"(?:([\w-]+)\.)?([\w-]+)\.([\w-]+)\s*\((.*)\)", re.DOTALL)
+_NUMBER = re.compile(r"[+-]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20})(e[+-]?\d{1,2})?", re.A | re.I)
+_MARKS = re.compile(r"[][(),\n]")
+_QUOTES = "'\"`"
+
+
+class Command(NamedTuple):
+    room: str = ""
+    device: str = ""
+    method: str = ""
+    value: str = ""  # in one spelling; of an unreadable command, all its text
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.method)
+
+    def __str__(self) -> str:
+        if not self.device:
+            return self.method or self.value
+        room = "" if self.room == NO_ROOM else f"{self.room}."
+        return f"{room}{self.device}.{self.method}({self.value})"
+
+
+REFUSAL = Command(method=ERROR_INPUT)
+
+
+def read_commands(given: Any) -> list[Command]:
+    """A list of commands, one command, or a text of several with commas between them."""
+    if isinstance(given, str) and isinstance(parsed := json_in(given), list | dict):
+        given = parsed
+    commands: list[Command] = []
+    for item in given if isinstance(given, list | tuple) else [given]:
+        if isinstance(item, str):
+            commands += map(_from_text, _listed(item))
+        else:
+            commands.append(_from_object(item))
+    return commands
+
+
+def json_in(text: str) -> Any:
+    """The list or object that the whole text is, if it is one."""
+    if not text.lstrip().startswith(("[", "{")):
+        return None
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _listed(text: str) -> Iterator[str]:
+    text = text.strip().removeprefix("'''").removesuffix("'''").strip()
+    if text[:1] + text[-1:] in ("{}", "[]"):
+        text = text[1:-1]
+    return filter(None, map(str.strip, _split(text)))
+
+
+def _split(text: str) -> Iterator[str]:
+    """At each comma and line end that is in no brackets."""
+    start = depth = 0
+    for mark in _MARKS.finditer(text):
+        if mark[0] in "([":
+            depth += 1
+        elif mark[0] in ")]":
+            depth = max(depth - 1, 0)
+        elif not depth:
+            yield text[start : mark.start()]
+            start = mark.end()
+    yield text[start:]
+
+
+def _from_text(text: str) -> Command:
+    return _from_short_text(text) if len(text) <= LONGEST else _unreadable(text)
+
+
+@lru_cache(maxsize=4096)
+def _from_short_text(text: str) -> Command:
+    bare = _unquoted(text)
+    if bare == ERROR_INPUT:
+        return REFUSAL
+    if not (call := _CALL.fullmatch(bare)):
+        return _unreadable(text)
+    return Command(call[1] or NO_ROOM, call[2], call[3], _value(call[4]))
+
+
+def _from_object(item: Any) -> Command:
+    if isinstance(item, Mapping):
+        names = item.get("room_name") or NO_ROOM, item.get("device_name"), item.get("api_name")
+        room, device, method = (name.strip() if isinstance(name, str) else "" for name in names)
+        value = item.get("value")
+        text = "" if value is None else value if isinstance(value, str) else _as_json(value)
+        if all(map(_NAME.fullmatch, (room, device, method))) and len(text) <= LONGEST:
+            return Command(room, device, method, _value(text))
+    return _unreadable(_as_json(item))
+
+
+def _value(text: str) -> str:
+    """`40`, `40.0` and `"40"` are one value, and so are `(1, 2)` and `[1, 2]`."""
+    text = _unquoted(text)
+    inner = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
+    parts = [_unquoted(part) for part in inner.split(",")]
+    if not all(map(_NUMBER.fullmatch, parts)):
+        return text
+    return ", ".join(format(Decimal(part).normalize() + 0, "f") for part in parts)
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    while len(text) > 1 and text[0] == text[-1] and text[0] in _QUOTES:
+        text = text[1:-1].strip()
+    return text
+
+
+def _as_json(item: Any) -> str:
+    try:
+        return json.dumps(item, ensure_ascii=False, default=str)
+    except (TypeError, ValueError, RecursionError):
+        return "…"
+
+
+def _unreadable(text: str) -> Command:
+    return Command(value=text if len(text) <= LONGEST else f"{text[:LONGEST]}…")
