@@ -1,7 +1,6 @@
 """Smart-home requests, as a batch runs them."""
 
 import hashlib
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,8 +22,8 @@ DIGEST_LENGTH = 16  # hex digits; batch.json holds one for each of many thousand
 class HomeTrack:
     name, make_bench = "home", None
 
-    def __init__(self, data: Data, settings: Settings, players: Mapping[str, Player]) -> None:
-        self._data, self._settings, self._players = data, settings, players
+    def __init__(self, data: Data, settings: Settings, player: Player) -> None:
+        self._data, self._settings, self._player = data, settings, player
         self._samples = {sample.id: sample for sample in data.samples}
         homes = {sample.home.id: sample.home for sample in data.samples}
         digests = {name: _digest(home) for name, home in homes.items()}
@@ -56,8 +55,8 @@ class HomeTrack:
         return Outcome(None, fault, bool(journal.replies), usage_of(journal))
 
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
-        sample, player = self._samples[entry.task], self._players[entry.agent]
-        drive(episode(sample, self._data, self._settings, player, folder), agent)
+        sample = self._samples[entry.task]
+        drive(episode(sample, self._data, self._settings, self._player, folder), agent)
 
     def report(self, batch: Path) -> Path:
         return write(batch)

@@ -73,3 +73,11 @@ def _unpaired(extra: list[Command], missing: list[Command], sample: Sample) -> I
             yield Mistake("extra_command", str(given))
     yield from [Mistake("missed_refusal", "", str(REFUSAL))] * refusals
     yield from (Mistake("missing_command", "", wanted) for wanted in acts)
+
+
+def matched(own: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each command, and whether one of the others stands for it and for no earlier one."""
+    left = Counter(others)
+    for command in own:
+        left[command] -= 1
+        yield command, left[command] >= 0

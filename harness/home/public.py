@@ -1,0 +1,76 @@
+"""The home track's part of `api`."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...agents.agent import UserFunction
+from ...base.errors import HousewrightError
+from ...taskpack.home.data import ALL, Source, load_data
+from ..batch.budget import Budget
+from ..batch.entrants import entrant
+from ..batch.runner import Batch, Pace, run_batch
+from ..batch.tally import Tally
+from ..run_folder import new_folder
+from .environment import USUAL_TURNS, Settings
+from .episode import player
+from .predictions import score_file
+from .track import HomeTrack
+
+log = logging.getLogger("housewright")
+
+
+def home_run(
+    agent: str | UserFunction | type,
+    *,
+    data: Source = None,
+    split: str = "test",
+    max_samples: int = ALL,
+    max_turns: int = USUAL_TURNS,
+    system_prompt: str | None = None,
+    output_dir: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+    prices: Mapping[str, Sequence[float]] | None = None,
+    token_budget: int | None = None,
+    cost_budget: float | None = None,
+    progress: Callable[[Tally], object] | None = None,
+) -> Batch:
+    """An agent on smart-home requests, and a report. The same call with `output_dir` resumes."""
+    settings, chosen = Settings(max_turns, system_prompt), load_data(data, split, max_samples)
+    entered = entrant(agent, "home")
+    playing = player(agent, entered.name)
+    if jobs is None and not (entered.is_paid or playing.in_text):
+        jobs = 1  # our own agents wait for nothing, so threads would only slow them
+    pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=prices or {})
+    folder = Path(output_dir).expanduser() if output_dir else new_folder("home")
+    track = HomeTrack(chosen, settings, playing)
+    return run_batch(folder.absolute(), track, [entered], 1, pace, progress)
+
+
+def home_score(
+    predictions: str | PathLike[str], *, data: Source = None, split: str = "test"
+) -> dict[str, Any]:
+    """The figures of a file with one `{"id", "commands"}` a line."""
+    return score_file(Path(predictions).expanduser(), load_data(data, split))
+
+
+def home_environment(
+    split: str = "test",
+    max_samples: int = ALL,
+    max_turns: int = USUAL_TURNS,
+    system_prompt: str | None = None,
+    data: Source = None,
+) -> Any:
+    """The track as an environment of the `verifiers` library."""
+    try:
+        from .verifiers_env import HomeEnv
+    except (ImportError, AttributeError) as error:
+        raise HousewrightError(
+            f"This needs the verifiers library, before version 0.4 ({error}). In Housewright's "
+            "folder, run: pip install '.[verifiers]'"
+        ) from None
+    chosen = load_data(data, split, max_samples)
+    log.warning("The homebench environment plays %s.", chosen.title)  # it has no other report
+    return HomeEnv(chosen, Settings(max_turns, system_prompt))
