@@ -76,8 +76,8 @@ class Summary(BaseModel):
     def write(self, folder: Path) -> None:
         """With no wait for the disk: the replies are there, and a resume makes this again."""
         with replacing(folder / SUMMARY) as draft:
-            draft.write_text(json.dumps(self, default=_fields) + "\n", "ascii")
+            draft.write_text(self.as_json() + "\n", "ascii")
 
-
-def _fields(model: BaseModel) -> dict[str, Any]:
-    return vars(model)
+    def as_json(self) -> str:
+        """Not by pydantic, which refuses the lone surrogates that a model may write."""
+        return json.dumps(self, default=vars)

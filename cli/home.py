@@ -1,0 +1,100 @@
+"""`home run` and `home score`."""
+
+import argparse
+from typing import Any
+
+from ..base.files import read_json
+from . import options as shared
+from .pace import add_pace_options, conclude, paced
+from .terminal import DONE, Terminal
+
+AGENTS = (
+    "baseline, error_input, openai[:MODEL], anthropic:MODEL, gemini:MODEL, script:FILE[,FILE...], "
+    "or module:NAME or file.py:NAME for your own"
+)
+
+
+def add_commands(commands: shared.Commands) -> None:
+    about = "Smart-home commands, after using tools (HomeBench)."
+    group = commands.add_parser("home", help=about, description=about)
+    inner = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    runner = shared.add_command(inner, "run", run, "")
+    runner.epilog = "Example: housewright home run --agent baseline"
+    scorer = shared.add_command(inner, "score", score, "")
+    scorer.epilog = "Example: housewright home score answers.jsonl"
+    scorer.add_argument(
+        "predictions", type=shared.path, metavar="FILE", help='lines of {"id": …, "commands": […]}'
+    )
+    add = runner.add_argument
+    add("--agent", required=True, metavar="A", help=AGENTS)
+    for parser in (runner, scorer):
+        parser.add_argument(
+            "--data",
+            metavar="DIR",
+            help="a folder of HomeBench's files, or starter[:SEED] "
+            "(default: what `setup --homebench` fetched, else starter)",
+        )
+        parser.add_argument(
+            "--split", default="test", metavar="S", help="train, valid or test (the default)"
+        )
+    add("--max-samples", type=int, default=-1, metavar="N", help="the first N (default: -1, all)")
+    add("--max-turns", type=int, default=10, metavar="N", help="replies a request (default: 10)")
+    add("--system-prompt", metavar="TEXT", help="in the place of ours")
+    add("--output-dir", type=shared.path, metavar="D", help="a used one is resumed")
+    add_pace_options(runner)
+
+
+def run(options: argparse.Namespace, out: Terminal) -> int:
+    """Run an agent on smart-home requests, and write a report."""
+    from .. import api
+
+    with paced(options, [options.agent]) as pace:
+        done = api.home_run(
+            options.agent,
+            data=options.data,
+            split=options.split,
+            max_samples=options.max_samples,
+            max_turns=options.max_turns,
+            system_prompt=options.system_prompt,
+            output_dir=options.output_dir,
+            **pace,
+        )
+    report = read_json(done.report.with_suffix(".json"))
+    own = next(each for each in report["agents"] if each["agent"] == options.agent.strip())
+    figures = {name: own[name] for name in own.keys() - vars(done.tally).keys() - {"unfinished"}}
+    return conclude(done, out, {"data": report["data"], "split": report["split"]} | figures)
+
+
+def score(options: argparse.Namespace, out: Terminal) -> int:
+    """Score a file of answers."""
+    from ..harness.home.predictions import score_file
+    from ..taskpack.home.data import load_data
+
+    data = load_data(options.data, options.split)
+    figures = score_file(options.predictions, data)
+    out.report(figures, "\n".join([f"On {data.title}:", *_table(figures)]))
+    return DONE
+
+
+def figures_text(report: dict[str, Any]) -> str:
+    """Of a `report.json`."""
+    from ..taskpack.home.data import data_title
+
+    lines = []
+    for each in (each for each in report["agents"] if each["samples"]):
+        lines.append(f"{each['agent']} on {data_title(report['data'], report['split'])}:")
+        more = {"always error_input": each["floor"]}
+        if each["contradictions"] and each["without_contradictions"]["samples"]:
+            more["without contradicted gold"] = each["without_contradictions"]
+        lines += [*_table(each, more), ""]
+    return "\n".join(lines)
+
+
+def _table(figures: dict[str, Any], more: dict[str, Any] | None = None) -> list[str]:
+    groups = figures["categories"] | {"all": figures} | (more or {})
+    width = max(map(len, groups))
+    return [f"  {'':{width}}  requests  reward  success, %  micro F1, %"] + [
+        f"  {name:{width}}  {each['samples']:8,}  {each['reward']:6.4f}"
+        f"  {each['exact_match_reward'] * 100:10.2f}  {each['micro_f1'] * 100:11.2f}"
+        for name, each in groups.items()
+    ]
