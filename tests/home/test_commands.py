@@ -1,0 +1,109 @@
+import json
+
+import pytest
+from housewright.validation.home.answers import read_answer
+from housewright.validation.home.commands import REFUSAL, Command, read_commands
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+DIM = Command("balcony", "light", "set_brightness", "40")
+SLEEP = Command("None", "vacuum_robot", "set_mode", "sleep")
+
+
+def as_object(value, room="balcony", device="light", method="set_brightness"):
+    return {"room_name": room, "device_name": device, "api_name": method, "value": value}
+
+
+@pytest.mark.parametrize("value", [40, 40.0, "40", "40.0", " 40 ", '"40"', "4e1", "+040."])
+def test_one_value_in_every_spelling_and_form(value):
+    assert read_commands([as_object(value), f"balcony.light.set_brightness({value})"]) == [DIM, DIM]
+
+
+@pytest.mark.parametrize("value", [41, 40.5, -40, "40%", True, None, "", "forty", "20+20", 400])
+def test_another_value_is_another_command(value):
+    assert read_commands([as_object(value)]) != [DIM]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "vacuum_robot.set_mode(sleep)",
+        'None.vacuum_robot.set_mode("sleep")',
+        "{vacuum_robot.set_mode('sleep')}",
+        as_object("sleep", "None", "vacuum_robot", "set_mode"),
+        as_object('"sleep"', None, "vacuum_robot", "set_mode"),
+        {"device_name": "vacuum_robot", "api_name": "set_mode", "value": "sleep"},
+    ],
+)
+def test_a_device_with_no_room(given):
+    assert read_commands([given]) == [SLEEP]
+
+
+def test_lists_split_only_outside_brackets():
+    colour = Command("hall", "light", "set_color", "255, 0, 0")
+    text = "''' hall.light.set_color((255,0,0)),error_input,\n hall.light.turn_on(),'''"
+    assert read_commands(text) == [colour, REFUSAL, Command("hall", "light", "turn_on")]
+    assert read_commands([as_object([255.0, 0, 0], "hall", method="set_color")]) == [colour]
+    assert read_commands(json.dumps([as_object(40), "error_input"])) == [DIM, REFUSAL]
+
+
+@pytest.mark.parametrize(
+    "item",
+    ["dim it", "light(3)", "a.b.c.d()", "a.b.c(", "__import__('os').abort()", 4, None, {}, [], {"api_name": "error_input"}, as_object(1, room=3), "a.b.c(" + "9" * 10_000 + ")"],
+)  # fmt: skip
+def test_what_does_not_parse_is_one_unreadable_command(item):
+    (command,) = read_commands([item])
+    assert not command.is_readable and len(str(command)) <= 501
+
+
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("{balcony.light.set_brightness(40)}", [DIM]),
+        ("Done: {balcony.light.set_brightness(40), error_input}. Bye.", [DIM, REFUSAL]),
+        ("{error_input}, {error_input}", [REFUSAL, REFUSAL]),
+        ("I thought {error_input}, but it is {balcony.light.set_brightness(40)}", [DIM]),
+        ('{error_input} since the state is {"value": 3}', [REFUSAL]),
+        ("<think>{error_input}</think>{balcony.light.set_brightness(40)}", [DIM]),
+        ("```json\n" + json.dumps([as_object(40), "error_input"]) + "\n```", [DIM, REFUSAL]),
+        ("Here: " + json.dumps({"commands": [as_object(40)]}), [DIM]),
+        ("error_input", [REFUSAL]),
+        ("{}", []),
+        ("{dim it}", [Command(value="dim it")]),
+        ("<think>perhaps {error_input}", None),
+        ("{balcony.light.set_bright", None),
+        ("I cannot, sorry.", None),
+        ("", None),
+    ],
+)
+def test_answers_in_text(text, commands):
+    assert read_answer(text) == commands
+
+
+PIECES = [*"{}[](),.'\"`\n \\", "'''", "error_input", "a.b.c", "40", "1e99", "-0", "<think>", "</think>", "```", '"commands":', "\ud800", "٤"]  # fmt: skip
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
+KEYS = st.sampled_from(["room_name", "device_name", "api_name", "value", "commands"])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXTS | st.just("light"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=100)
+@given(VALUES, TEXTS)
+def test_any_input_gives_commands(value, text):
+    for command in read_commands(value) + (read_answer(text) or []):
+        assert all(isinstance(part, str) for part in command)
+        assert command.is_readable or command not in (REFUSAL, DIM)
+
+
+@given(st.integers(-(10**9), 10**9) | st.from_regex(r"[a-z_]{1,9}", fullmatch=True))
+def test_a_command_reads_back_from_its_own_text(value):
+    (command,) = read_commands([as_object(value)])
+    assert command.value == str(value) and read_commands(str(command)) == [command]
+
+
+@pytest.mark.parametrize("piece", ["{", "[", "(", "'", "a.", "{}", "`", " ", "<think>"])
+def test_a_flood_is_read_without_recursion_or_backtracking(piece):
+    assert not any(command.is_readable for command in read_answer(piece * 50_000) or [])
