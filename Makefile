@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test extension bench peer
+.PHONY: demo test extension bench peer verifiers
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent baseline --task starter-ranch-1
@@ -26,6 +26,14 @@ peer: .venv/peer/installed
 .venv/peer/installed: tools/requirements-peer.txt | .venv/runtime
 	$(BIN)/python -m venv .venv/peer
 	$(PIP:.venv/%=.venv/peer/%) --requirement tools/requirements-peer.txt
+	@touch $@
+
+verifiers: .venv/verifiers/installed
+
+.venv/verifiers/installed: tools/requirements-verifiers.txt
+	"$(PYTHON)" -m venv .venv/verifiers
+	$(PIP:.venv/%=.venv/verifiers/%) --no-compile --no-deps --requirement tools/requirements-verifiers.txt \
+		--editable . --editable environments/homebench
 	@touch $@
 
 .venv/runtime: pyproject.toml tools/requirements-dev.txt
