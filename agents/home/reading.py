@@ -49,9 +49,9 @@ def command_for(wish: Wish, attributes: Json, methods: Sequence[str]) -> Command
 
 
 def _implied(words: str, settings: Json) -> list[str]:
-    """In "set the curtain to 40" there is no word for a setting between the article and "to"."""
+    """The device's only number, where "set the curtain to 40" names no setting."""
     numeric = [name for name, each in settings.items() if "lowest" in each]
-    is_bare = re.search(r" the (in the |on the )?(to|by) \d", words)
+    is_bare = re.match(r" \w+ the (in the |on the )?(to|by) \d", words)
     return numeric if is_bare and len(numeric) == 1 else []
 
 

@@ -56,6 +56,12 @@ def test_the_baseline_reads_the_home_and_not_the_gold(tmp_path):
     assert (own["exact_match_reward"], own["without_contradictions"]["exact_match_reward"]) == (0.75, 1)
 
 
+def test_the_baseline_takes_no_setting_for_another(tmp_path):
+    row = ROWS[1] | {"input": "Set the humidity of the heating in the dining room to 40."}
+    data = write_data(tmp_path / "d", [row])
+    assert api.home_run("baseline", data=data, output_dir=tmp_path / "o").tally.passed == 1
+
+
 @pytest.mark.parametrize("agent", AGENTS.values())
 def test_every_provider_plays_with_parallel_calls(mock_model, folder, tmp_path, agent):
     done = api.home_run(f"{agent},url={mock_model.url}", data=folder, output_dir=tmp_path / "o", system_prompt="Be brief.")  # fmt: skip
