@@ -26,6 +26,7 @@ from .harness.frame.settings import settings_for
 from .harness.frame.sources import FrameReader, save_submission
 from .harness.frame.summary import Summary
 from .harness.frame.track import FrameTrack
+from .harness.home.running import home_environment, home_run, home_score
 from .harness.layout.running import LayoutRun, get_test_cases, layout_run, layout_score
 from .harness.report import try_report, write_report
 from .harness.workshop import Workshop, workshop_in_process
@@ -60,6 +61,9 @@ __all__ = [
     "export",
     "get_task",
     "get_test_cases",
+    "home_environment",
+    "home_run",
+    "home_score",
     "layout_run",
     "layout_score",
     "list_tasks",

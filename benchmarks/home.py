@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from housewright.base.places import homebench_folder
 from housewright.base.limits import MEGABYTE
+from housewright.base.places import homebench_folder
 
 PART = 2000  # requests; beside the whole split, this shows how memory grows
 
@@ -57,7 +57,9 @@ def write_answers(data: Path, file: Path, form) -> None:
 def main() -> None:
     data = Path(sys.argv[1]) if len(sys.argv) > 1 else homebench_folder()
     if not (data / "test_data.jsonl").is_file():
-        sys.exit(f"{data} has no test split. Run `housewright setup --homebench`, or name a folder.")
+        sys.exit(
+            f"{data} has no test split. Run `housewright setup --homebench`, or name a folder."
+        )
     print("| Command | Requests | Reward | Success | Micro F1 | Seconds | CPU seconds | Peak MB |")
     print("|---|---|---|---|---|---|---|---|")
     forms = {
@@ -72,7 +74,14 @@ def main() -> None:
         runs = [("baseline", "starter", -1), ("baseline", data, PART)]
         runs += [("baseline", data, -1), ("error_input", data, -1)]
         for number, (agent, source, most) in enumerate(runs):
-            options = ["--data", source, "--max-samples", most, "--output-dir", f"{scratch}/{number}"]
+            options = [
+                "--data",
+                source,
+                "--max-samples",
+                most,
+                "--output-dir",
+                f"{scratch}/{number}",
+            ]
             title = f"`run`, {agent}{', starter data' * (source == 'starter')}"
             measure(title, "run", "--agent", agent, *options)
 

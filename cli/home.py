@@ -8,14 +8,11 @@ from . import options as shared
 from .pace import add_pace_options, conclude, paced
 from .terminal import DONE, Terminal
 
-AGENTS = (
-    "baseline, error_input, openai[:MODEL], anthropic:MODEL, gemini:MODEL, script:FILE[,FILE...], "
-    "or module:NAME or file.py:NAME for your own"
-)
+AGENTS = "baseline, error_input, a model, script:FILE or your file.py:NAME; repeat for more"
 
 
 def add_commands(commands: shared.Commands) -> None:
-    about = "Smart-home commands, after using tools (HomeBench)."
+    about = "Run and score smart-home requests (HomeBench)."
     group = commands.add_parser("home", help=about, description=about)
     inner = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
     runner = shared.add_command(inner, "run", run, "")
@@ -26,7 +23,7 @@ def add_commands(commands: shared.Commands) -> None:
         "predictions", type=shared.path, metavar="FILE", help='lines of {"id": …, "commands": […]}'
     )
     add = runner.add_argument
-    add("--agent", required=True, metavar="A", help=AGENTS)
+    add("--agent", action="append", required=True, metavar="A", help=AGENTS)
     for parser in (runner, scorer):
         parser.add_argument(
             "--data",
@@ -46,10 +43,11 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(options: argparse.Namespace, out: Terminal) -> int:
     """Run an agent on smart-home requests, and write a report."""
-    from .. import api
+    from ..harness.home.running import home_run, resume_in
+    from ..validation.home.reward import FIGURES
 
-    with paced(options, [options.agent]) as pace:
-        done = api.home_run(
+    with paced(options, options.agent) as pace:
+        done = home_run(
             options.agent,
             data=options.data,
             split=options.split,
@@ -60,9 +58,11 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             **pace,
         )
     report = read_json(done.report.with_suffix(".json"))
-    own = next(each for each in report["agents"] if each["agent"] == options.agent.strip())
-    figures = {name: own[name] for name in own.keys() - vars(done.tally).keys() - {"unfinished"}}
-    return conclude(done, out, {"data": report["data"], "split": report["split"]} | figures)
+    first = next(e for e in report["leaderboard"] if e["agent"] == options.agent[0].strip())
+    figures = {name: report[name] for name in ("data", "split", "leaderboard", "notes")}
+    figures |= {name: first[name] for name in (*FIGURES, "categories")}
+    goes_on = not options.output_dir and (done.stopped or done.tally.outages)
+    return conclude(done, out, figures, resume_in(done.folder) if goes_on else "")
 
 
 def score(options: argparse.Namespace, out: Terminal) -> int:
@@ -81,7 +81,7 @@ def figures_text(report: dict[str, Any]) -> str:
     from ..taskpack.home.data import data_title
 
     lines = []
-    for each in (each for each in report["agents"] if each["samples"]):
+    for each in (each for each in report["leaderboard"] if each["samples"]):
         lines.append(f"{each['agent']} on {data_title(report['data'], report['split'])}:")
         more = {"always error_input": each["floor"]}
         if each["contradictions"] and each["without_contradictions"]["samples"]:

@@ -15,6 +15,7 @@ from ..base.version import VERSION
 from . import (
     batching,
     comparing,
+    home,
     installing,
     judging,
     layout,
@@ -89,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
         comparing,
         reporting,
         layout,
+        home,
         serving,
         mock,
     ):

@@ -55,7 +55,7 @@ def conclude(
     """Prints the tally, and a track's own figures. Returns the exit status."""
     data = asdict(done.tally) | {"unfinished": done.tally.unfinished, "stopped": done.stopped}
     data |= {"output_dir": str(done.folder), "report": str(done.report)}
-    out.report(data | (figures or {}), "\n".join(filter(None, [text, _text(done)])))
+    out.report(data | (figures or {}), "\n".join(filter(None, [_text(done), text])))
     return INTERRUPTED if done.stopped == "interrupted" else DONE
 
 

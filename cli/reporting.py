@@ -40,7 +40,7 @@ def report(options: argparse.Namespace, out: Terminal) -> int:
 
     page = api.report(options.folder, rules=options.rules, embed_mb=options.embed_mb)
     data = read_json(page.with_suffix(".json"))
-    del data["episodes"]
+    data.pop("episodes", None)
     out.report(data | {"report": str(page)}, report_text(page))
     return DONE
 
@@ -76,6 +76,10 @@ def report_text(page: Path) -> str:
         from .layout import leaderboard_text
 
         lines = [leaderboard_text(data["leaderboard"]), ""]
+    if data.get("track") == "home":
+        from .home import figures_text
+
+        lines = [figures_text(data)]
     for group in data.get("groups", []):
         rows = [("agent", "scored", "structural pass, %", "likeness", "joint pass, %")]
         rows += [

@@ -32,9 +32,13 @@ def claim(folder: Path) -> Path:
 
 
 def claim_new(label: str, runs: Path = RUNS) -> Path:
+    return claim(new_folder(label, runs))
+
+
+def new_folder(label: str, runs: Path = RUNS) -> Path:
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:60]}"
     folders = (runs / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1))
-    return claim(next(filter(_make, folders)))
+    return next(filter(_make, folders)).absolute()
 
 
 def _make(folder: Path) -> bool:

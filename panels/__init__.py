@@ -5,6 +5,8 @@ import bpy
 from . import (
     agent,
     attempts,
+    home,
+    home_cache,
     layout,
     member,
     overlay,
@@ -16,11 +18,11 @@ from . import (
     watcher,
 )
 
-_MODULES = (track, task, agent, results, member, attempts, layout, setup)
+_MODULES = (track, task, agent, results, member, attempts, layout, home, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
     [cls for module in _MODULES for cls in module.CLASSES]
 )
-_SERVICES = (task_cache, watcher, overlay)
+_SERVICES = (task_cache, home_cache, watcher, overlay)
 
 
 def register() -> None:

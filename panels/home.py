@@ -56,7 +56,7 @@ class VIEW3D_PT_housewright_home_rooms(HomePanel):
             devices = home.rooms[room]
             header, body = self.layout.panel(f"housewright_room_{room}", default_closed=True)
             name = "No room" if room == NO_ROOM else room
-            icon = "LAYER_ACTIVE" if room in asked else "BLANK1"
+            icon: Any = "LAYER_ACTIVE" if room in asked else "BLANK1"
             header.label(text=f"{name} ({len(devices)})", icon=icon, translate=False)
             for name, device in devices.items() if body else ():
                 paragraph(body, context, _described(name, device), "DOT")
@@ -82,9 +82,11 @@ class VIEW3D_PT_housewright_home_result(ResultPanel):
     def draw(self, context: Any) -> None:
         layout, result = self.layout, home_cache.card().result
         is_right = result.status == "passed"
-        headline = f"{'Exact match' if is_right else 'No match'}, reward {result.reward or 0:.2f} of 2.3"
+        headline = (
+            f"{'Exact match' if is_right else 'No match'}, reward {result.reward or 0:.2f} of 2.3"
+        )
         layout.label(text=headline, icon="CHECKMARK" if is_right else "CANCEL")
-        if result.ending not in ("executed", "answered"):
+        if str(result.ending) not in ("executed", "answered"):
             field(layout, "Ended", str(result.ending).replace("_", " "))
         for title, own, others in (
             ("Commands", result.commands, result.gold),

@@ -14,6 +14,7 @@ from bpy.props import (
 )
 
 from . import trust
+from .home import HousewrightHome
 from .layout.properties import HousewrightLayout
 
 FORMAT_VERSION = 1
@@ -59,6 +60,7 @@ class HousewrightState(bpy.types.PropertyGroup):
     )
 
     layout: PointerProperty(type=HousewrightLayout)
+    home: PointerProperty(type=HousewrightHome)
 
     task_id: StringProperty(name="Task")
     show_footprint: BoolProperty(
@@ -165,7 +167,7 @@ class HousewrightState(bpy.types.PropertyGroup):
 
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    (HousewrightAttempt, HousewrightLayout, HousewrightState)
+    (HousewrightAttempt, HousewrightLayout, HousewrightHome, HousewrightState)
 )
 
 

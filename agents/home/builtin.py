@@ -17,7 +17,9 @@ def error_input(question: Question) -> Reply:
 def baseline(question: Question) -> Reply:
     """Lists the devices, looks at all that the request names at once, then answers."""
     seen = [json.loads(result.text) for each in question.exchanges for result in each.results]
-    if (devices := next((each["all_devices"] for each in seen if "all_devices" in each), None)) is None:
+    if (
+        devices := next((each["all_devices"] for each in seen if "all_devices" in each), None)
+    ) is None:
         return _calling(len(seen), [("get_all_devices", {})])
     known: dict[tuple[str, str], Json] = {}
     for each in seen:

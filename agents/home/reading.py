@@ -11,7 +11,10 @@ from ..agent import Json
 SWITCHING = r" (turn|switch|power|shut) (.* )?{}(?! the) |^ (turn|switch|power|shut) {} "
 LOWERING = re.compile(r" (decreas\w*|lower|reduc\w*|dim|down|close) ")
 RAISING = re.compile(r" (increas\w*|raise|boost) ")
-EXTREMES = {"highest": re.compile(r" (max\w*|highest) "), "lowest": re.compile(r" (min(imum)?|lowest|mute) ")}
+EXTREMES = {
+    "highest": re.compile(r" (max\w*|highest) "),
+    "lowest": re.compile(r" (min(imum)?|lowest|mute) "),
+}
 # In a part with no number and no option, these words ask for a setting and not for a switch.
 SETTING = re.compile(r" (set|adjust|change|mode|by) ")
 
@@ -28,7 +31,9 @@ def wishes(request: str, devices: Mapping[str, Sequence[str]]) -> Iterator[Wish]
         # "The fan speed of the heating" names no fan.
         names = named(words.replace(" fan speed ", " "), known) or named(words, known)
         rooms = [*named(words, devices)[:1], NO_ROOM]
-        found = ((room, name) for name in names[:1] for room in rooms if name in devices.get(room, ()))
+        found = (
+            (room, name) for name in names[:1] for room in rooms if name in devices.get(room, ())
+        )
         yield Wish(words, *next(found, ()))
 
 

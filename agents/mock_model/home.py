@@ -1,4 +1,4 @@
-"""The mock plays a home episode as the baseline does, whichever format the tools' results are in."""
+"""The mock plays a home episode as the baseline does, in every provider's format."""
 
 import json
 from collections.abc import Iterator

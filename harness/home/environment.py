@@ -59,7 +59,9 @@ class Environment:
             self.ending = "out_of_turns"
         if not reply.calls:
             return Exchange(reply, json.dumps(results))
-        return Exchange(reply, "", results=[ToolResult(json.dumps(r), "error" in r) for r in results])
+        return Exchange(
+            reply, "", results=[ToolResult(json.dumps(r), "error" in r) for r in results]
+        )
 
     def _result(self, call: ToolCall) -> Json:
         try:

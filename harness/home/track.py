@@ -22,8 +22,9 @@ DIGEST_LENGTH = 16  # hex digits; batch.json holds one for each of many thousand
 class HomeTrack:
     name, make_bench = "home", None
 
-    def __init__(self, data: Data, settings: Settings, player: Player) -> None:
-        self._data, self._settings, self._player = data, settings, player
+    def __init__(self, data: Data, settings: Settings, players: list[Player]) -> None:
+        self._data, self._settings = data, settings
+        self._players = {each.name: each for each in players}
         self._samples = {sample.id: sample for sample in data.samples}
         homes = {sample.home.id: sample.home for sample in data.samples}
         digests = {name: _digest(home) for name, home in homes.items()}
@@ -55,8 +56,8 @@ class HomeTrack:
         return Outcome(None, fault, bool(journal.replies), usage_of(journal))
 
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
-        sample = self._samples[entry.task]
-        drive(episode(sample, self._data, self._settings, self._player, folder), agent)
+        sample, player = self._samples[entry.task], self._players[entry.agent]
+        drive(episode(sample, self._data, self._settings, player, folder), agent)
 
     def report(self, batch: Path) -> Path:
         return write(batch)

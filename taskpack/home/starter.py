@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import cycle
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...validation.home.commands import NO_ROOM, REFUSAL, Command
 from ...validation.home.home import CATEGORIES, Home, Sample
@@ -89,7 +89,7 @@ def _wording(home: Home, room: str, name: str, method: str, dice: Random) -> tup
     if isinstance(values, range) and dice.random() < RELATIVE_CHANCE:
         device = home.device(room, name)
         known = device.attributes.get(setting) if device else None
-        now = known["value"] if known else value
+        now: Any = known["value"] if known else value
         value = dice.choice([each for each in values if 0 < abs(each - now) <= LARGEST_STEP])
         forms, step = list(RAISING if value > now else LOWERING), abs(value - now)
     words = dice.choice(forms).format(thing=thing, setting=setting, value=value, step=step)

@@ -30,7 +30,15 @@ KINDS = {
     "garage_door": Kind(SHUTTER, {}),
     VACUUM: Kind({"start": "cleaning", "stop": "docked"}, {"mode": ("quiet", "auto", "strong")}),
 }
-LIVED_IN = ("light", "air_conditioner", "radiator", "ceiling_fan", "curtain", "humidifier", "speaker")
+LIVED_IN = (
+    "light",
+    "air_conditioner",
+    "radiator",
+    "ceiling_fan",
+    "curtain",
+    "humidifier",
+    "speaker",
+)
 # The devices that one might find, or ask for, in each room.
 ROOMS = {
     "living_room": LIVED_IN,

@@ -10,7 +10,9 @@ def folder(tmp_path):
 
 @pytest.fixture(scope="session")
 def samples(tmp_path_factory):
-    return {each.id: each for each in load_data(write_data(tmp_path_factory.mktemp("home"))).samples}
+    return {
+        each.id: each for each in load_data(write_data(tmp_path_factory.mktemp("home"))).samples
+    }
 
 
 @pytest.fixture(scope="session")

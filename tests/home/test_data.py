@@ -17,14 +17,20 @@ def test_the_oddities_of_the_files_are_smoothed(samples):
         "ding_room": ["light", "heating"],
         "None": ["vacuum_robot"],
     }
-    assert rooms["balcony"]["curtain"].attributes == {"degree": {"value": 0, "lowest": 0, "highest": 100}}
+    assert rooms["balcony"]["curtain"].attributes == {
+        "degree": {"value": 0, "lowest": 0, "highest": 100}
+    }
     assert list(rooms["None"]["vacuum_robot"].methods) == ["set_mode"]
     assert [each.category for each in samples.values()][:5] == ["valid_single", "invalid_single", "valid_multi", "invalid_multi", "mixed"]  # fmt: skip
 
 
 def test_three_splits_in_a_clone_and_train_has_two_parts(tmp_path):
     folder = write_data(tmp_path / "dataset")
-    for name, rows in (("train_data_part1", ROWS[:1]), ("train_data_part2", ROWS[1:3]), ("valid_data", ROWS[3:4])):
+    for name, rows in (
+        ("train_data_part1", ROWS[:1]),
+        ("train_data_part2", ROWS[1:3]),
+        ("valid_data", ROWS[3:4]),
+    ):
         write_lines(folder / f"{name}.jsonl", rows)
 
     def ids(*options):
@@ -68,7 +74,9 @@ def test_marks_blank_lines_and_windows_line_ends(folder, encoding):
 def test_a_bad_row_is_named_by_its_line(folder, line, why):
     text = line if isinstance(line, str) else json.dumps(line)
     (folder / "test_data.jsonl").write_text(f"{json.dumps(ROWS[0])}\n\n{text}\n")
-    with pytest.raises(api.HousewrightError, match=rf"test_data\.jsonl, line 3: .*{re.escape(why)}"):
+    with pytest.raises(
+        api.HousewrightError, match=rf"test_data\.jsonl, line 3: .*{re.escape(why)}"
+    ):
         load_data(folder)
 
 
@@ -122,7 +130,11 @@ def test_scoring_judges_the_ids_in_the_file(folder, tmp_path):
         {"id": "mix", "commands": None},
     ]  # fmt: skip
     figures = api.home_score(write_lines(tmp_path / "p.jsonl", lines), data=folder)
-    assert (figures["data"], figures["samples"], figures["exact_match_reward"]) == ("homebench", 4, 0.5)
+    assert (figures["data"], figures["samples"], figures["exact_match_reward"]) == (
+        "homebench",
+        4,
+        0.5,
+    )
     assert figures["reward"] == pytest.approx((2.3 + 2.3 + 0.6 + 0.7 * 2 / 3 + 0) / 4)
     assert figures["micro_f1"] == pytest.approx(2 * 3 / (3 + 7))
 

@@ -25,7 +25,10 @@ def test_six_tools_look_at_the_home_in_one_turn(environment):
             ("get_available_methods", LIGHT),
         )
     )
-    vacuum = {"state": "on", "attributes": {"mode": {"value": "auto", "options": ["auto", "sleep"]}}}
+    vacuum = {
+        "state": "on",
+        "attributes": {"mode": {"value": "auto", "options": ["auto", "sleep"]}},
+    }
     assert [json.loads(result.text) for result in exchange.results] == [
         {"rooms": ["balcony", "ding_room", "None"]},
         BALCONY | {"devices": ["light", "curtain"]},
@@ -57,7 +60,9 @@ def test_a_bad_call_gets_an_error_and_the_episode_goes_on(environment, call, why
 
 
 def test_the_first_answer_ends_the_episode(environment):
-    answers = [("execute_commands", {"commands": given}) for given in (["error_input"], ["a.b.c()"])]
+    answers = [
+        ("execute_commands", {"commands": given}) for given in (["error_input"], ["a.b.c()"])
+    ]
     results = environment.step(calling(*answers)).results
     assert [each.failed for each in results] == [False, True]
     assert (environment.ending, environment.commands) == ("executed", [REFUSAL])

@@ -62,7 +62,11 @@ def test_kinds_of_mistake(samples, sample, answer, kinds):
     assert [each.kind for each in mistakes(read_commands(answer), samples[sample])] == kinds
 
 
-@given(st.lists(st.sampled_from([CURTAIN, NO, NO, "balcony.curtain.open()", "a.b.c()", "?"]), max_size=5))
+@given(
+    st.lists(
+        st.sampled_from([CURTAIN, NO, NO, "balcony.curtain.open()", "a.b.c()", "?"]), max_size=5
+    )
+)
 def test_an_answer_has_mistakes_just_when_it_is_no_match(samples, answer):
     commands, sample = read_commands(answer), samples["mix"]
     assert bool(mistakes(commands, sample)) == (sorted(answer) != sorted([CURTAIN, NO, NO]))

@@ -36,14 +36,19 @@ def test_with_no_download_it_runs_on_the_starter_data_and_says_so(home, tmp_path
     lines = [{"id": name, "commands": each["commands"]} for name, each in summaries(folder).items()]
     scored = home("score", write_lines(tmp_path / "p.jsonl", lines), "--json")
     assert scored["data"] == "starter" and len(scored["categories"]) == 5
-    assert scored["reward"] == report_of(folder)["agents"][0]["reward"] == 2.3
+    assert scored["reward"] == report_of(folder)["leaderboard"][0]["reward"] == 2.3
 
 
 def test_the_error_input_agent_is_the_floor(home, folder):
     done = home("run", "--agent", "error_input", "--data", folder, "--json")
+    (own,) = done["leaderboard"]
     assert (done["samples"], done["passed"], done["exact_match_reward"]) == (8, 2, 0.25)
-    assert done["reward"] == done["floor"]["reward"] == pytest.approx(0.85 + 0.7 * (2 + 2 / 3 + 0.5) / 8)
-    assert done["mistakes"] == {"needless_refusal": 4, "missed_refusal": 2, "missing_command": 2}
+    assert (
+        done["reward"]
+        == own["floor"]["reward"]
+        == pytest.approx(0.85 + 0.7 * (2 + 2 / 3 + 0.5) / 8)
+    )
+    assert own["mistakes"] == {"needless_refusal": 4, "missed_refusal": 2, "missing_command": 2}
 
 
 def test_the_baseline_reads_the_home_and_not_the_gold(tmp_path):
@@ -52,8 +57,11 @@ def test_the_baseline_reads_the_home_and_not_the_gold(tmp_path):
         done = api.home_run("baseline", data=write_data(tmp_path / f"d{number}", rows), output_dir=tmp_path / str(number))  # fmt: skip
         answers.append({name: each["commands"] for name, each in summaries(done.folder).items()})
     assert answers[0] == answers[1] and passed(tmp_path / "0") == RIGHT
-    own = report_of(tmp_path / "0")["agents"][0]
-    assert (own["exact_match_reward"], own["without_contradictions"]["exact_match_reward"]) == (0.75, 1)
+    own = report_of(tmp_path / "0")["leaderboard"][0]
+    assert (own["exact_match_reward"], own["without_contradictions"]["exact_match_reward"]) == (
+        0.75,
+        1,
+    )
 
 
 def test_the_baseline_takes_no_setting_for_another(tmp_path):
@@ -77,14 +85,18 @@ def test_broken_calls_until_the_turns_run_out_score_nothing(mock_model, folder, 
     spec = f"{agent},url={mock_model.url}"
     api.home_run(spec, data=folder, max_samples=1, max_turns=2, output_dir=tmp_path / "o")
     summary = summaries(tmp_path / "o")["dim"]
-    assert (summary["ending"], summary["reward"], len(mock_model.requests)) == ("out_of_turns", 0, 2)
+    assert (summary["ending"], summary["reward"], len(mock_model.requests)) == (
+        "out_of_turns",
+        0,
+        2,
+    )
     assert "There is no tool" in json.dumps(mock_model.requests[-1])
 
 
 def test_a_resume_pays_for_no_reply_twice(mock_model, folder, tmp_path):
     options = {"data": folder, "output_dir": tmp_path / "o", "jobs": 1}
     assert api.home_run("openai:m", token_budget=150, **options).stopped == "budget"
-    assert report_of(tmp_path / "o")["agents"][0]["unfinished"] > 0
+    assert report_of(tmp_path / "o")["leaderboard"][0]["unfinished"] > 0
     api.home_run("openai:m", **options)
     page = (tmp_path / "o" / "report.html").read_text()
     next((tmp_path / "o").rglob("summary.json")).write_text("")  # as after a power cut
@@ -99,7 +111,7 @@ def test_a_users_function_uses_the_tools_in_text(home, folder, tmp_path):
     rows = [ROWS[1], ROWS[0] | {"input": "Turn off the light on the balcony.", "output": "balcony.light.turn_off()"}]  # fmt: skip
     agent = f"{ROOT / 'examples' / 'my_home_agent.py'}:act"
     done = home("run", "--agent", agent, "--data", write_data(folder, rows), "--json")
-    assert (done["reward"], done["turns"]) == (2.3, 4)
+    assert (done["reward"], done["leaderboard"][0]["turns"]) == (2.3, 4)
 
 
 def test_a_users_class_is_told_the_results(folder, tmp_path):
@@ -113,7 +125,10 @@ def test_a_users_class_is_told_the_results(folder, tmp_path):
             now = json.loads(prompt)[0]["devices"]["light"]["attributes"]["brightness"]["value"]
             return f"{{balcony.light.set_brightness({now - 43})}}"
 
-    assert api.home_run(Backend, data=folder, max_samples=1, output_dir=tmp_path / "o").tally.passed == 1
+    assert (
+        api.home_run(Backend, data=folder, max_samples=1, output_dir=tmp_path / "o").tally.passed
+        == 1
+    )
 
 
 def test_an_agent_that_raises_is_left_out_and_tried_again(folder, tmp_path):
@@ -127,7 +142,11 @@ def test_an_agent_that_raises_is_left_out_and_tried_again(folder, tmp_path):
     options = {"data": folder, "max_samples": 2, "output_dir": tmp_path / "o"}
     api.home_run(agent, **options)
     report = report_of(tmp_path / "o")
-    assert [report["agents"][0][key] for key in ("samples", "outages", "reward")] == [1, 1, 2.3]
+    assert [report["leaderboard"][0][key] for key in ("samples", "outages", "reward")] == [
+        1,
+        1,
+        2.3,
+    ]
     assert "scored on 1 of 2 requests" in report["notes"][0]
     is_broken = False
     assert api.home_run(agent, **options).tally.failed == 1
@@ -155,7 +174,7 @@ def test_a_text_answer_from_a_model(mock_model, folder, tmp_path):
         (["--max-turns", 0], "Give 1 or more"),
         (["--data", "nowhere"], "is not a folder"),
         (["--agent", "stub"], "baseline or error_input"),
-        (["--agent", "missing.py:f"], "no agent file"),
+        (["--agent", "missing.py:f"], "Cannot read missing.py"),
     ],
 )
 def test_unusable_options_leave_no_folder(home, tmp_path, options, why):

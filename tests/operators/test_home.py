@@ -48,7 +48,10 @@ def test_a_run_shows_its_calls_and_commands_for_its_sample_alone(bpy, card, tmp_
 def test_a_users_own_agent_uses_the_tools(bpy, card):
     state(bpy).agent = f"{ROOT / 'examples' / 'my_home_agent.py'}:act"
     bpy.ops.housewright.home_run()
-    assert [turn.calls[0].name for turn in card().result.turns] == ["get_all_devices", "execute_commands"]
+    assert [turn.calls[0].name for turn in card().result.turns] == [
+        "get_all_devices",
+        "execute_commands",
+    ]
 
 
 def test_unusable_data_agents_and_results_are_messages(bpy, card, tmp_path):

@@ -10,11 +10,19 @@ REAL = ROOT.parent / "shared" / "homebench"
 
 def method(room, device, operation, parameter=None):
     parameters = [{"name": parameter, "type": "int"}] if parameter else []
-    return {"room_name": room, "device_name": device, "operation": operation, "parameters": parameters}
+    return {
+        "room_name": room,
+        "device_name": device,
+        "operation": operation,
+        "parameters": parameters,
+    }
 
 
 def device(name, value, lowest, highest):
-    return {"state": "on", "attributes": {name: {"value": value, "lowest": lowest, "highest": highest}}}
+    return {
+        "state": "on",
+        "attributes": {name: {"value": value, "lowest": lowest, "highest": highest}},
+    }
 
 
 HOME = {

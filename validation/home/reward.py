@@ -15,6 +15,7 @@ WEIGHTS = {
     "valid_device_rate_reward": 0.2,
     "valid_pair_rate_reward": 0.2,
 }
+FIGURES = ("samples", "reward", *WEIGHTS, "micro_f1")
 DIGITS = 10  # so that a sum of thousands reads 2.3, and not 2.2999999999994
 
 
@@ -73,7 +74,7 @@ def _figures(groups: list[dict[str, float]]) -> dict[str, Any]:
         return sum(group[key] for group in groups)
 
     if not (samples := total("samples")):
-        return {"samples": 0} | dict.fromkeys(["reward", *WEIGHTS, "micro_f1"])
+        return dict.fromkeys(FIGURES) | {"samples": 0}
     means = {key: total(key) / samples for key in WEIGHTS}
     reward = math.fsum(means[key] * WEIGHTS[key] for key in WEIGHTS)
     figures = {"reward": reward, **means, "micro_f1": _f1(total("matched"), total("commands"))}

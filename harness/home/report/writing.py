@@ -37,7 +37,10 @@ def write(top: Path, embed_mb: float | None = None) -> Path:
         draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as sheet,
         tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", dir=top) as spool,
     ):
-        listing, episodes = Listing(top, pages, len(records), room, spool), _read(records, standings)
+        listing, episodes = (
+            Listing(top, pages, len(records), room, spool),
+            _read(records, standings),
+        )
         while some := list(islice(episodes, A_PAGE)):
             rows = as_csv([episode_row(*each) for each in some])
             sheet.write(rows.partition("\n")[2] if listing.count else rows)
@@ -49,6 +52,7 @@ def write(top: Path, embed_mb: float | None = None) -> Path:
             top / "report.html",
             pages.get_template("homes.html"),
             **data,
+            agents=data["leaderboard"],
             requests=len(records.plan.tasks),
             data_title=data_title(data["data"], data["split"]),
             listing=listing,
@@ -76,7 +80,7 @@ def _data(records: Records, standings: dict[str, Standing]) -> dict[str, Any]:
         **{name: str(plan.settings.get(name)) for name in ("data", "split")},
         "max_turns": plan.settings.get("max_turns"),
         "system_prompt": plan.settings.get("own_system_prompt"),
-        "agents": sorted(agents, key=lambda each: -(each["reward"] or 0)),
+        "leaderboard": sorted(agents, key=lambda each: -(each["reward"] or 0)),
     }
     return data | {"notes": list(_notes(data)), "skipped": records.skipped}
 
@@ -87,7 +91,7 @@ def _notes(data: dict[str, Any]) -> Iterator[str]:
             "This is Housewright's generated starter data, so these are no HomeBench scores. "
             "`housewright setup --homebench` fetches the real data."
         )
-    for each in data["agents"]:
+    for each in data["leaderboard"]:
         if each["outages"] or each["unfinished"]:
             yield (
                 f"{each['agent']} is scored on {each['samples']:,} of "

@@ -1,17 +1,20 @@
 """The home track's part of `api`."""
 
 import logging
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ...agents.agent import UserFunction
+from ...agents.loading import KEYLESS
 from ...base.errors import HousewrightError
 from ...taskpack.home.data import ALL, Source, load_data
 from ..batch.budget import Budget
 from ..batch.entrants import entrant
-from ..batch.runner import Batch, Pace, run_batch
+from ..batch.folder import RECORD
+from ..batch.runner import RESUME, Batch, Pace, run_batch
 from ..batch.tally import Tally
 from ..run_folder import new_folder
 from .environment import USUAL_TURNS, Settings
@@ -19,11 +22,13 @@ from .episode import player
 from .predictions import score_file
 from .track import HomeTrack
 
+Given = str | UserFunction | type
+
 log = logging.getLogger("housewright")
 
 
 def home_run(
-    agent: str | UserFunction | type,
+    agents: Given | Sequence[Given],
     *,
     data: Source = None,
     split: str = "test",
@@ -37,16 +42,30 @@ def home_run(
     cost_budget: float | None = None,
     progress: Callable[[Tally], object] | None = None,
 ) -> Batch:
-    """An agent on smart-home requests, and a report. The same call with `output_dir` resumes."""
+    """Agents on smart-home requests, and a report. The same call with `output_dir` resumes."""
     settings, chosen = Settings(max_turns, system_prompt), load_data(data, split, max_samples)
-    entered = entrant(agent, "home")
-    playing = player(agent, entered.name)
-    if jobs is None and not (entered.is_paid or playing.in_text):
+    agents = [agents] if isinstance(agents, str) or callable(agents) else agents
+    entrants = [entrant(agent, HomeTrack.name) for agent in agents]
+    players = [player(agent, each.name) for agent, each in zip(agents, entrants, strict=True)]
+    if jobs is None and all(each.name.lower() in KEYLESS for each in entrants):
         jobs = 1  # our own agents wait for nothing, so threads would only slow them
     pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=prices or {})
     folder = Path(output_dir).expanduser() if output_dir else new_folder("home")
-    track = HomeTrack(chosen, settings, playing)
-    return run_batch(folder.absolute(), track, [entered], 1, pace, progress)
+    track = HomeTrack(chosen, settings, players)
+    try:
+        return run_batch(folder.absolute(), track, entrants, 1, pace, progress)
+    except HousewrightError as error:
+        if output_dir:
+            raise
+        if not (folder / RECORD).exists():
+            shutil.rmtree(folder, ignore_errors=True)  # it was made a moment ago, and is empty
+        hint = f" {resume_in(folder)}" if str(error).endswith(RESUME) else ""
+        raise HousewrightError(f"{error}{hint}") from None
+
+
+def resume_in(folder: Path) -> str:
+    """Follows advice to repeat a command that named no folder."""
+    return f"Add --output-dir {folder} to it."
 
 
 def home_score(
