@@ -19,7 +19,7 @@ from ..run_search import file_in, find_runs, name_under, no_runs
 from .judge import Judge
 from .rescored import INDEX, Rejudged, Rescored, houses, place, read_rescored, with_verdicts
 from .sources import read_submission_file
-from .stored_run import stored_views
+from .stored_run import stored_task, stored_views
 from .stored_summary import StoredStep, StoredSummary, StoredVerdict, summaries
 
 FORMAT_VERSION = 1
@@ -92,7 +92,7 @@ def _rescore(folder: Path, summary: StoredSummary, judge: Judge, source: str) ->
         raise HousewrightError(f"{home} leads out of the run's folder. Remove the link.")
     if file_in(home, INDEX):  # it must not vouch for verdicts that are half replaced
         write_file(home / INDEX, "")
-    task = read_stored(folder, "task.json", Task) if (folder / "task.json").exists() else None
+    task = stored_task(folder)
     rescored = Rescored(
         session_id=summary.session_id, rules=rules.name, rules_version=rules.version, source=source
     )

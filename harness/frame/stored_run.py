@@ -6,51 +6,31 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from ...base.errors import HousewrightError
 from ...base.files import write_file
-from ...base.formats import Record, read_record
 from ...base.wording import natural_order
 from ...taskpack.frame.task import VIEWS, Task
 from ...validation.frame.frame import Frame
 from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Verdict
-from .summary import FORMAT_VERSION
+from ..report.stored import read_stored
+from .stored_summary import StoredStep, StoredVerdict, read_summary
 
 # Such an attempt is in no summary, so that it can never count towards the agent's score.
 BY_HAND = "_by_hand"
 
 
-class _Entry(BaseModel):
-    attempt: int = 0
-    status: str = ""
-    tests: dict[str, bool] | None = None
-    error: str | None = None
-    error_line: int | None = None
-
-
-class _Record(BaseModel):
-    """The little that is needed of a summary or of a result."""
-
-    task_id: str | None = None
-    tests: dict[str, bool] | None = None
-    all_passed: bool = True
-    rules: str = ""
-    history: list[_Entry] = []
-
-
 @dataclass(frozen=True)
 class StoredAttempt:
     folder: Path
-    number: int
     by_hand: bool
-    status: str
-    tests: dict[str, bool]
+    step: StoredStep  # with the tests of its verdict
     passed: bool
     rules: str  # that gave these results; DreamHouse's runs do not say
-    error: str
-    error_line: int | None
+
+    @property
+    def number(self) -> int:
+        return self.step.attempt
 
 
 def read_run(folder: Path) -> tuple[str | None, list[StoredAttempt]]:
@@ -59,34 +39,30 @@ def read_run(folder: Path) -> tuple[str | None, list[StoredAttempt]]:
         raise HousewrightError(
             f"{folder} is not a run folder. Choose one that holds `attempts` and summary.json."
         )
-    summary = _record(folder / "summary.json")
-    entries = {entry.attempt: entry for entry in summary.history}
-    task_id, attempts = summary.task_id, []
+    summary = read_summary(folder) if (folder / "summary.json").exists() else None
+    steps = {step.attempt: step for step in summary.history} if summary else {}
+    task_id, attempts = summary.task_id if summary else None, []
     for path in sorted((folder / "attempts").iterdir(), key=lambda path: natural_order(path.name)):
-        if named := re.fullmatch(rf"attempt_(\d+)({BY_HAND})?", path.name):
-            number, by_hand = int(named[1]), bool(named[2])
-            entry = _Entry() if by_hand else entries.get(number, _Entry(status="interrupted"))
-            result = _record(path / "result.json")
-            tests, task_id = result.tests or entry.tests or {}, task_id or result.task_id
-            attempts.append(
-                StoredAttempt(
-                    path,
-                    number,
-                    by_hand,
-                    entry.status,
-                    tests,
-                    bool(tests) and all(tests.values()) and result.all_passed,
-                    result.rules,
-                    entry.error or "",
-                    entry.error_line,
-                )
-            )
+        if not (named := re.fullmatch(rf"attempt_(\d+)({BY_HAND})?", path.name)):
+            continue
+        number, by_hand = int(named[1]), bool(named[2])
+        step = (not by_hand and steps.get(number)) or StoredStep(
+            attempt=number, status="interrupted"
+        )
+        passed, rules = step.status == "passed", ""
+        if (path / "result.json").exists():
+            verdict = read_stored(folder, f"attempts/{path.name}/result.json", StoredVerdict)
+            step.tests, passed, rules = verdict.tests, verdict.all_passed, verdict.rules
+            task_id = task_id or verdict.task_id
+        attempts.append(
+            StoredAttempt(path, by_hand, step, passed and all(step.tests.values()), rules)
+        )
     return task_id, attempts
 
 
 def stored_task(folder: Path) -> Task | None:
     """The task as the run was given it, whether or not it is installed."""
-    return _read(file, Task) if (file := folder / "task.json").exists() else None
+    return read_stored(folder, "task.json", Task) if (folder / "task.json").exists() else None
 
 
 def stored_views(folder: Path) -> dict[str, bytes]:
@@ -103,11 +79,3 @@ def save_by_hand(folder: Path, frame: Frame, verdict: Verdict) -> Path:
     write_file(place / "submission.json", json.dumps(write_submission(frame)))
     write_file(place / "result.json", verdict.model_dump_json(indent=2))
     return place
-
-
-def _record(path: Path) -> _Record:
-    return _read(path, _Record) if path.exists() else _Record()
-
-
-def _read(path: Path, model: type[Record]) -> Record:
-    return read_record(path, model, FORMAT_VERSION, "run", "choose another run")

@@ -1,4 +1,4 @@
-"""What reports and rescoring read of a summary, ours or DreamHouse's."""
+"""What reports, rescoring and the sidebar read of a summary, ours or DreamHouse's."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -34,6 +34,8 @@ class StoredLikeness(BaseModel):
 
 
 class StoredVerdict(BaseModel):
+    task_id: str | None = None
+    rules: str = ""
     all_passed: bool
     tests: dict[str, bool]
     settings: dict[str, float | str] = {}
@@ -46,6 +48,7 @@ class StoredStep(BaseModel):
     attempt: Count
     status: str
     error: str | None = None
+    error_line: int | None = None
     code_path: str | None = None
     submission_path: str | None = None
     result_path: str | None = None

@@ -20,11 +20,13 @@ def list_attempts(folder: Path) -> list[StoredAttempt]:
     state().run_folder = str(folder)
     state().history.clear()
     for attempt in attempts:
-        row, tests = state().history.add(), attempt.tests
+        row, tests = state().history.add(), attempt.step.tests
         row.name, row.passed = attempt.folder.name, attempt.passed
         row.label = f"{attempt.number}, by hand" if attempt.by_hand else f"Attempt {attempt.number}"
         row.outcome = (
-            f"{sum(tests.values())}/{len(tests)}" if tests else attempt.status.replace("_", " ")
+            f"{sum(tests.values())}/{len(tests)}"
+            if tests
+            else attempt.step.status.replace("_", " ")
         )
     return attempts
 
@@ -34,7 +36,7 @@ def open_run(folder: Path) -> int:
     folder = folder.parent if folder.is_file() else folder
     state().task_id = read_run(folder)[0] or state().task_id
     attempts = list_attempts(folder.absolute())
-    if built := [n for n, attempt in enumerate(attempts) if attempt.tests]:
+    if built := [n for n, attempt in enumerate(attempts) if attempt.step.tests]:
         load_attempt(built[-1], open_editor=False)
     return len(attempts)
 
@@ -48,7 +50,7 @@ def load_attempt(index: int, open_editor: bool = True) -> str:
     attempt = attempts[index]
     state().task_id = task or state().task_id
     outcome = f"Attempt {attempt.number} has no members"
-    if attempt.tests or attempt.status == "phase_passed":
+    if attempt.step.tests or attempt.step.status == "phase_passed":
         verdict = import_submission(attempt.folder / "submission.json")
         outcome = verdict.headline
         if attempt.rules and attempt.rules != verdict.rules:
@@ -60,11 +62,11 @@ def load_attempt(index: int, open_editor: bool = True) -> str:
         texts.show(
             f"{attempt.folder.name}.py",
             read_text(code, SCRIPT_SIZE),
-            attempt.error_line,
+            attempt.step.error_line,
             open_editor,
         )
     state().shown_attempt = attempt.folder.name
-    state().error = f"Attempt {attempt.number}: {attempt.error}" if attempt.error else ""
+    state().error = f"Attempt {attempt.number}: {attempt.step.error}" if attempt.step.error else ""
     return outcome
 
 

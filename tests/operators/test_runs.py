@@ -63,7 +63,16 @@ def test_a_dreamhouse_run_of_a_task_that_is_not_installed(bpy, tmp_path, house):
             "description": "A barn.",
             "constraints": {},
         },
-        "summary.json": {"task_id": "BN_01_0003", "history": [{"attempt": 1, "status": "failed"}]},
+        "summary.json": {
+            "task_id": "BN_01_0003",
+            "session_id": "s",
+            "status": "failed",
+            "all_passed": False,
+            "max_retries": 1,
+            "final_results": None,
+            "attempts_made": 1,
+            "history": [{"attempt": 1, "status": "failed"}],
+        },
         "attempts/attempt_1/result.json": {
             "all_passed": False,
             "tests": {"load_path": True, "span_limits": False},
