@@ -7,8 +7,6 @@ of an unfinished run, an episode goes on from there, with any reply that was alr
 import logging
 import platform
 import uuid
-from collections.abc import Generator
-from contextlib import suppress
 from pathlib import Path
 
 from ...agents.agent import (
@@ -29,14 +27,12 @@ from ...base.version import VERSION
 from ...scene.job import Build
 from ...taskpack.frame.catalog import Catalog, save_views
 from ...taskpack.frame.task import VIEWS, Task
+from ..conversation import Conversation, drive
 from ..workshop import Workshop
 from . import basic_feedback, feedback
 from .settings import Settings
 from .summary import Attempt, Status, Summary, read_summary
 from .trial import KEPT, BuildFailed, Site, Trial
-
-# Yields the question, unless its reply is on disk, and is sent the reply or thrown the error.
-Steps = Generator[Question, Reply, None]
 
 log = logging.getLogger("housewright")
 
@@ -69,18 +65,11 @@ class Episode:
 
     def run(self, agent: Agent) -> Summary:
         while not self.over:
-            steps = self.next_attempt()
-            with suppress(StopIteration):
-                question = next(steps)
-                try:
-                    reply = agent(question)
-                except BaseException as error:
-                    steps.throw(error)
-                else:
-                    steps.send(reply)
+            drive(self.next_attempt(), agent)
         return self.summary
 
-    def next_attempt(self) -> Steps:
+    def next_attempt(self) -> Conversation[None]:
+        """Asks one question, unless its reply is on disk."""
         summary, earlier = self.summary, list(self.summary.history)
         trial = Trial(self._site, entry := Attempt(attempt=len(earlier) + 1))
         summary.history.append(entry)
@@ -107,7 +96,7 @@ class Episode:
             self._save()
         log.info("Attempt %d: %s", entry.attempt, entry.outcome)
 
-    def _ask(self, trial: Trial, earlier: list[Attempt]) -> Generator[Question, Reply, Reply]:
+    def _ask(self, trial: Trial, earlier: list[Attempt]) -> Conversation[Reply]:
         if not (reply := trial.saved_reply()):
             asked = [self._prompt, *(exchange.told for exchange in self._exchanges)]
             trial.store("prompt.txt", "\n\n---\n\n".join(asked))

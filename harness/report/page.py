@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...base.version import VERSION
 from ...base.wording import counted, listed
+from .compiled import CompiledTemplates
 
 HERE = Path(__file__).parent
 
@@ -24,6 +25,7 @@ def templates(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=CompiledTemplates(),
     )
     environment.filters |= {
         "percent": percent,

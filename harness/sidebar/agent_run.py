@@ -7,7 +7,8 @@ from ...agents.agent import AgentError
 from ...scene.preferences import runs_folder
 from ...scene.properties import state
 from .. import run_folder
-from ..frame.episode import Episode, Steps
+from ..conversation import Conversation
+from ..frame.episode import Episode
 from ..frame.settings import settings_for
 from ..report import try_report
 from .attempts import list_attempts
@@ -39,7 +40,7 @@ class AgentRun:
                 task, tasks, bench, run_folder.claim_new(task.id, runs_folder()), settings
             )
             self._resources = stack.pop_all()
-        self._steps: Steps | None = None
+        self._steps: Conversation[None] | None = None
         self._asked_at = 0.0
         state().task_id = task.id
         list_attempts(self._episode.folder)

@@ -7,7 +7,6 @@ from ....base.errors import HousewrightError
 from ....base.files import replacing, write_file, write_json
 from ....base.version import VERSION
 from ....validation.frame.rules import RuleSet
-from ...report.compiled import CompiledTemplates
 from ...report.page import templates
 from ...report.sheets import as_csv
 from ...run_search import Found, find_runs, no_runs
@@ -56,7 +55,6 @@ def write_frame_report(top: Path, rules: RuleSet | None, embed_mb: float | None)
     write_json(top / f"{stem}.json", data)
 
     pages = templates(Path(__file__).parent)
-    pages.bytecode_cache = CompiledTemplates()
     episode = pages.get_template("episode.html")
     embedded = gallery(
         top, records, rules, embed_mb, lambda shown: episode.render(shown=shown, outcomes=outcomes)
