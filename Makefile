@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test extension bench peer verifiers
+.PHONY: demo test interop extension bench peer verifiers
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent baseline --task starter-ranch-1
@@ -12,7 +12,13 @@ test: .venv/development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python tools/typecheck.py
-	$(BIN)/pytest -n auto --dist loadfile
+	@# The tests start hundreds of processes, which must not each compile the source.
+	$(BIN)/python -m compileall -q -x '/\.|/(tests|runs|build|dist)/' .
+	$(BIN)/pytest -n auto --dist loadfile --ignore tests/interop
+
+# Against other people's programs, each in an environment of its own.
+interop: .venv/development peer verifiers
+	$(BIN)/pytest -n auto --dist loadfile tests/interop
 
 extension: .venv/runtime
 	$(BIN)/python tools/build_extension.py
