@@ -15,8 +15,10 @@ def add_commands(commands: shared.Commands) -> None:
         commands, "batch", batch, "--agent baseline --agent stub --limit 5 --output-dir runs/first"
     )
     add = parser.add_argument
-    add("--agent", action="append", required=True, metavar="A", help=f"one or more of: {KINDS}")
-    add("--output-dir", type=shared.path, required=True, metavar="D", help="a used one is resumed")
+    add("--agent", action="append", required=True, metavar="AGENT", help=f"one or more of: {KINDS}")
+    add(
+        "--output-dir", type=shared.path, required=True, metavar="DIR", help="a used one is resumed"
+    )
     add(
         "--tasks",
         "--task",
@@ -26,9 +28,9 @@ def add_commands(commands: shared.Commands) -> None:
         help="ids or patterns, such as 'starter-ranch-*' (default: all)",
     )
     add("--limit", type=int, metavar="N", help="only the first N of those tasks")
-    add("--samples", type=int, default=1, metavar="K", help="episodes a task (default: 1)")
+    add("--samples", type=int, default=1, metavar="N", help="episodes a task (default: 1)")
     add_pace_options(parser)
-    add("--workers", type=int, metavar="W", help="Blenders at work (default: one a core)")
+    add("--workers", type=int, metavar="N", help="Blenders at work (default: one a core)")
     add("--ray", metavar="ADDRESS", help="build and judge on this Ray cluster: HOST:PORT or auto")
     add("--in-process", action="store_true", help=argparse.SUPPRESS)
     add("--port", type=int, help=argparse.SUPPRESS)

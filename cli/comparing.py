@@ -18,12 +18,14 @@ HEADINGS = ("agree", "both pass", "both fail", "only A passes", "only B passes")
 
 def add_commands(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "compare", compare, "runs --rules paper --rules strict")
-    parser.add_argument("folder", type=shared.path, metavar="D", help="a run, or a folder of runs")
+    parser.add_argument(
+        "folder", type=shared.path, metavar="DIR", help="a run, or a folder of runs"
+    )
     parser.add_argument(
         "--rules",
         action="append",
         default=[],
-        metavar="R",
+        metavar="RULES",
         help="give two rule sets, or one to set against dreamhouse (default: official)",
     )
     shared.add_artifacts(parser)

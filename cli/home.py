@@ -12,18 +12,14 @@ AGENTS = "baseline, error_input, a model, script:FILE or your file.py:NAME; repe
 
 
 def add_commands(commands: shared.Commands) -> None:
-    about = "Run and score smart-home requests (HomeBench)."
-    group = commands.add_parser("home", help=about, description=about)
-    inner = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    runner = shared.add_command(inner, "run", run, "")
-    runner.epilog = "Example: housewright home run --agent baseline"
-    scorer = shared.add_command(inner, "score", score, "")
-    scorer.epilog = "Example: housewright home score answers.jsonl"
+    group = shared.add_group(commands, "home", "Run and score smart-home requests (HomeBench).")
+    runner = shared.add_command(group, "run", run, "--agent baseline")
+    scorer = shared.add_command(group, "score", score, "answers.jsonl")
     scorer.add_argument(
         "predictions", type=shared.path, metavar="FILE", help='lines of {"id": …, "commands": […]}'
     )
     add = runner.add_argument
-    add("--agent", action="append", required=True, metavar="A", help=AGENTS)
+    add("--agent", action="append", required=True, metavar="AGENT", help=AGENTS)
     for parser in (runner, scorer):
         parser.add_argument(
             "--data",
@@ -32,12 +28,12 @@ def add_commands(commands: shared.Commands) -> None:
             "(default: what `setup --homebench` fetched, else starter)",
         )
         parser.add_argument(
-            "--split", default="test", metavar="S", help="train, valid or test (the default)"
+            "--split", default="test", metavar="NAME", help="train, valid or test (the default)"
         )
     add("--max-samples", type=int, default=-1, metavar="N", help="the first N (default: -1, all)")
     add("--max-turns", type=int, default=10, metavar="N", help="replies a request (default: 10)")
     add("--system-prompt", metavar="TEXT", help="in the place of ours")
-    add("--output-dir", type=shared.path, metavar="D", help="a used one is resumed")
+    add("--output-dir", type=shared.path, metavar="DIR", help="a used one is resumed")
     add_pace_options(runner)
 
 

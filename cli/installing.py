@@ -35,7 +35,7 @@ def add_commands(commands: shared.Commands) -> None:
 
     parser = shared.add_command(commands, "doctor", doctor, "--agent openai:MODEL")
     parser.add_argument(
-        "--agent", metavar="A", help="also load this agent; a model is asked one short question"
+        "--agent", metavar="AGENT", help="also load this agent; a model is asked one short question"
     )
     shared.add_server(parser)
     shared.add_task_sources(parser)

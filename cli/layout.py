@@ -16,13 +16,10 @@ AGENTS = "baseline (the default), a model, script:FILE or your file.py:NAME; rep
 
 
 def add_commands(commands: shared.Commands) -> None:
-    about = "Generate and score floor plans."
-    group = commands.add_parser("layout", help=about, description=about)
-    inner = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    group = shared.add_group(commands, "layout", "Generate and score floor plans.")
 
     def add_command(name: str, command: shared.Command, example: str) -> argparse.ArgumentParser:
-        parser = shared.add_command(inner, name, command, example)
-        parser.epilog = f"Example: housewright layout {name} {example}"
+        parser = shared.add_command(group, name, command, example)
         parser.add_argument(
             "--cases", type=shared.path, metavar="PATH", help="a file or folder of your own cases"
         )
@@ -37,7 +34,7 @@ def add_commands(commands: shared.Commands) -> None:
     parser = add_command("run", run, "--generate --agent baseline")
     add = parser.add_argument
     add("--generate", action="store_true", help="first ask for the plans that the folder lacks")
-    add("--agent", action="append", default=[], metavar="A", help=AGENTS)
+    add("--agent", action="append", default=[], metavar="AGENT", help=AGENTS)
     add(
         "--test",
         action="extend",
@@ -50,11 +47,11 @@ def add_commands(commands: shared.Commands) -> None:
         "--output-dir",
         type=shared.path,
         default="runs/layout",
-        metavar="D",
+        metavar="DIR",
         help="what it holds is kept (default: runs/layout)",
     )
     add("--max-retries", type=int, default=1, metavar="N", help="attempts in all (default: 1)")
-    add("--samples", type=int, default=1, metavar="K", help="plans a case (default: 1)")
+    add("--samples", type=int, default=1, metavar="N", help="plans a case (default: 1)")
     add_pace_options(parser)
 
 

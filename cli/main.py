@@ -1,4 +1,4 @@
-"""Parses the arguments, runs one command, and turns what it raises into an exit status.
+"""Runs one command, and turns what it raises into an exit status.
 
 Commands import their work only when they run, so that `--help` is instant.
 """
@@ -11,29 +11,22 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
-from ..base.version import VERSION
-from . import (
-    batching,
-    comparing,
-    home,
-    installing,
-    judging,
-    layout,
-    mock,
-    packs,
-    reporting,
-    running,
-    serving,
-    tasks,
-)
-from .terminal import INTERRUPTED, UNUSABLE, terminal
+from .parser import parser
+from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, terminal
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        options = _parser().parse_args(arguments)
-    except SystemExit as stop:  # inside Blender, a command must return
-        return int(stop.code or 0)
+        options = parser().parse_args(arguments)
+    except SystemExit:  # after the help; inside Blender, a command must return
+        return DONE
+    except HousewrightError as error:
+        Terminal(1, as_json="--json" in arguments).error(redact(str(error)))
+        return UNUSABLE
+    if not options.command:
+        options.print_help(sys.stderr)
+        return UNUSABLE
     with _stopping_cleanly(), terminal(as_json=options.json) as out:
         try:
             with _blender_loading(options):
@@ -69,30 +62,3 @@ def _stopping_cleanly() -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="housewright",
-        description="Tests how well AI agents build houses, and shows why a house failed.",
-        epilog="Start with: housewright run --agent baseline",
-    )
-    parser.add_argument("--version", action="version", version=f"housewright {VERSION}")
-    parser.set_defaults(needs_worker=lambda options: False)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (
-        installing,
-        tasks,
-        packs,
-        running,
-        batching,
-        judging,
-        comparing,
-        reporting,
-        layout,
-        home,
-        serving,
-        mock,
-    ):
-        group.add_commands(commands)
-    return parser

@@ -31,7 +31,9 @@ def add_commands(commands: shared.Commands) -> None:
         "A fault is cut-off, crash, refusal, empty, prose, broken-call, 429, 500, 529, no-credit, "
         "bad-key, no-model, too-long, rejected, html-502, not-json, disconnect or hang",
     )
-    parser.add_argument("--seed", type=int, default=0, help="for the faults (default: 0)")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="for the faults (default: 0)"
+    )
     parser.add_argument(
         "--delay", type=float, default=0.0, metavar="SECONDS", help="before each answer"
     )

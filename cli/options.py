@@ -15,14 +15,21 @@ def add_command(
     commands: Commands, name: str, command: Command, example: str
 ) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = commands.add_parser(
-        name,
-        help=command.__doc__,
-        description=command.__doc__,
-        epilog=f"Example: housewright {name} {example}",
+        name, help=command.__doc__, description=command.__doc__
     )
+    parser.epilog = f"Example: {parser.prog} {example}"
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
     parser.set_defaults(command=command)
     return parser
+
+
+def add_group(commands: Commands, name: str, about: str) -> Commands:
+    return commands_of(commands.add_parser(name, help=about, description=about))
+
+
+def commands_of(parser: argparse.ArgumentParser) -> Commands:
+    parser.set_defaults(command=None, print_help=parser.print_help)
+    return parser.add_subparsers(title="commands", metavar="COMMAND")
 
 
 def path(text: str) -> Path:
@@ -50,7 +57,10 @@ def add_blender(parser: argparse.ArgumentParser) -> None:
         "--blender", type=path, metavar="PATH", help="the Blender program that runs scripts"
     )
     parser.add_argument(
-        "--timeout", type=float, metavar="S", help="seconds a script may take (default: 180)"
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="the time that a script may take (default: 180)",
     )
 
 
@@ -67,7 +77,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules",
         default="dreamhouse",
-        metavar="R",
+        metavar="RULES",
         help="dreamhouse (the default), paper, strict, official or your own file.py:RULES; "
         "settings follow after commas, as in strict,species=spf,snow=50",
     )

@@ -22,7 +22,7 @@ STOPPED = {
 
 def add_pace_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--jobs", type=int, metavar="J", help="episodes in flight (default: 16, or 2 a worker)")
+    add("--jobs", type=int, metavar="N", help="episodes in flight (default: 16, or 2 a worker)")
     add(
         "--price",
         action="append",

@@ -7,10 +7,8 @@ from .terminal import DONE, Terminal
 
 
 def add_commands(commands: shared.Commands) -> None:
-    group = commands.add_parser("pack", help="Make task packs.", description="Make task packs.")
-    actions = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    parser = shared.add_command(actions, "build", build, "")
-    parser.epilog = "Example: housewright pack build -o fresh.dhpack --count 1200 --seed 7"
+    group = shared.add_group(commands, "pack", "Make task packs.")
+    parser = shared.add_command(group, "build", build, "-o fresh.dhpack --count 1200 --seed 7")
     parser.add_argument(
         "-o", "--output", type=shared.path, required=True, metavar="FILE", help="the .dhpack"
     )
@@ -18,7 +16,7 @@ def add_commands(commands: shared.Commands) -> None:
         "--count", type=int, default=130, metavar="N", help="how many tasks (default: %(default)s)"
     )
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="S", help="the same seed gives the same pack"
+        "--seed", type=int, default=0, metavar="N", help="the same seed gives the same pack"
     )
 
 

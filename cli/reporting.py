@@ -16,7 +16,7 @@ PATHS_SHOWN = 10
 def add_commands(commands: shared.Commands) -> None:
     report_parser = shared.add_command(commands, "report", report, "runs")
     report_parser.add_argument(
-        "--rules", metavar="R", help="show the verdicts that rescore stored for these rules"
+        "--rules", metavar="RULES", help="show the verdicts that rescore stored for these rules"
     )
     report_parser.add_argument(
         "--embed-mb",
@@ -30,7 +30,7 @@ def add_commands(commands: shared.Commands) -> None:
     shared.add_blender(rescore_parser)
     for parser in (report_parser, rescore_parser):
         parser.add_argument(
-            "folder", type=shared.path, metavar="D", help="a run, a batch, or a folder of runs"
+            "folder", type=shared.path, metavar="DIR", help="a run, a batch, or a folder of runs"
         )
 
 

@@ -12,7 +12,7 @@ def add_commands(commands: shared.Commands) -> None:
     run_parser = shared.add_command(
         commands, "run", run, "--agent my_agent.py:generate --task starter-ranch-1"
     )
-    run_parser.add_argument("--agent", required=True, metavar="A", help=KINDS)
+    run_parser.add_argument("--agent", required=True, metavar="AGENT", help=KINDS)
     smoke_parser = shared.add_command(commands, "smoke-test", smoke_test, "--max-retries 1")
     smoke_parser.set_defaults(agent="stub")
     for parser in (run_parser, smoke_parser):
@@ -22,7 +22,10 @@ def add_commands(commands: shared.Commands) -> None:
             help="default: BN_01_0003 if installed, else the first starter task",
         )
         parser.add_argument(
-            "--output-dir", type=shared.path, metavar="D", help="default: a new folder under ./runs"
+            "--output-dir",
+            type=shared.path,
+            metavar="DIR",
+            help="default: a new folder under ./runs",
         )
         add_episode_options(parser)
         parser.add_argument(

@@ -35,7 +35,7 @@ def add_commands(commands: shared.Commands) -> None:
         help="holds the bearer token that clients need; or set HOUSEWRIGHT_SERVER_TOKEN",
     )
     token.add_argument("--no-token", action="store_true", help="serve anyone, by any host name")
-    add("--workers", type=_whole(1, 1024), metavar="W", help="judges (default: one a core)")
+    add("--workers", type=_whole(1, 1024), metavar="N", help="judges (default: one a core)")
     add(
         "--max-queue",
         type=_whole(1),
@@ -47,7 +47,7 @@ def add_commands(commands: shared.Commands) -> None:
         "--session-hours",
         type=_hours,
         default=48.0,
-        metavar="H",
+        metavar="N",
         help="a session's life (default: 48)",
     )
     for what, default in (("sessions", 5), ("submissions", 10)):
@@ -60,7 +60,12 @@ def add_commands(commands: shared.Commands) -> None:
     shared.add_rules(parser)
     shared.add_task_sources(parser)
     add("--blender", type=shared.path, metavar="PATH", help="the program for the official rules")
-    add("--timeout", type=float, metavar="S", help="seconds a verdict may take (default: 180)")
+    add(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="the time that a verdict may take (default: 180)",
+    )
     parser.allow_abbrev = False  # `--token SECRET` must not be read as a file's name
 
 

@@ -16,7 +16,7 @@ def add_commands(commands: shared.Commands) -> None:
         metavar="N",
         help="the most to list; 0 for all (default: 20)",
     )
-    parser.add_argument("--style", metavar="S", help="only the tasks of this style")
+    parser.add_argument("--style", metavar="NAME", help="only the tasks of this style")
     shared.add_task_sources(parser)
 
 

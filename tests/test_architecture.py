@@ -72,7 +72,7 @@ def test_the_zip_bundles_the_versions_that_are_tested():
 @pytest.mark.parametrize(
     ("code", "allowed"),
     [
-        ("import housewright.cli.main as m; m._parser()", set()),
+        ("import housewright.cli.main as m; m.parser()", set()),
         ("import housewright.agents.helper", set()),
         ("import housewright.scene.worker", {"bpy", "numpy"}),
         ("import housewright; housewright.register()", {"bpy", "numpy"}),
