@@ -11,6 +11,7 @@ from ..base.errors import HousewrightError
 from ..base.files import read_text
 from ..base.limits import SCRIPT_SIZE
 from .agent import Agent, Question, Reply, UserFunction
+from .aliases import ALIASES, unaliased
 from .backends import Session, check_backend
 from .functions import function_agent, in_working_directory, load_own, source_file
 from .models.spec import ModelSpec, model_spec, refuse_keys
@@ -21,8 +22,6 @@ KINDS = (
 )
 # The agents that need no model. Each track has its own, in its `builtin.AGENTS`.
 KEYLESS = ("baseline", "stub", "error_input")
-# DreamHouse's example agents, which its users have in their commands.
-OPENAI_ALIASES = ("examples.openai_agent:generate", "examples.openai_compatible_agent:generate")
 
 
 def agent_maker(spec: str | UserFunction | type, track: str = "frame") -> Callable[[], Agent]:
@@ -93,11 +92,8 @@ def _own(spec: str) -> Any:
 
 def _canonical(spec: str) -> str:
     spec = spec.strip()
-    return (
-        "openai"
-        if spec in OPENAI_ALIASES and not in_working_directory(spec.partition(":")[0])
-        else spec
-    )
+    is_alias = spec in ALIASES and not in_working_directory(spec.partition(":")[0])
+    return unaliased(spec) if is_alias else spec
 
 
 def _scripts(files: str) -> list[str]:
