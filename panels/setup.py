@@ -24,6 +24,7 @@ class VIEW3D_PT_housewright_setup(SidebarPanel):
     bl_label = "Set-up"
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 100
+    track = ""
 
     def draw(self, context: Any) -> None:
         layout, installed = self.layout, _installed(standing.ended)

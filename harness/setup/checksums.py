@@ -10,6 +10,7 @@ from ...base.limits import MEGABYTE
 # Told what is being done, the bytes so far, and the bytes in all, or 0 if that is not known.
 Progress = Callable[[str, int, int], object]
 
+PARTIAL = ".partial"  # ends the name of a download until it is verified
 _LINE = re.compile(r"^\s*([0-9a-f]{64})\s+\*?(.+?)\s*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -19,15 +20,15 @@ def listed_sums(text: str) -> dict[str, str]:
 
 
 def sha256(file: Path, progress: Progress) -> str:
-    digest = hashlib.sha256()
-    for piece in pieces([file], f"Checking {file.name}", progress):
-        digest.update(piece)
-    return digest.hexdigest()
+    return _digested(file, hashlib.sha256(), progress)
 
 
 def git_blob_id(file: Path, progress: Progress) -> str:
-    digest = hashlib.sha1(b"blob %d\0" % file.stat().st_size)
-    for piece in pieces([file], f"Checking {file.name}", progress):
+    return _digested(file, hashlib.sha1(b"blob %d\0" % file.stat().st_size), progress)
+
+
+def _digested(file: Path, digest: "hashlib._Hash", progress: Progress) -> str:
+    for piece in pieces([file], f"Checking {file.name.removesuffix(PARTIAL)}", progress):
         digest.update(piece)
     return digest.hexdigest()
 

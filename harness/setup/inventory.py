@@ -1,7 +1,11 @@
 """Which of the things that a set-up installs are there, by ours or by DreamHouse's."""
 
+from contextlib import suppress
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+
 from ...base.installed import installed
-from ...base.places import homebench_folder
+from ...base.places import homebench_folder, path_from_environment
 from ...taskpack.frame.catalog import installed_pack
 from ..blender import dreamhouse_blender
 from ..frame.official import installed_validator
@@ -10,7 +14,16 @@ from ..frame.official import installed_validator
 def inventory() -> dict[str, bool]:
     return {
         "pack": bool(installed_pack()),
-        "validator": bool(installed_validator()),
+        "validator": _loads_here(installed_validator()),
         "homebench": any(homebench_folder().glob("*.jsonl")),
         "blender": bool(installed("blender") or dreamhouse_blender()),
     }
+
+
+def _loads_here(validator: Path | None) -> bool:
+    """Unless another Blender is named, this one runs it, and bytecode suits only one Python."""
+    if not validator or validator.suffix.lower() != ".pyc" or path_from_environment("BLENDER_PATH"):
+        return bool(validator)
+    with suppress(OSError):
+        return validator.read_bytes().startswith(MAGIC_NUMBER)
+    return False

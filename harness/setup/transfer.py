@@ -15,7 +15,7 @@ from ...agents.models.providers import is_loopback, shown
 from ...base.errors import HousewrightError
 from ...base.limits import MEGABYTE
 from ...base.version import VERSION
-from .checksums import Progress, mismatch, sha256
+from .checksums import PARTIAL, Progress, mismatch, sha256
 
 TRIES = 4  # in a row that bring nothing new
 FIRST_WAIT = 0.5  # s, and doubled each time
@@ -77,7 +77,7 @@ def download(
     """Leaves a whole, verified `file`, or at most a partial one beside it to go on from."""
     if file.is_file() and expected in (None, digest(file, progress)):
         return file
-    draft = file.with_name(f"{file.name}.partial")
+    draft = file.with_name(file.name + PARTIAL)
     draft.parent.mkdir(parents=True, exist_ok=True)
     draft.touch()
     resumed = draft.stat().st_size > 0

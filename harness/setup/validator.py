@@ -25,8 +25,8 @@ def install_validator(files: list[Path], blender: Probe | None, program: Path | 
         raise HousewrightError(
             f"No validator was installed: Blender has {python}, and "
             f"{listed(f'{file.name} is {_described(kind)}' for file, kind in kinds.items())}. "
-            f"Get the one for {python}, or use Blender {BLENDER_VERSION}: "
-            "`housewright setup --install-blender`."
+            f"Get the one for {python}, or set up with Blender {BLENDER_VERSION}: "
+            "--install-blender fetches it, and BLENDER_PATH chooses it over any other."
         )
     if blender:
         validator = Validator(suited[0], script_time(None), program)
