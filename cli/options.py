@@ -84,12 +84,16 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_validator(options: argparse.Namespace) -> Path | None:
-    from ..harness.frame.official import validator_in
+    if not options.artifacts_dir:
+        return None
+    from ..harness.setup.given import given_validator
 
-    return validator_in(options.artifacts_dir) if options.artifacts_dir else None
+    return given_validator(options.artifacts_dir)
 
 
 def chosen_pack(options: argparse.Namespace) -> Path | None:
-    from ..taskpack.frame.catalog import official_pack
+    if options.pack or not options.artifacts_dir:
+        return options.pack
+    from ..harness.setup.given import given_pack
 
-    return options.pack or (official_pack(options.artifacts_dir) if options.artifacts_dir else None)
+    return given_pack(options.artifacts_dir)

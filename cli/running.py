@@ -77,6 +77,7 @@ def episode_options(options: argparse.Namespace) -> dict[str, Any]:
 def run(options: argparse.Namespace, out: Terminal) -> int:
     """Ask an agent for a house, judge it, and feed the failures back."""
     from .. import api
+    from ..taskpack.frame.catalog import OFFICIAL_ID
 
     result = api.run(
         options.agent,
@@ -95,6 +96,8 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
     if summary.final_results:
         judged = max(attempt.attempt for attempt in summary.history if attempt.tests)
         lines += [f"{summary.task_id}, attempt {judged}:", verdict_text(summary.final_results)]
+    if summary.rules == "dreamhouse" and OFFICIAL_ID.fullmatch(summary.task_id):
+        lines += ["These rules are ours. Only --rules official uses DreamHouse's validator."]
     lines += [f"Status: {summary.status}, after {summary.progress} attempts."]
     lines += [f"Run folder: {result.folder}"]
     if (page := result.folder / "report.html").exists():

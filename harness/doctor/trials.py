@@ -51,9 +51,10 @@ def cache() -> str:
 
 
 def tasks(pack: Path | None, artifacts: Path | None) -> str:
-    from ...taskpack.frame.catalog import Catalog, official_pack
+    from ...taskpack.frame.catalog import Catalog
+    from ..setup.given import given_pack
 
-    catalog = Catalog(pack or (official_pack(artifacts) if artifacts else None))
+    catalog = Catalog(pack or (given_pack(artifacts) if artifacts else None))
     task = catalog.task()
     views = counted(len(catalog.views(task)), "view")
     return f"{counted(len(catalog.ids()), 'task')}. The default, {task.id}, has {views}."

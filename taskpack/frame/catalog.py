@@ -11,6 +11,7 @@ from ...base.files import write_file
 from ...base.installed import installed
 from ...base.places import OFFICIAL_DOWNLOAD, artifacts_folder, path_from_environment
 from ...base.wording import listed
+from .artifacts import files_under
 from .dhpack import Pack
 from .folders import Folders
 from .starter import HOUSES, Starter
@@ -125,7 +126,7 @@ def save_views(views: dict[str, bytes], folder: Path) -> dict[str, Path]:
 
 
 def official_pack(artifacts: Path) -> Path | None:
-    return artifacts / OFFICIAL_PACK if (artifacts / OFFICIAL_PACK).exists() else None
+    return files_under(artifacts).get(OFFICIAL_PACK)
 
 
 def installed_pack() -> Path | None:

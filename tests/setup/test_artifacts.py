@@ -5,8 +5,10 @@ import pytest
 from filelock import FileLock
 from housewright import api
 from housewright.base.places import artifacts_folder, cache_folder, homebench_folder
+from housewright.cli.main import main
 from housewright.harness.frame.official import find_validator, installed_validator
 from housewright.harness.setup import homebench, transfer
+from housewright.harness.setup.inventory import inventory
 from mirror import PACK, PARTS, for_python, sums
 from validators import SOUND
 
@@ -126,6 +128,20 @@ def test_a_folder_downloaded_by_hand_is_taken_as_people_save_it(
     assert api.list_tasks()[0].startswith("starter")
 
 
+def test_an_artifacts_folder_of_no_use_is_refused_not_passed_over(housewright, official, tmp_path):
+    def said(command, folder, *arguments):
+        return housewright(command, *arguments, "--artifacts-dir", tmp_path / folder)[1]
+
+    assert "Check --artifacts-dir" in said("list-tasks", "misspelt")["error"]
+    assert "Check --artifacts-dir" in said("rescore", "misspelt", tmp_path)["error"]
+    by_hand(tmp_path / "parts", official[0])
+    assert "still in parts" in said("list-tasks", "parts")["error"]
+    by_hand(tmp_path / "validator", {"validation.pyc": official[0]["validation.pyc"]})
+    assert said("list-tasks", "validator")["task_ids"][0].startswith("starter")
+    by_hand(tmp_path / "joined" / "inner", {PACK: official[1]})
+    assert said("list-tasks", "joined")["task_ids"] == ["BN_01_0003"]
+
+
 def test_what_is_missing_or_unverified_is_said(housewright, official, tmp_path, quick, monkeypatch):
     folder = by_hand(
         tmp_path / "some", {name: official[0][name] for name in (*PARTS[:2], "validation.pyc")}
@@ -154,10 +170,11 @@ def test_the_validator_is_picked_by_the_python_that_it_is_compiled_for(housewrig
         and "has Python 3.11" in said["error"]
         and "cp313.pyc is for Python 3.13" in said["error"]
     )
-    assert api.list_tasks() == ["BN_01_0003"]
+    assert inventory()["pack"] and not inventory()["validator"]  # the sidebar's ticks
     mirror.files["validation_cp311.pyc"] = good
     mirror.files["SHA256SUMS.txt"] = sums(mirror.files)
     assert housewright(*DOWNLOAD)[0] == 0 and find_validator().read_bytes() == good
+    assert inventory()["validator"]
 
 
 def test_a_validator_file_is_installed_only_if_it_loads(housewright, tmp_path):
@@ -178,6 +195,12 @@ def test_dreamhouses_own_set_up_is_used_as_it_is(official, tmp_path, monkeypatch
     by_hand(artifacts_folder(), {PACK: official[1]})
     nested = by_hand(artifacts_folder() / "release", {"validation_cp311.pyc": b"x"})
     assert api.get_task().id == "BN_01_0003" and find_validator().parent == nested
+
+
+def test_our_rules_on_an_official_task_say_that_they_are_ours(official, capfd):
+    by_hand(artifacts_folder(), {PACK: official[1]})
+    assert main(["smoke-test", "--max-retries", "1", "--port", "8765"]) == 0
+    assert "Only --rules official" in capfd.readouterr().out
 
 
 def test_homebench_is_verified_by_its_git_blob_ids(housewright, mirror, monkeypatch):

@@ -64,12 +64,12 @@ class Server:
 
     def __init__(self, url: str, setting: str) -> None:
         require_online(url, "the run")
-        self.url, self.client, self._setting = url, Client(url), setting
+        self.url, self.client = url, Client(url)
+        log.info("Tasks and verdicts come from %s, as %s says.", url, setting)
 
     @cached_property
     def rules(self) -> RuleSet:
         """To word the prompt and label the run. They are never applied here."""
-        log.info("Tasks and verdicts come from %s, as %s says.", self.url, self._setting)
         health = self.client.ask("/healthz")
         name, version = health.get("rules"), health.get("rules_version")
         if not (isinstance(name, str) and isinstance(version, int)):
