@@ -1,6 +1,6 @@
 """DreamHouse's example agents, which its users have in their commands, with their defaults."""
 
-import os
+from collections.abc import Mapping
 
 from .models.providers import PROVIDERS
 
@@ -11,11 +11,11 @@ HOSTED_MODEL = "gpt-4.1"
 SELF_HOSTED_URL = "http://127.0.0.1:8001/v1"
 
 
-def unaliased(alias: str) -> str:
+def unaliased(alias: str, environment: Mapping[str, str]) -> str:
     """The self-hosted one must never fall back on the vendor, who would bill for it."""
     openai = PROVIDERS["openai"]
     variables = openai.url_variable, openai.key_variable, "OPENAI_MODEL"
-    url, key, model = (os.environ.get(name, "").strip() for name in variables)
+    url, key, model = (environment.get(name, "").strip() for name in variables)
     if url:
         return "openai"
     if alias == HOSTED:

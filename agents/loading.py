@@ -2,7 +2,8 @@
 
 import hashlib
 import importlib
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,9 +42,9 @@ def load_agent(spec: str | UserFunction | type, track: str = "frame") -> Agent:
     return agent_maker(spec, track)()
 
 
-def as_model(spec: str) -> ModelSpec | None:
+def as_model(spec: str, environment: Mapping[str, str] = os.environ) -> ModelSpec | None:
     """The provider, model and options, if the agent is a model."""
-    return model_spec(_canonical(spec))
+    return model_spec(_canonical(spec, environment))
 
 
 def agent_identity(spec: str) -> dict[str, str]:
@@ -90,10 +91,10 @@ def _own(spec: str) -> Any:
     return load_own(location, name)
 
 
-def _canonical(spec: str) -> str:
+def _canonical(spec: str, environment: Mapping[str, str] = os.environ) -> str:
     spec = spec.strip()
     is_alias = spec in ALIASES and not in_working_directory(spec.partition(":")[0])
-    return unaliased(spec) if is_alias else spec
+    return unaliased(spec, environment) if is_alias else spec
 
 
 def _scripts(files: str) -> list[str]:

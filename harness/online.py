@@ -11,9 +11,11 @@ from ..base.errors import HousewrightError
 
 def require_access(agent: str, settings: Mapping[str, str] | None = None) -> None:
     """`settings` are what will be added to the agent's environment."""
-    model = as_model(agent)  # first, so that a name with a key in it is refused before it is kept
+    environment = {**os.environ, **(settings or {})}
+    # First, so that a name with a key in it is refused before it is kept.
+    model = as_model(agent, environment)
     if model and _is_offline():
-        require_online(model.address({**os.environ, **(settings or {})}).url, "the agent")
+        require_online(model.address(environment).url, "the agent")
 
 
 def require_online(url: str, who: str) -> None:

@@ -24,3 +24,9 @@ def test_an_alias_keeps_its_address_and_model(alias, variables, expected, tmp_pa
         monkeypatch.setenv(f"OPENAI_{name}", value)
     spec = as_model(alias)
     assert (spec.address().url, spec.model, spec.address().key()) == expected
+
+
+def test_the_sidebars_endpoint_is_the_address_that_is_checked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = {"OPENAI_BASE_URL": OWN}
+    assert as_model(SELF_HOSTED, settings).address(settings).url == OWN
