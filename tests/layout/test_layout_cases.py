@@ -122,6 +122,27 @@ def test_rooms_of_one_type_add_up(nodes, counts, total):
     assert truth.counts == {"Bedroom": Count(total, total)}
 
 
+def test_synonyms_side_by_side_are_two_rooms():
+    assert read_truth({"constraints": {"room_counts": {"Study": 1, "Office": 1}}}).counts == {"Office": Count(2, 2)}  # fmt: skip
+    nodes = [{"type": "Balcony", "count": 1, "min_area": 4}, {"type": "Terrace", "count": 1, "min_area": 15}]  # fmt: skip
+    truth = read_truth({"nodes": nodes})
+    assert (truth.counts, truth.minimums) == ({"Balcony": Count(2, 2)}, (Bound("Balcony", 4), Bound("Balcony", 15, 1)))  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        [BED | {"max_area": 15}, MASTER | {"min_area": 16}],
+        [BED | {"min_area": 9}, MASTER | {"min_area": 14}, MASTER | {"type": "GuestRoom"}],
+        [{"type": "Corridor", "count": 1, "max_area": 9}, {"type": "Landing", "count": 2, "max_area": 5}],
+    ],
+)  # fmt: skip
+def test_constraints_that_repeat_the_nodes_change_nothing(nodes):
+    keys = {"room_counts": "count", "min_areas": "min_area", "max_areas": "max_area"}
+    again = {table: {n["type"]: n[key] for n in nodes if key in n} for table, key in keys.items()}
+    assert read_truth({"nodes": nodes, "constraints": again}) == read_truth({"nodes": nodes})
+
+
 def test_a_bound_on_the_master_bedroom_alone_leaves_the_others_free():
     for truth in ({"nodes": [BED, MASTER | {"min_area": 14}]}, {"nodes": [BED], "constraints": {"min_areas": {"MasterBedroom": 14}}}):  # fmt: skip
         assert read_truth(truth).minimums == (Bound("Bedroom", 14, rooms=1),)
@@ -133,7 +154,7 @@ def test_a_bound_on_the_master_bedroom_alone_leaves_the_others_free():
         ({"nodes": [BED], "constraints": {"room_counts": {"bedroom": 3}}}, 'count of bedroom is 2 in "nodes" and 3'),
         ({"nodes": [BED | {"min_area": 9}], "constraints": {"min_areas": {"Bedroom": 10}}}, "min_area of bedroom is 9"),
         ({"nodes": [BED | {"min_area": 9}], "constraints": {"max_areas": {"Bedroom": 8}}}, "minimum of 9 m² and a maximum of 8"),
-        ({"constraints": {"room_counts": {"lounge": 1, "LivingRoom": 2}}}, "gives living room 1 and 2"),
+        ({"constraints": {"room_counts": {"living room": 1, "LivingRoom": 2}}}, "gives living room 1 and 2"),
         ({"nodes": [MASTER], "edges": [["Bedroom", "Bedroom"]]}, "count of bedroom is 1"),
         ({"edges": [{"from": "a", "to": "b", "required": False}], "constraints": {"adjacency": [["b", "a"]]}}, "its edge does not"),
         ({"edges": [{"from": "Kitchen", "to": "Bedroom", "type": "not_adjacent"}]}, "type of edge 1"),

@@ -6,10 +6,12 @@ from housewright.agents.agent import Reply
 from housewright.agents.layout.replies import plan_of
 from housewright.base.errors import HousewrightError
 from housewright.drawing.layout.sheet import doorways, label_spot, walls_of
+from housewright.taskpack.layout.catalog import load_cases
 from housewright.taskpack.layout.documents import load_plan
 from housewright.validation.layout.plan import PlanError
 from housewright.validation.layout.reading import plan_in, read_plan
 from housewright.validation.layout.room_types import type_of
+from housewright.validation.layout.score import AS_DECLARED
 from housewright.validation.layout.survey import Survey
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,6 +49,14 @@ def one(shape):
         one('"polygon": [[0, 4], [3, 4], [3, 4], [3, 2], [3, 0], [0, 0]]'),
         one('"polygon": [{"x": 0, "y": 0}, {"x": 6, "y": 0}, {"x": 0, "y": 4}]'),
         one('"polygon": [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0], [1, 1], [1, 3], [3, 3], [3, 1], [1, 1]]'),
+        one('"x": 0, "y": 0, "width": 3, "depth": 4'),
+        one('"vertices": [[0, 0], [3, 0], [3, 4], [0, 4]], "level": "Ground floor"'),
+        one('"polygon": [], "rect": [0, 0, 3, 4]'),
+        '{"rooms": {"a": {"type": "Bedroom", "rect": [0, 0, 3, 4]}}, "doors": "none"}',
+        CLEAN.replace("[{", '[{"id": "outside"}, {'),
+        f'{CLEAN} has the form {{"rooms": [{{"id": ..., "rect": [...]}}]}}',
+        '{"units": {"length": "in metres", "area": "m2"}, ' + CLEAN[1:],
+        '{"units": "cm", "plan": ' + one('"rect": [0, 0, 300, 400]') + "}",
         '{"units": "Millimetres", ' + one('"rect": [0, 0, 3000, 4000]')[1:],
     ],
 )  # fmt: skip
@@ -74,7 +84,9 @@ def test_a_plan_reads_as_it_is_written(text):
         (one('"rect": [0, 0, 3, 4], "level": "top"'), "level of room 'a'"),
         (one('"rect": [0, 0, 1 + 2, 4]'), "only plain values"),
         (one('"rect": [0, 0, 3, 4], "rect": [0, 0, 9, 9]'), "'rect' is given twice"),
-        (json.dumps(plan(room("a", 0, 0, 3, 3), room("a", 3, 0, 3, 3))), "Several rooms have the id 'a'"),
+        ('{"units": "m or ft", ' + CLEAN[1:], '"units" is'),
+        ('{"plan": {"format_version": 2, "rooms": []}}', "Update Housewright"),
+        ('{"nodes": [{"id": "a", "type": "WC"}, {"id": "a", "type": "Gym"}]}', "Several rooms have the id 'a'"),
         (json.dumps(plan(*[room("a", 0, 0, 3, 3)] * 201)), "HOUSEWRIGHT_MAX_PLAN_ROOMS"),
         (f"{DRAFT}\n{CLEAN[:-3]}", "line 2 is never closed"),
         (f"<think>{DRAFT}", "holds no plan"),
@@ -97,6 +109,31 @@ def test_one_vast_room_or_a_stated_unit_is_not_taken_for_feet():
     assert scored(vast | {"units": "feet"}).rooms[0].area == 18.5806
 
 
+def test_every_reference_is_refused_in_feet():
+    for case in load_cases():
+        rooms = [r | {"rect": [float(v) / 0.3048 for v in r["rect"]]} for r in case.reference["rooms"]]  # fmt: skip
+        with pytest.raises(PlanError, match="look like feet"):
+            read_plan({"rooms": rooms})
+
+
+def test_rooms_may_share_an_id_and_come_level_by_level():
+    below = plan(room("living", 0, 0, 4, 4), room("stairs", 4, 0, 1, 4), doors="outside-living living-stairs stairs-stairs")  # fmt: skip
+    above = plan(
+        *(room("stairs", 4, 0, 1, 4), room("bedroom", 0, 0, 4, 4), room("closet", -1, 0, 1, 4)),
+        *(room("study", 5, 0, 3, 4), room("closet", 8, 0, 2, 4)),
+        doors="stairs-bedroom bedroom-closet stairs-study closet-study",
+    )
+    for order in (1, -1):
+        levels = [each | {"rooms": each["rooms"][::order]} for each in (below, above)]
+        score = scored({"floors": levels}, room_counts={"Closet": 2, "Stairs": 2})
+        assert (score.score, score.findings) == (100, [])
+        assert [(r.id, r.level, r.area) for r in score.rooms if "(" in r.id] == [("closet (2)", 1, 4), ("stairs (2)", 1, 4)]  # fmt: skip
+
+
+def test_a_graph_may_be_in_feet():
+    assert scored({"units": "sq ft", "nodes": [{"type": "Gym", "area": 100}]}).rooms[0].area == 9.2903  # fmt: skip
+
+
 def test_a_door_to_an_unknown_room_is_named():
     score = scored(plan(room("living", 0, 0, 4, 4), doors="Outside-LIVING living-attic"))
     assert "names 'attic', which is no room" in score.findings[0].message
@@ -105,10 +142,17 @@ def test_a_door_to_an_unknown_room_is_named():
 @pytest.mark.parametrize(
     ("kind", "spellings"),
     {
-        "LivingRoom": "LivingRoom;living room;LIVING_ROOM;living-room;lounge;Living Area;Living/Dining;open-plan living",
-        "Bedroom": "MasterBedroom;guest bedroom;Bedroom 2;bedroom_b;2nd Bedroom;Guest Room;Bed Room;Bedroom (master);Child's bedroom;bedroom with ensuite;bedrooms",
-        "Bathroom": "en-suite;Master Bath;EnsuiteBathroom;bedroom ensuite;guest bathroom;family bathroom",
-        "Toilet": "WC;half bath;Powder Room;guest toilet",
+        "LivingRoom": "LivingRoom;living room;LIVING_ROOM;living-room;lounge;Living Area;Living/Dining;open-plan living;LivingSleeping",
+        "Bedroom": "MasterBedroom;guest bedroom;Bedroom 2;bedroom_b;2nd Bedroom;Guest Room;Bed Room;Bedroom (master);Child's bedroom;bedroom with ensuite;bedrooms;Master;Owner's Suite;sisterbedroom;Bedroom II",
+        "Bathroom": "en-suite;Master Bath;EnsuiteBathroom;bedroom ensuite;guest bathroom;family bathroom;Jack and Jill Bath;3/4 bath;wheelchair-accessible bathroom",
+        "Toilet": "WC;half bath;Powder Room;guest toilet;Client WC;1/2 bath",
+        "Kitchen": "Chef's Kitchen;eat-in kitchen",
+        "DiningRoom": "dining hall",
+        "Garage": "2-car garage",
+        "Balcony": "Outdoor Terrace",
+        "outdoorkitchen": "Outdoor Kitchen",
+        "flowerbed": "flower bed",
+        "teensuite": "Teen Suite",
         "Closet": "walk-in closet;bedroom closet;master bedroom closet",
         "Office": "Study;HomeOffice",
         "Entry": "entrance hall;Foyer",
@@ -132,7 +176,7 @@ def test_a_graph_is_scored_as_declared():
         min_areas={"LivingRoom": 20, "Kitchen": 1},
     )
     assert (score.score, score.basis) == (30 + 20 + 20 + 5 + 10, "declared")
-    assert "as declared" in score.warnings[0]
+    assert score.warnings == [AS_DECLARED]
     assert [kind for kind, *_ in kinds(score)] == ["adjacency", "min_area", "too_small", "too_small", "door"]  # fmt: skip
 
 

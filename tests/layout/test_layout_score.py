@@ -55,7 +55,7 @@ def test_room_count(wanted, drawn, credit):
 
 
 def test_nothing_to_check_is_full_marks_but_no_rooms_is_none():
-    assert scored(plan(LIVING)).score == 100
+    assert scored(plan(LIVING)).score == 100 and "nothing" in scored(plan(LIVING)).warnings[0]
     for empty in (plan(), plan(LIVING, room("kitchen", 0, 0, 4, 4)), {"nodes": []}):
         assert (scored(empty).score, set(scored(empty).parts.values())) == (0, {0})
 
@@ -151,6 +151,11 @@ def test_an_optional_room_is_judged_only_when_it_is_there():
     truth = {"nodes": [{"type": "Office", "required": False, "min_area": 10}, {"type": "Lounge"}]}
     assert scored(plan(LIVING), truth).score == 100
     assert scored(plan(LIVING, room("study", 4, 0, 3, 3)), truth).score == 90
+
+
+def test_an_optional_guest_bedroom_needs_its_area_only_when_it_is_there():
+    truth = {"nodes": [{"type": "Bedroom", "count": 2}, {"type": "GuestBedroom", "required": False, "min_area": 14}]}  # fmt: skip
+    assert [scored(plan(*bedrooms(count)), truth).score for count in (2, 3)] == [100, 90]
 
 
 def test_the_larger_minimum_of_a_master_bedroom_holds_for_one_bedroom():

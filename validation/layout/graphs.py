@@ -10,10 +10,10 @@ from .plan import Plan, PlanError, Room
 from .room_types import named, squashed, type_of
 
 
-def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]]) -> Plan:
+def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]], scale: float) -> Plan:
     rooms: list[Room] = []
     for number, node in enumerate(nodes, 1):
-        rooms += _rooms(node, number)
+        rooms += _rooms(node, number, scale)
         limits.PLAN_ROOMS.enforce(len(rooms), "The plan")
     require_sense(rooms)
     links = Links(rooms)
@@ -31,9 +31,11 @@ def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]]) -> Plan:
     return Plan(tuple(rooms), declared_pairs=pairs, unread_links=tuple(links.unread))
 
 
-def _rooms(node: dict[str, Any], number: int) -> list[Room]:
+def _rooms(node: dict[str, Any], number: int, scale: float) -> list[Room]:
     id, kind, level = values.identity(node, number)
-    area = values.area(node["area"], f"the area of room {id!r}") if "area" in node else None
+    area = (
+        values.area(node["area"], f"the area of room {id!r}") * scale**2 if "area" in node else None
+    )
     if area == 0:
         raise PlanError(f"Room {id!r} has no area. Give its area in m².")
     count = values.whole(node.get("count", 1), f"the count of room {id!r}")

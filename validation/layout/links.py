@@ -1,6 +1,7 @@
 """Reads doors and edges. One that cannot be read costs no points: it becomes a finding."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from ...base import limits
@@ -11,11 +12,17 @@ from .plan import Door, PlanError, Point, Room
 OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
 # An edge of these types says that its rooms adjoin.
 ADJOINING = ("adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall")
+ADJOINING += ("adjacentto", "adjoins", "nextto", "connects", "connectedto", "doorway")
 
 
 class Links:
-    def __init__(self, rooms: Iterable[Room]) -> None:
+    def __init__(self, rooms: Sequence[Room]) -> None:
         ids = [room.id for room in rooms]
+        self._called = {room.id: [room] for room in rooms}
+        for room in rooms:
+            if room.namesake:
+                self._called[room.namesake].append(room)
+        self._meant: dict[tuple[str, ...], list[str]] = {}
         self._ids = {id.casefold(): id for id in sorted(ids)} | {id: id for id in ids}
         self._count = 0
         self.doors: dict[frozenset[str | None], Door] = {}
@@ -36,7 +43,7 @@ class Links:
     def add(
         self, ends: tuple[str, str], noun: str, is_open: bool = False, near: Point | None = None
     ) -> None:
-        known = [room for end in ends if (room := self.room(end))]
+        known = self._nearest(tuple(room for end in ends if (room := self.room(end))))
         strange = [end for end in ends if not self.room(end) and end.casefold() not in OUTSIDE]
         said = f"The {noun} between {ends[0]!r} and {ends[1]!r}"
         if strange:
@@ -48,3 +55,17 @@ class Links:
             key = frozenset((door.room, door.to))
             if is_open or key not in self.doors:
                 self.doors[key] = door
+
+    def _nearest(self, ids: tuple[str, ...]) -> list[str]:
+        """Of the rooms that share an id, a door means the one next to its other end."""
+        if ids not in self._meant:
+            choices = list(product(*(self._called[id] for id in ids)))
+            best = min(choices, key=_remoteness) if choices[1:] else choices[0]
+            self._meant[ids] = [room.id for room in best]
+        return self._meant[ids]
+
+
+def _remoteness(rooms: tuple[Room, ...]) -> tuple[Any, ...]:
+    one, other = rooms[0], rooms[-1]
+    apart = abs(one.level - other.level), round(one.shape.distance(other.shape), 3)
+    return one is other, *apart, abs(one.level), sorted((one.id, other.id))

@@ -43,6 +43,11 @@ def blocks(text: str) -> Iterator[Block]:
         at, line = end, line + text.count("\n", start.start(), end)
 
 
+def is_elided(block: Block) -> bool:
+    """It has "..." for a value, so it only speaks of an object."""
+    return bool(re.search(r"\.\.\.|…", _TOKEN.sub("", block.text)))
+
+
 def parse(block: Block) -> Any:
     """Trailing commas, comments, either quote, bare keys, tuples and `True` all read."""
     if not block.is_closed:

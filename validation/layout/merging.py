@@ -5,10 +5,11 @@ bedrooms are three. `constraints` may repeat the figure of one name, or the sum.
 """
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ...base.errors import HousewrightError
-from .room_types import in_words, named
+from .room_types import in_words, named, synonym_in
 from .truth import Bound, Count
 
 Name = tuple[str, str]
@@ -31,7 +32,21 @@ def contradiction(what: str) -> HousewrightError:
     return HousewrightError(f"The ground truth contradicts itself: {what}. Make the two agree.")
 
 
-def merged_counts(nodes: list[Node], constraints: list[tuple[str, int]]) -> dict[str, Count]:
+def namer(*lists: Iterable[str]) -> Callable[[str], Name]:
+    """A study and an office are one room, unless a list of rooms has both."""
+    twofold = set()
+    for written in lists:
+        names = Counter(name for name, _ in {(named(each), synonym_in(each)) for each in written})
+        twofold |= {name for name, synonyms in names.items() if synonyms > 1}
+
+    def name_of(written: str) -> Name:
+        kind, qualifier = named(written)
+        return kind, qualifier + synonym_in(written) * ((kind, qualifier) in twofold)
+
+    return name_of
+
+
+def merged_counts(nodes: list[Node], constraints: list[tuple[Name, int]]) -> dict[str, Count]:
     stated = _once(constraints, "room_counts")
     kinds = dict.fromkeys([*(node.name[0] for node in nodes), *(name[0] for name in stated)])
     counts = {}
@@ -46,13 +61,14 @@ def merged_counts(nodes: list[Node], constraints: list[tuple[str, int]]) -> dict
 
 def merged_bounds(
     nodes: list[Node],
-    constraints: list[tuple[str, float]],
-    counts: list[tuple[str, int]],
+    constraints: list[tuple[Name, float]],
+    counts: list[tuple[Name, int]],
     key: str,
 ) -> tuple[Bound, ...]:
     """The loosest bound of a type holds for all its rooms, and a tighter for as many as ask it."""
     stated, counted = _once(constraints, f"{key}s"), _once(counts, "room_counts")
     asked = [(node.name, node.areas[key], node.rooms) for node in nodes if key in node.areas]
+    in_nodes = {name for name, _, _ in asked}
     for name, area in stated.items():
         own = [each for other, each, _ in asked if other == name]
         if own and area not in own:
@@ -71,10 +87,13 @@ def merged_bounds(
             node.name[0] == kind and key not in node.areas and node.name not in stated
             for node in nodes
         ) or any(name[0] == kind and name not in covered for name in names)
-        is_general = (kind, "") in stated or not unbounded
+        is_general = (kind, "") in stated.keys() - in_nodes or not unbounded
+        optional = [n for n in nodes if n.name[0] == kind and key in n.areas and not n.is_required]
         for rank, area in enumerate(sorted({a for a, _ in own_asked}, key=lambda a: sign * a)):
             rooms = sum(n for other, n in own_asked if sign * other >= sign * area)
-            bounds.append(Bound(kind, area, None if is_general and not rank else max(rooms, 1)))
+            spare = sum(n.rooms for n in optional if sign * n.areas[key] >= sign * area)
+            is_for_all = is_general and not rank
+            bounds.append(Bound(kind, area, *(() if is_for_all else (max(rooms, 1), spare))))
     return tuple(bounds)
 
 
@@ -96,11 +115,11 @@ def _total(nodes: list[Node], stated: dict[Name, int]) -> int:
     return by_name.total()
 
 
-def _once(figures: list[tuple[str, int]] | list[tuple[str, float]], key: str) -> dict[Name, float]:
+def _once(figures: Sequence[tuple[Name, float]], key: str) -> dict[Name, float]:
     table: dict[Name, float] = {}
-    for written, figure in figures:
-        if (other := table.setdefault(named(written), figure)) != figure:
-            raise contradiction(f'"{key}" gives {_said(named(written))} {other:g} and {figure:g}')
+    for name, figure in figures:
+        if (other := table.setdefault(name, figure)) != figure:
+            raise contradiction(f'"{key}" gives {_said(name)} {other:g} and {figure:g}')
     return table
 
 

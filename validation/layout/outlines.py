@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 
 import shapely
 from shapely import Polygon
@@ -11,12 +13,13 @@ from ...base.wording import listed
 from .plan import PlanError, Point, Room
 from .room_types import OUTDOOR, type_of
 from .thresholds import AREA_NOISE
+from .values import LONGEST_NAME
 
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "in": 0.0254}
 LONGEST_ROOM = 200.0  # m; no room is longer, and hardly one in centimetres is shorter
 # m² that a room of the type hardly ever passes, and nearly always does when they are ft².
-ROOMY = {"LivingRoom": 150.0, "Garage": 150.0, "Hallway": 50.0}
-ROOMY |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Pantry", "Laundry", "Entry"), 30.0)
+ROOMY = {"LivingRoom": 110.0, "Garage": 150.0, "Hallway": 50.0, "Kitchen": 40.0}
+ROOMY |= dict.fromkeys(("Bedroom", "DiningRoom", "Office"), 65.0)
+ROOMY |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Pantry", "Laundry", "Entry"), 25.0)
 ROOMY_OTHERWISE = 100.0
 
 
@@ -34,9 +37,23 @@ def outlined_room(id: str, kind: str, level: int, corners: Sequence[Point]) -> R
     return Room(id, kind, level, tuple(ring), shape)
 
 
+def told_apart(rooms: Sequence[Room]) -> tuple[Room, ...]:
+    """Numbers the rooms that share an id, as the stairs of each level often do."""
+    apart, taken, seen = list(rooms), {room.id for room in rooms}, set()
+    for at, room in sorted(
+        enumerate(rooms), key=lambda r: (r[1].level, r[1].type, -round(r[1].shape.area, 3))
+    ):
+        if room.id in seen:
+            ids = (f"{room.id[: LONGEST_NAME - 6].rstrip()} ({n})" for n in count(2))
+            apart[at] = replace(room, id=next(i for i in ids if i not in taken), namesake=room.id)
+        seen.add(room.id)
+        taken.add(apart[at].id)
+    return tuple(apart)
+
+
 def require_sense(rooms: Sequence[Room]) -> None:
     limits.PLAN_CORNERS.enforce(sum(len(room.corners) for room in rooms), "The plan", PlanError)
-    if twice := [id for id, count in Counter(room.id for room in rooms).items() if count > 1]:
+    if twice := [id for id, n in Counter(room.id for room in rooms).items() if n > 1]:
         raise PlanError(f"Several rooms have the id {listed(map(repr, twice))}. Give each its own.")
     for room in rooms:
         # Twice the radius, unlike a bounding box, does not change as the plan is turned.

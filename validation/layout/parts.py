@@ -4,7 +4,7 @@ A room with no floor of its own to stand on can lose a mark, and can earn none.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
@@ -123,8 +123,16 @@ def _apart(survey: Survey, one: str, other: str) -> str:
     return f"{both} meet only at a corner or along a sliver"
 
 
-def _applying(bounds: tuple[Bound, ...], survey: Survey, truth: Truth) -> list[Bound]:
-    return [b for b in bounds if survey.of_type(b.type) or not truth.is_optional(b.type)]
+def _applying(bounds: tuple[Bound, ...], survey: Survey, truth: Truth) -> Iterator[Bound]:
+    """Not to optional rooms that the plan leaves out."""
+    for bound in bounds:
+        drawn = len(survey.of_type(bound.type))
+        if not drawn and truth.is_optional(bound.type):
+            continue
+        if bound.rooms is None or not bound.spare:
+            yield bound
+        elif rooms := bound.rooms - min(bound.spare, max(truth.counts[bound.type].most - drawn, 0)):
+            yield replace(bound, rooms=rooms)
 
 
 def _bounded(survey: Survey, bound: Bound, areas: dict[str, float | None], sign: int) -> Mark:

@@ -25,6 +25,7 @@ class Room:
     corners: tuple[Point, ...] = ()  # none in a graph
     shape: Polygon = Polygon()  # noqa: RUF009 (it is immutable)
     declared_area: float | None = None  # only in a graph
+    namesake: str | None = None  # the id that it was given, where another room has that too
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from ...base.errors import HousewrightError
 from ...base.formats import require_readable
 from . import literals, values
 from .graphs import graph_plan
-from .links import Links
-from .outlines import METRES, outlined_room, require_no_feet, require_sense
+from .links import OUTSIDE, Links
+from .outlines import outlined_room, require_no_feet, require_sense, told_apart
 from .plan import FORMAT_VERSION, Plan, PlanError, Point, Room
 from .procthor import procthor_plan
 
 SHAPE = 'an object with "rooms", each with an "id", a "type", and a "polygon" or a "rect"'
-_UNITS = {"metre": "m", "meter": "m", "centimetre": "cm", "centimeter": "cm", "feet": "ft"}
-_UNITS |= {"millimetre": "mm", "millimeter": "mm", "foot": "ft", "inch": "in", "inche": "in"}
+_POLYGONS = ("polygon", "vertices", "corners", "points")
+_SHAPES = (*_POLYGONS, "rect", "x")
 # What marks a block as the plan, the surest first.
 _MARKS = (
     r"(?s)\A(?=.*rooms\W{0,2}:).*(polygon|rect)\W{0,2}:",
@@ -30,8 +30,9 @@ def plan_in(text: str) -> Any:
     found = list(literals.blocks(text))
     for mark in _MARKS:
         if marked := [block for block in found if re.search(mark, block.text, re.IGNORECASE)]:
+            whole = [block for block in marked if not literals.is_elided(block)] or marked
             try:
-                return literals.parse(marked[-1])
+                return literals.parse(whole[-1])
             except HousewrightError as error:
                 raise PlanError(str(error)) from None
     raise PlanError(f"It holds no plan. Give {SHAPE}, as JSON.")
@@ -48,57 +49,88 @@ def read_plan(data: Any) -> Plan:
 def _unwrapped(data: Any) -> dict[str, Any]:
     """A bare list of rooms reads too, and a plan under one key, as in `{"floor_plan": …}`."""
     table = values.fields({"rooms": data} if isinstance(data, list) else data, "the plan")
+    if "rooms" in table or "nodes" in table:
+        return table
+    if isinstance(floors := values.first(table, "levels", "floors", "storeys", "stories"), list):
+        return table | _of_floors(floors, table)
     inner = [values.fields(each, "the plan") for each in table.values() if isinstance(each, dict)]
-    for candidates in ([table], inner):
-        plans = [each for each in candidates if "rooms" in each or "nodes" in each]
-        if len(plans) == 1:
-            return plans[0]
-    raise PlanError(f"It holds no plan. Give {SHAPE}.")
+    if len(plans := [each for each in inner if "rooms" in each or "nodes" in each]) != 1:
+        raise PlanError(f"It holds no plan. Give {SHAPE}.")
+    require_readable({"format_version": plans[0].get("formatversion")}, FORMAT_VERSION, "plan")
+    return table | plans[0]
+
+
+def _of_floors(floors: list[Any], table: dict[str, Any]) -> dict[str, Any]:
+    """From `{"levels": [{"level": 0, "rooms": […], "doors": […]}, …]}`."""
+    limits.PLAN_ROOMS.enforce(len(floors), "The list of levels")
+    rooms, doors = [], _doors(table, "doors")
+    for number, each in enumerate(floors):
+        floor = values.fields(each, "a level")
+        level = {"level": values.first(floor, *values.LEVEL_KEYS, default=number)}
+        rooms += [level | room for room in _listed(floor, "rooms")]
+        doors += _doors(floor, "doors")
+    return {"rooms": rooms, "doors": doors}
+
+
+def _listed(table: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """A list of rooms, or an object of them by id."""
+    given = table.get(key)
+    if isinstance(given, dict) and all(isinstance(room, dict) for room in given.values()):
+        given = [{"id": id} | room for id, room in given.items()]
+    listed = values.items(given, f'"{key}"')
+    limits.PLAN_ROOMS.enforce(len(listed), "The plan")
+    return [values.fields(room, f"room {n}") for n, room in enumerate(listed, 1)]
+
+
+def _doors(table: dict[str, Any], key: str) -> list[Any]:
+    doors = table.get(key) or []
+    return list(doors) if isinstance(doors, list | tuple) else [doors]
 
 
 def _any_format(table: dict[str, Any]) -> Plan:
     key = "rooms" if "rooms" in table else "nodes"
-    listed = values.items(table[key], f'"{key}"')
-    limits.PLAN_ROOMS.enforce(len(listed), "The plan")
-    rooms = [values.fields(room, f"room {n}") for n, room in enumerate(listed, 1)]
+    rooms = _listed(table, key)
     if any("floorpolygon" in room for room in rooms):
         return procthor_plan(table, rooms)
-    if key == "nodes" and not any("polygon" in room or "rect" in room for room in rooms):
-        return graph_plan(table, rooms)
-    return _our_plan(table, rooms)
-
-
-def _our_plan(table: dict[str, Any], listed: list[dict[str, Any]]) -> Plan:
     unit = values.first(table, "units", "unit")
-    scale = _metres_in(unit) if unit else 1.0
-    rooms = tuple(_room(room, n, scale) for n, room in enumerate(listed, 1))
+    scale = values.unit_length(unit) if unit else None
+    if key == "nodes" and not any("polygon" in room or "rect" in room for room in rooms):
+        return graph_plan(table, rooms, scale or 1.0)
+    return _our_plan(table, rooms, scale)
+
+
+def _our_plan(table: dict[str, Any], listed: list[dict[str, Any]], scale: float | None) -> Plan:
+    rooms = told_apart(
+        [_room(room, n, scale or 1.0) for n, room in enumerate(listed, 1) if not _is_outside(room)]
+    )
     require_sense(rooms)
-    if not unit:
+    if not scale:
         require_no_feet(rooms)
     links = Links(rooms)
     for key in ("doors", "openings"):
-        for door in values.items(table.get(key, []), f'"{key}"'):
+        for door in _doors(table, key):
             if ends := links.ends(door, "door"):
                 said = values.fields(door, "a door").get("open") if isinstance(door, dict) else None
                 links.add(ends, "door", key == "openings" or said in (True, "true"))
     return Plan(rooms, tuple(links.doors.values()), unread_links=tuple(links.unread))
 
 
-def _metres_in(unit: Any) -> float:
-    name = values.name(unit, '"units"').lower().removesuffix("s")
-    if (scale := METRES.get(_UNITS.get(name, name))) is None:
-        raise values.wrong('"units"', unit, f"one of {', '.join(METRES)}")
-    return scale
+def _is_outside(room: dict[str, Any]) -> bool:
+    """Listed only so that a door can name it."""
+    return str(room.get("id")).casefold() in OUTSIDE and room.keys().isdisjoint(_SHAPES)
 
 
 def _room(room: dict[str, Any], number: int, scale: float) -> Room:
     id, kind, level = values.identity(room, number)
-    if "polygon" in room:
-        listed = values.items(room["polygon"], f"the polygon of room {id!r}")
+    polygon = values.first(room, *_POLYGONS)
+    if "rect" in room and not polygon:
+        corners = _rectangle(room["rect"], f"the rect of room {id!r}")
+    elif polygon is not None:
+        listed = values.items(polygon, f"the polygon of room {id!r}")
         limits.PLAN_CORNERS.enforce(len(listed), f"Room {id!r}")
         corners = [_corner(each, f"a corner of room {id!r}") for each in listed]
-    elif "rect" in room:
-        corners = _rectangle(room["rect"], f"the rect of room {id!r}")
+    elif "x" in room:
+        corners = _rectangle(room, f"the rect of room {id!r}")
     else:
         raise PlanError(f'Room {id!r} has no shape. Give it a "polygon" or a "rect".')
     return outlined_room(id, kind, level, [(x * scale, y * scale) for x, y in corners])

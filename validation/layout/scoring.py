@@ -61,6 +61,7 @@ def _facts(survey: Survey, truth: Truth) -> dict[str, Any]:
         for id, room in survey.rooms.items()
     ]
     warnings = [AS_DECLARED] if survey.plan.is_graph else []
+    warnings += [] if truth.types else ["The ground truth asks for nothing."]
     warnings += [f"The ground truth's constraint {key!r} is not scored." for key in truth.unread]
     warnings += [
         f"The ground truth's type {kind!r} is unknown, so it matches only that spelling."

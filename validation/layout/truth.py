@@ -18,6 +18,7 @@ class Bound:
     type: str
     area: float  # m²
     rooms: int | None = None  # how many must meet it; None is every room of the type
+    spare: int = 0  # how many of those are optional
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Reads a ground truth: merges `constraints` with `nodes` and `edges`, and names contradictions."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...base import limits
@@ -7,8 +8,8 @@ from ...base.errors import HousewrightError
 from ...base.formats import require_readable
 from . import values
 from .links import ADJOINING
-from .merging import Node, contradiction, merged_bounds, merged_counts
-from .room_types import in_words, named, squashed, type_of
+from .merging import Name, Node, contradiction, merged_bounds, merged_counts, namer
+from .room_types import in_words, squashed, type_of
 from .truth import Truth
 
 FORMAT_VERSION = 1
@@ -25,12 +26,13 @@ def read_truth(data: Any) -> Truth:
         raise HousewrightError(f'"{misplaced[0]}" stands at the top. Put it in "constraints".')
     given = table.get("constraints", {})
     constraints = values.fields(given, '"constraints"')
-    nodes = [_node(node, n) for n, node in enumerate(_listed(table, "nodes"), 1)]
-    counts = [
-        (kind, values.whole(n, what)) for kind, n, what in _by_type(constraints, "room_counts")
-    ]
+    listed = list(enumerate(_listed(table, "nodes"), 1))
+    counted = _by_type(constraints, "room_counts")
+    name_of = namer((_type(node, n) for n, node in listed), (kind for kind, _, _ in counted))
+    nodes = [_node(node, n, name_of) for n, node in listed]
+    counts = [(name_of(kind), values.whole(n, what)) for kind, n, what in counted]
     least, most = (
-        [(kind, values.area(area, what)) for kind, area, what in _by_type(constraints, key)]
+        [(name_of(kind), values.area(m2, what)) for kind, m2, what in _by_type(constraints, key)]
         for key in ("min_areas", "max_areas")
     )
     truth = Truth(
@@ -62,9 +64,13 @@ def _by_type(constraints: dict[str, Any], key: str) -> list[tuple[str, Any, str]
     ]
 
 
-def _node(data: Any, number: int) -> Node:
+def _type(data: Any, number: int) -> str:
     node = values.fields(data, f"node {number}")
-    kind = values.name(node.get("type"), f"the type of node {number}")
+    return values.name(node.get("type"), f"the type of node {number}")
+
+
+def _node(data: Any, number: int, name_of: Callable[[str], Name]) -> Node:
+    node, kind = values.fields(data, f"node {number}"), _type(data, number)
     of = f"of node {number} ({kind})"
     areas = {
         key: values.area(node[squashed(key)], f"the {key} {of}")
@@ -73,7 +79,7 @@ def _node(data: Any, number: int) -> Node:
     }
     return Node(
         values.name(node["id"], f"the id {of}") if "id" in node else None,
-        named(kind),
+        name_of(kind),
         values.flag(node.get("required", True), f'"required" {of}'),
         values.whole(node["count"], f"the count {of}") if "count" in node else None,
         areas,

@@ -10,8 +10,19 @@ from ...base.errors import HousewrightError
 
 LONGEST_NAME = 80  # characters
 LARGEST = 1e10  # beyond any map's coordinates, even in millimetres
+LEVEL_KEYS = ("level", "floor", "storey", "story")
+INCH = 0.0254  # m
+_UNITS = {
+    1.0: "m metre metres meter meters metric sqm",
+    0.01: "cm centimetre centimetres centimeter centimeters",
+    0.001: "mm millimetre millimetres millimeter millimeters",
+    0.3048: "ft foot feet sqft",
+    INCH: "in inch inches",
+}
 _METRIC = re.compile(r"(?<=[\d\s])(m|m2|m²|m\^2|sqm|sq m)$", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}$)")
+_LEVELS = {"basement": -1, "ground": 0, "downstairs": 0, "lower": 0, "upstairs": 1, "upper": 1}
+_LEVELS |= {"first": 1, "second": 2, "third": 3}  # in order, whichever the ground floor is called
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -39,6 +50,17 @@ def items(value: Any, what: str) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise wrong(what, value, "a list")
     return list(value)
+
+
+def unit_length(unit: Any) -> float:
+    """In metres, from such as "mm", "feet (ft)" or `{"length": "m", "area": "m2"}`."""
+    words = re.findall("[a-z]+", str(unit).lower())
+    found = {metres for word in words for metres, names in _UNITS.items() if word in names.split()}
+    if len(found) > 1:
+        found.discard(INCH)  # as in "in metres"
+    if len(found) != 1:
+        raise wrong('"units"', unit, "one of m, cm, mm, ft, in")
+    return found.pop()
 
 
 def name(value: Any, what: str) -> str:
@@ -91,8 +113,8 @@ def pair(value: Any, what: str) -> tuple[str, str]:
     if isinstance(value, dict):
         table = fields(value, what)
         ends = first(table, "between", "rooms", "connects") or [
-            first(table, "from", "source", "room0"),
-            first(table, "to", "target", "room1"),
+            first(table, "from", "source", "room0", "room1"),
+            first(table, "to", "target", "room1" if "room0" in table else "room2"),
         ]
     if not isinstance(ends, list | tuple) or len(ends) != 2 or None in ends:
         raise wrong(what, value, "two rooms")
@@ -107,5 +129,8 @@ def identity(room: dict[str, Any], number: int) -> tuple[str, str, int]:
     )
     kind = name(first(room, "type", "roomtype", "name"), f"the type of {called}")
     id = name(given, called) if given is not None else f"{kind[: LONGEST_NAME - 6]} #{number}"
-    level = first(room, "level", "floor", "storey", "story", default=0)
+    level = first(room, *LEVEL_KEYS, default=0)
+    if isinstance(level, str):
+        level = re.sub("floor|level|storey|story|_", "", level.lower()).strip() or level
+        level = _LEVELS.get(level, level)
     return id, kind, whole(level, f"the level of {called}", -20, 200)

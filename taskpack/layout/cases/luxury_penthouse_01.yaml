@@ -8,7 +8,8 @@ prompt: >-
   terrace of at least 20 m². The terrace must adjoin the living room and the dining room. The
   living room should adjoin the study and the dining room, and the kitchen should adjoin the
   dining room. Plan three bedrooms of 15 to 30 m² each, three bathrooms of at least 6 m² each and
-  one dressing room of at least 6 m². My bedroom must adjoin the dressing room and a bathroom.
+  one dressing room of at least 6 m². My bedroom must adjoin the dressing room and a bathroom. The
+  terrace is to be the only balcony, and the dressing room the only closet.
 ground_truth:
   nodes:
     - {id: "1", type: LivingRoom, required: true, count: 1, min_area: 45, max_area: 70}
