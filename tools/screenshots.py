@@ -1,9 +1,10 @@
-"""Remakes the pictures in docs/images: `BLENDER_PATH=… python tools/screenshots.py [FOLDER]`.
+"""Remakes docs/images: `BLENDER_PATH=… python tools/screenshots.py [--track T] [FOLDER]`.
 
 It installs the Linux zip in a clean profile, and has Blender run this same file under Xvfb. With a
-folder, it saves the sidebar in every state there instead, to be looked over.
+folder, it saves the sidebar in every state there instead, to be looked over. Reports need Chromium.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -12,18 +13,26 @@ import tempfile
 import traceback
 from pathlib import Path
 
+if IN_BLENDER := "bpy" in sys.modules:
+    import bpy
+    from mathutils import Euler
+
 ROOT = Path(__file__).resolve().parents[1]
 ADDON = "bl_ext.user_default.housewright"
-IN_THE_DOCS = {"failed-joist", "failed-roof", "utilisation", "layout-viewport"}
-VIEWPORT = (0, 80, 1234, 1270)  # its part of the screen
+# The pictures in the docs, and the part of the screen that each shows.
+IN_THE_DOCS = dict.fromkeys(("failed-joist", "failed-roof", "utilisation"), (0, 80, 1234, 1270))
+IN_THE_DOCS["layout-viewport"] = (0, 80, 1234, 1060)
 WIDTH, HEIGHT, TALL = 1500, 1400, 2000
 
 
-def main(script: str = __file__) -> None:
-    blender, every_state = os.environ["BLENDER_PATH"], len(sys.argv) > 1
-    output = Path(sys.argv[1]).resolve() if every_state else ROOT / "docs" / "images"
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--track", action="append", choices=STATES)
+    options, blender = parser.parse_args(), os.environ["BLENDER_PATH"]
+    output = (options.folder or ROOT / "docs" / "images").resolve()
     output.mkdir(parents=True, exist_ok=True)
-    height = TALL if every_state else HEIGHT
+    height = TALL if options.folder else HEIGHT
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(BLENDER_USER_RESOURCES=f"{folder}/profile", HOUSEWRIGHT_HOME=folder)
         build = [sys.executable, ROOT / "tools" / "build_extension.py", "--platform=linux-x64"]
@@ -31,36 +40,39 @@ def main(script: str = __file__) -> None:
         install = ["--command", "extension", "install-file", "-r", "user_default", "-e"]
         subprocess.run([blender, *install, next(Path(folder).glob("*.zip"))], check=True)
         screen = ["xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{height}x24"]
-        window = ["--window-geometry", "0", "0", str(WIDTH), str(height), "--python", script]
-        subprocess.run(
-            [*screen, blender, *window, "--", output, "all" * every_state], cwd=folder, check=True
-        )
+        window = ["--window-geometry", "0", "0", str(WIDTH), str(height), "--python", __file__]
+        for track in options.track or STATES:
+            wanted = [track, output, "all" if options.folder else ""]
+            subprocess.run([*screen, blender, *window, "--", *wanted], cwd=folder, check=True)
+            if track in REPORTS:
+                photograph_report(track, Path(folder, track), output)
 
 
-def states():
+def state():
+    return bpy.context.scene.housewright
+
+
+def sidebar():
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    return {
+        "window": window,
+        "area": area,
+        "region": next(r for r in area.regions if r.type == "UI"),
+    }
+
+
+def view_3d():
+    return sidebar()["area"].spaces.active.region_3d
+
+
+def press(operator, **options):
+    with bpy.context.temp_override(**sidebar()):
+        getattr(bpy.ops.housewright, operator)("INVOKE_DEFAULT", **options)
+
+
+def frame_states():
     """Brings Blender into each state, and yields its name; None only lets Blender catch up."""
-    import bpy
-    from mathutils import Euler
-
-    def state():
-        return bpy.context.scene.housewright
-
-    def press(operator, **options):
-        area = next(
-            area
-            for area in bpy.context.window_manager.windows[0].screen.areas
-            if area.type == "VIEW_3D"
-        )
-        region = next(region for region in area.regions if region.type == "UI")
-        with bpy.context.temp_override(
-            window=bpy.context.window_manager.windows[0], area=area, region=region
-        ):
-            if not operator:
-                region.active_panel_category = "Housewright"
-                area.tag_redraw()
-                return area.spaces.active.region_3d
-            return getattr(bpy.ops.housewright, operator)("INVOKE_DEFAULT", **options)
-
     panels = {
         name: getattr(bpy.types, f"VIEW3D_PT_housewright_{name}")
         for name in ("views", "design", "script")
@@ -78,18 +90,13 @@ def states():
             bpy.utils.register_class(panel)
 
     bpy.data.batch_remove(list(bpy.data.objects))
-    for area in bpy.context.window_manager.windows[0].screen.areas:
-        if area.type == "VIEW_3D":
-            area.spaces.active.show_region_ui = True
-    yield None
-    press("")
     yield "empty"
     toggle("views")
     yield "views"
     toggle("views")
     press("show_example")
     yield None
-    view = press("")
+    view = view_3d()
     view.view_location, view.view_distance = (0.8, 0, 2), 15
     view.view_rotation = Euler((1.25, 0, 0.35)).to_quaternion()
     yield "failed-joist"
@@ -99,7 +106,7 @@ def states():
     press("run_agent")
     while not state().history or not state().history[-1].passed:
         yield None
-    view = press("")
+    view = view_3d()
     view.view_location, view.view_distance, state().colour = (0, 0, 2), 24, "ROLE"
     view.view_rotation = Euler((1.1, 0, 0.7)).to_quaternion()
     yield "passed"
@@ -144,22 +151,72 @@ def states():
     yield "preferences"
 
 
-def photograph(states, output: Path, every_state: bool):
+def layout_states():
+    yield "layout-empty"
+    state().layout.case = "luxury_penthouse_01"
+    press("layout_run")
+    while not (state().layout.score or state().error):
+        yield None
+    yield "layout-generated"
+    state().layout.case = "three_bed_family_townhouse_01"
+    press("layout_reference")
+    yield "layout-levels"
+    with bpy.context.temp_override(**sidebar()):
+        bpy.ops.ed.undo()
+    yield "layout-undone"
+
+    bpy.data.batch_remove([bpy.data.objects[name] for name in ("Cube", "Light", "Camera")])
+    state().layout.case = "master_suite_home_01"
+    press("layout_reference")
+    bpy.data.objects["kitchen"].location.x -= 0.9
+    bpy.data.objects["kitchen"].scale.y = 0.8
+    yield "layout-stale"
+    press("layout_score")
+    press("layout_select_finding", index=0)
+    view_3d().view_location, view_3d().view_distance = (8.8, 2.5, 0), 16
+    yield "layout-viewport"
+
+
+def layout_report(folder: Path):
+    """The page, and the part of it to show."""
+    from housewright import api
+
+    run = api.layout_run("baseline", "guest_suite_home_01", generate=True, output_dir=folder)
+    return run.report, ".list"
+
+
+STATES = {"frame": frame_states, "layout": layout_states}
+REPORTS = {"layout": layout_report}
+
+
+def photograph_report(track: str, folder: Path, output: Path) -> None:
+    sys.path.append(str(ROOT / "tests" / "support"))
+    from browser import chromium
+
+    report, part = REPORTS[track](folder)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1100, "height": 1200})
+        page.goto(report.as_uri())
+        page.locator(part).screenshot(path=output / f"{track}-report.png")
+
+
+def photograph(track: str, output: str, every_state: str):
     from PIL import ImageGrab
 
-    for name in states():
+    sidebar()["area"].spaces.active.show_region_ui, state().track = True, track
+    yield from range(6)
+    sidebar()["region"].active_panel_category = "Housewright"
+    for name in STATES[track]():
+        sidebar()["area"].tag_redraw()
         yield from range(6)
         if name and (every_state or name in IN_THE_DOCS):
             screen = ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
-            screen.crop(None if every_state else VIEWPORT).save(
-                output / f"{name}.png", optimize=True
-            )
+            part = screen.crop(None if every_state else IN_THE_DOCS[name])
+            part.save(Path(output, f"{name}.png"), optimize=True)
 
 
-def in_blender(states=states) -> None:
-    import bpy
-
-    ticks = photograph(states, Path(sys.argv[-2]), bool(sys.argv[-1]))
+def in_blender() -> None:
+    ticks = photograph(*sys.argv[-3:])
 
     def tick():
         try:
@@ -176,7 +233,7 @@ def in_blender(states=states) -> None:
 
 
 if __name__ == "__main__":
-    if "bpy" in sys.modules:
+    if IN_BLENDER:
         in_blender()
     else:
         main()
