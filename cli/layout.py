@@ -5,7 +5,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from . import options as shared
-from .pace import STOPPED, add_pace_options, paced
+from .pace import add_pace_options, paced, tally_figures, tally_text
 from .terminal import DONE, INTERRUPTED, WIDTH, Terminal
 
 if TYPE_CHECKING:
@@ -89,11 +89,13 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             samples=options.samples,
             **pace,
         )
-    stopped = done.batch.stopped if done.batch else None
     data = {"leaderboard": done.leaderboard, "plans": done.plans, "notes": done.notes}
-    places = {"stopped": stopped, "output_dir": str(done.folder), "report": str(done.report)}
-    out.report(data | places, _run_text(done) + (f"\n{STOPPED[stopped]}" if stopped else ""))
-    return INTERRUPTED if stopped == "interrupted" else DONE
+    if not done.batch:
+        places = {"output_dir": str(done.folder), "report": str(done.report)}
+        out.report(data | places, _run_text(done))
+        return DONE
+    out.report(data | tally_figures(done.batch), f"{_run_text(done)}\n{tally_text(done.batch)}")
+    return INTERRUPTED if done.batch.stopped == "interrupted" else DONE
 
 
 def leaderboard_text(leaderboard: list[dict[str, Any]]) -> str:

@@ -53,10 +53,14 @@ def conclude(
     done: "Batch", out: Terminal, figures: dict[str, Any] | None = None, text: str = ""
 ) -> int:
     """Prints the tally, and a track's own figures. Returns the exit status."""
-    data = asdict(done.tally) | {"unfinished": done.tally.unfinished, "stopped": done.stopped}
-    data |= {"output_dir": str(done.folder), "report": str(done.report)}
-    out.report(data | (figures or {}), "\n".join(filter(None, [_text(done), text])))
+    lines = [report_text(done.report), tally_text(done), text]
+    out.report(tally_figures(done) | (figures or {}), "\n".join(filter(None, lines)))
     return INTERRUPTED if done.stopped == "interrupted" else DONE
+
+
+def tally_figures(done: "Batch") -> dict[str, Any]:
+    data = asdict(done.tally) | {"unfinished": done.tally.unfinished, "stopped": done.stopped}
+    return data | {"output_dir": str(done.folder), "report": str(done.report)}
 
 
 def _prices(given: list[str], agents: list[str]) -> dict[str, list[float]]:
@@ -91,7 +95,7 @@ def _spent(tally: "Tally") -> str:
     return counted(tally.tokens, "token") + cost
 
 
-def _text(done: "Batch") -> str:
+def tally_text(done: "Batch") -> str:
     tally = done.tally
     lines = [
         f"{counted(tally.episodes, 'episode')}: {tally.passed:,} passed, {tally.failed:,} failed, "
@@ -101,4 +105,4 @@ def _text(done: "Batch") -> str:
         lines.append(STOPPED[done.stopped])
     elif tally.outages:
         lines.append("Outages count against no agent. The same command retries them.")
-    return "\n".join([report_text(done.report), *lines])
+    return "\n".join(lines)

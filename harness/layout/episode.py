@@ -10,7 +10,7 @@ from ...base.files import write_file, write_json
 from ...base.keys import redact
 from ...taskpack.layout.case import LayoutCase
 from ...validation.layout.plan import Plan, PlanError
-from ...validation.layout.score import PlanScore, unusable
+from ...validation.layout.score import PlanScore, is_livable, unusable
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from ..conversation import Conversation, Journal
@@ -70,7 +70,7 @@ def _attempts(
                 feedback=exchanges[-1].told,
             )
         )
-        if not score.findings:
+        if score.score == 100 and is_livable(score):
             break
     return tried
 

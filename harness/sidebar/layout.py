@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ...base.errors import HousewrightError
 from ...base.files import write_file
@@ -77,9 +76,7 @@ def _show(plan: Plan, case: LayoutCase, source: object) -> PlanScore:
     survey, stored = Survey(plan), layout_state()
     building.replace_rooms(survey)
     stored.format_version, stored.source = FORMAT_VERSION, str(source)
-    stored.plan = json.dumps(
-        {"plan": plan.to_json(), "unread": plan.unread_links, "near": _hints(plan)}
-    )
+    stored.plan = json.dumps({"plan": plan.to_json(), "near": [door.near for door in plan.doors]})
     building.look_at_plan()
     return _store(survey, case)
 
@@ -92,10 +89,6 @@ def _store(survey: Survey, case: LayoutCase) -> PlanScore:
     return score
 
 
-def _hints(plan: Plan) -> list[Any]:
-    return [door.near for door in plan.doors]
-
-
 def _plan_in_scene() -> Plan:
     """The rooms as they stand now, and the doors of those that are left."""
     stored = layout_state()
@@ -104,14 +97,13 @@ def _plan_in_scene() -> Plan:
         raise HousewrightError("There is no plan in this scene. Generate or load one.")
     kept = json.loads(stored.plan)
     given = read_plan(kept["plan"])
-    unread = tuple((tuple(rooms), why) for rooms, why in kept["unread"])
     if given.is_graph:
-        return replace(given, unread_links=unread)
+        return given
     now = read_plan({"units": "m", "rooms": room_data()})
     ids = {None, *(room.id for room in now.rooms)}
     doors = tuple(
         replace(door, near=near and tuple(near))
-        for door, near in zip(given.doors, kept["near"], strict=True)
+        for door, near in zip(given.doors, kept["near"], strict=False)
         if {door.room, door.to} <= ids
     )
-    return replace(now, doors=doors, unread_links=unread)
+    return replace(now, doors=doors, strays=given.strays)

@@ -21,8 +21,9 @@ from .objects import LEVEL, ROOM, SHIFT, TRIM, TYPE
 
 WALL, RAIL = 0.7, 0.25  # m high: cut off low, as in a section, so that floors can be seen
 LETTER, SMALLEST_LETTER = 0.5, 0.15  # m
-FLOOR, INK = 0.005, 0.02  # m above the grid, which would show through
+FLOOR, INK = 0.005, 0.08  # m up: from afar, what lies closer below would show through
 TILT = 0.5  # radians from straight above, so that the labels read
+SENSOR = 72.0  # mm, of a viewport's longer side
 LANDSCAPE = 100.0  # m across
 COLOURS = {"wall": "#fbfaf7", "ink": "#14181c", "door": "#6b4420"}
 
@@ -80,9 +81,19 @@ def redraw_trim(survey: Survey) -> None:
 def look_at_plan() -> None:
     if (screen := bpy.context.screen) and (rooms := objects.tagged(ROOM)):
         low, high = _bounds(rooms)
-        for view in (a.spaces.active.region_3d for a in screen.areas if a.type == "VIEW_3D"):
+        for area in (each for each in screen.areas if each.type == "VIEW_3D"):
+            view = area.spaces.active.region_3d
+            # The share that the sidebar covers, and the width that leaves the plan clear of it.
+            covered = min(sum(r.width for r in area.regions if r.type == "UI") / area.width, 0.5)
+            width = (1.1 * (high - low).length + 1) / (1 - covered)
             view.view_rotation = Euler((TILT, 0, 0)).to_quaternion()
-            view.view_location, view.view_distance = (low + high) / 2, 1.7 * (high - low).length + 2
+            view.view_location = (low + high) / 2 + Vector((width * covered / 2, 0, 0))
+            view.view_distance = (
+                width
+                * area.spaces.active.lens
+                / SENSOR
+                * max(area.height / area.width, (area.width / area.height) ** 0.5)
+            )
 
 
 def _clear_ground(width: float, depth: float) -> float:

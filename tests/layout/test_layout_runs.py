@@ -79,6 +79,22 @@ def test_the_best_attempt_counts_and_each_retry_hears_the_findings(layout, mock_
     assert layout(*command, 9)["leaderboard"][0]["score"] == 100 and len(mock_model.requests) == 4
 
 
+def test_a_faulty_door_stays_in_the_report_and_an_unknown_type_costs_no_retry(layout, mock_model):
+    doors = [*GOOD["doors"], {"between": ["living", "attic"]}, {"room": "bath"}]
+    boiler = plan(*GOOD["rooms"], room("boiler", -1, 0, 1, 2), doors=f"{DOORS} living-boiler")
+    command = ("run", "--generate", "--agent", "openai:m", "--test", STUDIO)
+    mock_model.replies = [json.dumps(GOOD | {"doors": doors})]
+    done = layout(*command)
+    assert [found["message"] for found in done["plans"][0]["findings"]] == [
+        "The door between 'living' and 'attic' names 'attic', which is no room.",
+        "The door {'room': 'bath'} does not name two rooms.",
+    ]
+    assert (done["leaderboard"][0]["livable"], done["notes"], done["passed"]) == (0, [], 1)
+    mock_model.replies = [json.dumps(boiler)]
+    assert layout(*command, "--max-retries", 3)["leaderboard"][0]["livable"] == 1
+    assert len(mock_model.requests) == 2
+
+
 def test_an_unusable_reply_scores_0_and_an_error_is_in_no_score(folder):
     def agent(prompt, images, feedback):
         if "student" in prompt:

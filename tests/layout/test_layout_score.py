@@ -126,6 +126,12 @@ def test_areas_at_their_limits(width, least, most):
         assert not any("has 12 m²" in found.message for found in score.findings)
 
 
+def test_a_measure_reads_the_same_at_any_angle():
+    home = plan(room("bedroom", 0, 0, 3.5, 3.41))  # 11.935 m²
+    said = {scored(moved(home, n * 7, (n, 0)), min_areas={"Bedroom": 12}).findings[0].message for n in range(9)}  # fmt: skip
+    assert len(said) == 1
+
+
 def test_shared_floor_counts_for_neither_and_only_on_one_level():
     score = scored(plan(LIVING, room("kitchen", 3, 0, 4, 2)))
     assert [each.area for each in score.rooms] == [6, 14]

@@ -26,9 +26,9 @@ def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]], scale: float)
             links.add((one, links.room(ends[1]) or _of_type(ends[1], rooms, one)), "edge")
         else:
             said = f"The edge between {ends[0]!r} and {ends[1]!r} is not of the type 'adjacent'."
-            links.unread[(), said] = None
+            links.set_aside({"between": list(ends), "type": "other"}, said)
     pairs = frozenset(frozenset((door.room, door.to)) for door in links.doors.values() if door.to)
-    return Plan(tuple(rooms), declared_pairs=pairs, unread_links=tuple(links.unread))
+    return Plan(tuple(rooms), declared_pairs=pairs, strays=links.strays)
 
 
 def _rooms(node: dict[str, Any], number: int, scale: float) -> list[Room]:

@@ -1,18 +1,20 @@
 """Reads doors and edges. One that cannot be read costs no points: it becomes a finding."""
 
+import reprlib
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
 from ...base import limits
 from ...base.errors import HousewrightError
+from ...base.wording import encodable
 from . import values
-from .plan import Door, PlanError, Point, Room
+from .plan import Door, PlanError, Point, Room, Stray
 
 OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
 # An edge of these types says that its rooms adjoin.
-ADJOINING = ("adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall")
-ADJOINING += ("adjacentto", "adjoins", "nextto", "connects", "connectedto", "doorway")
+ADJOINING = {"adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall"}
+ADJOINING |= {"adjacentto", "adjoins", "nextto", "connects", "connectedto", "doorway"}
 
 
 class Links:
@@ -26,7 +28,14 @@ class Links:
         self._ids = {id.casefold(): id for id in sorted(ids)} | {id: id for id in ids}
         self._count = 0
         self.doors: dict[frozenset[str | None], Door] = {}
-        self.unread: dict[tuple[tuple[str, ...], str], None] = {}
+        self._strays: dict[str, Stray] = {}
+
+    @property
+    def strays(self) -> tuple[Stray, ...]:
+        return tuple(self._strays[fault] for fault in sorted(self._strays))
+
+    def set_aside(self, written: Any, fault: str, rooms: Sequence[str] = ()) -> None:
+        self._strays[fault] = Stray(tuple(rooms), fault, written)
 
     def room(self, name: str) -> str | None:
         return self._ids.get(name) or self._ids.get(name.casefold())
@@ -36,8 +45,9 @@ class Links:
         limits.PLAN_CORNERS.enforce(self._count, f"The list of {noun}s", PlanError)
         try:
             return values.pair(link, f"one {noun}")
-        except HousewrightError as error:
-            self.unread[(), str(error).rpartition(" Give ")[0]] = None
+        except HousewrightError:
+            text = encodable(link if isinstance(link, str) else reprlib.repr(link))[:200]
+            self.set_aside(text, f"The {noun} {text} does not name two rooms.")
             return None
 
     def add(
@@ -46,10 +56,11 @@ class Links:
         known = self._nearest(tuple(room for end in ends if (room := self.room(end))))
         strange = [end for end in ends if not self.room(end) and end.casefold() not in OUTSIDE]
         said = f"The {noun} between {ends[0]!r} and {ends[1]!r}"
+        written = {"between": list(ends)}
         if strange:
-            self.unread[tuple(known), f"{said} names {strange[0]!r}, which is no room."] = None
+            self.set_aside(written, f"{said} names {strange[0]!r}, which is no room.", known)
         elif not known or known[:1] == known[1:]:
-            self.unread[tuple(known[:1]), f"{said} joins nothing."] = None
+            self.set_aside(written, f"{said} joins nothing.", known[:1])
         else:
             door = Door(known[0], known[1] if known[1:] else None, is_open, near)
             key = frozenset((door.room, door.to))

@@ -19,8 +19,9 @@ def livability(survey: Survey, truth: Truth) -> Iterator[PlanFinding]:
         yield from _access(survey)
         yield from _daylight(survey)
     yield from _sizes(survey)
-    for rooms, fault in sorted(survey.plan.unread_links):
-        yield _found("door", rooms, fault, 'Name two rooms by their ids, or one and "outside".')
+    for stray in survey.plan.strays:
+        fix = 'Name two rooms by their ids, or one and "outside".'
+        yield _found("door", stray.rooms, stray.fault, fix)
     for id, kind in survey.types.items():
         if kind not in NAMES and kind not in truth.types:
             message = f"{id!r} has the unknown type {survey.rooms[id].type!r}."

@@ -37,24 +37,34 @@ class Door:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """A door or an edge that joins no two rooms."""
+
+    rooms: tuple[str, ...]
+    fault: str
+    written: Any  # kept in the plan's JSON, so that reading that finds the fault again
+
+
+@dataclass(frozen=True)
 class Plan:
     rooms: tuple[Room, ...]
     doors: tuple[Door, ...] = ()
     declared_pairs: frozenset[frozenset[str]] | None = None  # a graph's edges
-    unread_links: tuple[tuple[tuple[str, ...], str], ...] = ()  # the rooms concerned, and why
+    strays: tuple[Stray, ...] = ()
 
     @property
     def is_graph(self) -> bool:
         return self.declared_pairs is not None
 
     def to_json(self) -> dict[str, Any]:
+        strays = [stray.written for stray in self.strays]
         if self.declared_pairs is not None:
             nodes = [
                 {"id": room.id, "type": room.type, "level": room.level, "area": room.declared_area}
                 for room in self.rooms
             ]
             edges = [{"from": a, "to": b} for a, b in sorted(map(sorted, self.declared_pairs))]
-            return {"format_version": FORMAT_VERSION, "nodes": nodes, "edges": edges}
+            return {"format_version": FORMAT_VERSION, "nodes": nodes, "edges": edges + strays}
         rooms = [
             {"id": room.id, "type": room.type, "level": room.level}
             | {"polygon": [list(corner) for corner in room.corners]}
@@ -64,7 +74,7 @@ class Plan:
             {"between": [door.room, door.to or "outside"]}
             | ({"open": True} if door.is_open else {})
             for door in self.doors
-        ]
+        ] + strays
         return {"format_version": FORMAT_VERSION, "units": "m", "rooms": rooms, "doors": doors}
 
     def to_text(self) -> str:

@@ -31,7 +31,7 @@ def procthor_plan(house: Table, listed: list[Table]) -> Plan:
     for pair in [*_listed(house, "openroompairs"), *_open_pairs(walls)]:
         if ends := links.ends(pair, "opening"):
             links.add(ends, "opening", is_open=True)
-    return Plan(rooms, tuple(links.doors.values()), unread_links=tuple(links.unread))
+    return Plan(rooms, tuple(links.doors.values()), strays=links.strays)
 
 
 def _listed(house: Table, key: str) -> list[Any]:

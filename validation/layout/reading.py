@@ -112,7 +112,7 @@ def _our_plan(table: dict[str, Any], listed: list[dict[str, Any]], scale: float 
             if ends := links.ends(door, "door"):
                 said = values.fields(door, "a door").get("open") if isinstance(door, dict) else None
                 links.add(ends, "door", key == "openings" or said in (True, "true"))
-    return Plan(rooms, tuple(links.doors.values()), unread_links=tuple(links.unread))
+    return Plan(rooms, tuple(links.doors.values()), strays=links.strays)
 
 
 def _is_outside(room: dict[str, Any]) -> bool:

@@ -50,6 +50,11 @@ class PlanScore(BaseModel):
         return f"{self.score:g} of 100: {self.band}"
 
 
+def is_livable(score: PlanScore) -> bool:
+    """A type that we do not know is no fault of the plan's."""
+    return all(found.kind in WEIGHTS or found.kind == "unknown_type" for found in score.findings)
+
+
 def band_of(score: float) -> str:
     """Of the score as it is shown, to two decimals."""
     return next(band for band, least in BANDS.items() if round(score, 2) >= least)

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from ....base.wording import counted
-from ....validation.layout.score import PlanScore, band_of
+from ....validation.layout.score import PlanScore, band_of, is_livable
 from ....validation.layout.thresholds import WEIGHTS
 from ...report.plan import Plan
 from ...report.statistics import Estimate, mean_score
@@ -70,10 +70,6 @@ def csv_row(result: Result) -> dict[str, Any]:
         | usage
         | {"file": result.path, "findings": said}
     )
-
-
-def is_livable(score: PlanScore) -> bool:
-    return all(found.kind in WEIGHTS or found.kind == "unknown_type" for found in score.findings)
 
 
 def notes(board: Sequence[Standing], results: Sequence[Result]) -> Iterator[str]:
