@@ -10,11 +10,12 @@ from typing import Any
 
 from ...builder.designs import Design, Style
 from ...builder.framing import frame_house
-from ...builder.house import ROOFS, ImpossibleHouse
+from ...builder.house import ImpossibleHouse
 from ...builder.measures import around
 from ...builder.script import as_script
 from ...builder.styles import style_in
 from ...builder.timbers import Timber, Timbers
+from ...validation.frame.roof_names import form_named
 from ..agent import AgentError, Question, Reply
 from .instructions import step_in, wants_plan
 from .prompt import constraints_in
@@ -69,8 +70,8 @@ def _candidates(style: Style, constraints: dict[str, Any]) -> Iterator[tuple[Sty
     usual = style.designs[0]
     width = _number(constraints, "footprint_x", usual.width)
     depth = _number(constraints, "footprint_y", usual.depth)
-    roof = str(constraints.get("roof_type")).strip().lower()
-    if roof not in ROOFS or (roof == "gable" and style.roof in ("a-frame", "saltbox")):
+    roof = form_named(constraints.get("roof_type"))
+    if not roof or (roof == "gable" and style.roof in ("a-frame", "saltbox")):
         roof = style.roof
     whole = math.floor if roof == "gambrel" else math.ceil  # its loft is half a storey
     storeys = whole(_number(constraints, "stories", usual.storeys))

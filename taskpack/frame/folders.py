@@ -17,6 +17,9 @@ STRUCTURE_FIELDS = {
     "stories": ("main_body", "stories"),
     "roof_type": ("roof", "type"),
 }
+KNOWN_KEYS = {"style", "style_display_name", "wings_included"}.union(
+    STRUCTURE_FIELDS, *STRUCTURE_FIELDS.values()
+)
 
 
 class Folders:
@@ -112,7 +115,21 @@ def _read_object(path: Path) -> dict[str, Any]:
     data = read_json(path)
     if not isinstance(data, dict):
         raise HousewrightError(f'{path} should hold one JSON object, as in {{"stories": 2}}.')
-    return data
+    return _tidied(data)
+
+
+def _tidied(data: dict[str, Any], outermost: bool = True) -> dict[str, Any]:
+    """`"Roof_Type": " gable "` must not pass for a constraint that no rule knows."""
+    tidy = {}
+    for key, value in data.items():
+        if (plain := key.strip().lower()) in KNOWN_KEYS:
+            key = plain
+            if isinstance(value, str):
+                value = value.strip()
+            elif isinstance(value, dict) and outermost:
+                value = _tidied(value, outermost=False)
+        tidy[key] = value
+    return tidy
 
 
 def _number(value: Any, what: str) -> float:

@@ -4,7 +4,14 @@ import json
 
 import pytest
 from housewright import api
+from housewright.agents.agent import Question
+from housewright.agents.frame.builtin import baseline
+from housewright.agents.frame.prompt import frame_prompt
+from housewright.builder.framing import frame_house
+from housewright.builder.house import Block, House
+from housewright.builder.timbers import as_frame
 from housewright.harness.frame.config import read_config
+from housewright.harness.frame.judge import Judge
 from housewright.harness.frame.sources import FrameReader
 from housewright.validation.frame.submission import write_submission
 from saving import WAYS
@@ -64,3 +71,25 @@ def test_a_run_needs_no_home_folder(cli, tmp_path):
     )
     assert json.loads(done.stdout)["history"][0]["member_count"] == 1
     assert (tmp_path / "é 1" / "report.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("constraints.json", {"Style": " SHED ", "Footprint_X": " 5 ", " footprint_y": 4, "STORIES": 1, "Roof_Type": " Hip "}),
+        ("constraints.json", {"style": "shed", "footprint_x": 5, "footprint_y": 4, "stories": 1, "roof_type": "Hipped roof"}),
+        ("structure.json", {"Style_Display_Name": "Shed ", "Main_Body": {"Width": 5, "Depth": 4, "Stories": 1}, "Roof": {"Type": "HIP"}}),
+    ],
+)  # fmt: skip
+def test_a_task_in_another_case_is_built_and_judged_as_meant(name, typed, tmp_path, build):
+    (tmp_path / "T").mkdir()
+    (tmp_path / "T" / name).write_text(json.dumps(typed))
+    assert api.list_tasks(style=" sHed ", pack=tmp_path) == ["T"]
+    task, strict = api.get_task("t", pack=tmp_path), api.rule_set("strict")
+    script = baseline(Question(frame_prompt(task, [], strict, 180))).text
+    assert "Shed frame: 5 m by 4 m, 1-storey, hip roof" in script.splitlines()[0]
+    gabled = as_frame(frame_house(House((Block((-2.5, 2.5), (-2, 2), ridge="x"),))))
+    with Judge(strict) as judge:
+        assert judge.verdict(build(script).frame, task).tests["matches_task"]
+        (finding,) = judge.verdict(gabled, task).findings_of("matches_task")
+    assert "the task asks for hip" in finding.message

@@ -6,10 +6,10 @@ import pytest
 from frames import renamed, turned
 from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
 from housewright.validation.frame.analysis.structure import Structure
+from housewright.validation.frame.roof_names import FORMS
 from housewright.validation.frame.rules import judge
 from housewright.validation.frame.strict import STRICT
 from housewright.validation.frame.strict.checks.task import matches_task
-from housewright.validation.frame.strict.space.roof_forms import FORMS
 
 
 @pytest.fixture(scope="module")

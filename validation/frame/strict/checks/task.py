@@ -1,7 +1,6 @@
 """Is it the house that was asked for?"""
 
 import math
-import re
 import reprlib
 from collections.abc import Iterator
 from itertools import combinations, product
@@ -13,10 +12,11 @@ import shapely
 from .....base.wording import counted
 from ...analysis.structure import Structure
 from ...checks.reporting import finding
+from ...roof_names import FORMS, form_named
 from ...thresholds import SLACK
 from ...verdict import Finding
 from ..space.outlines import Shape, closed, filled, grown, patches
-from ..space.roof_forms import FORMS, roof_forms
+from ..space.roof_forms import roof_forms
 from ..study import Study, studied
 
 NOBODY = np.empty(0)
@@ -42,7 +42,7 @@ def matches_task(study: Study) -> Iterator[Finding]:
     )
     if stories := _number(asked.get("stories")):
         yield from _storeys(study, stories)
-    if form := _form(asked.get("roof_type")):
+    if form := form_named(asked.get("roof_type")):
         yield from _roof(study, form)
 
 
@@ -52,7 +52,7 @@ def unjudged(structure: Structure) -> Iterator[str]:
     for key, value in structure.constraints.items():
         if key in ("footprint_x", "footprint_y", "stories") and not _number(value):
             reason = "is no positive number"
-        elif key == "roof_type" and not _form(value):
+        elif key == "roof_type" and not form_named(value):
             reason = f"is none of {', '.join(FORMS)}"
         elif key == "wings_included" and not isinstance(value, bool):
             reason = "is not true or false"
@@ -62,11 +62,6 @@ def unjudged(structure: Structure) -> Iterator[str]:
             reasons.append(f"{key} = {reprlib.repr(value)} {reason}")
     if reasons:
         yield f"matches_task did not judge all of the task: {'; '.join(reasons)}."
-
-
-def _form(value: Any) -> str | None:
-    words = re.sub(r"[^a-z]|roof", "", str(value).lower())
-    return next((f for f in FORMS if re.fullmatch(f.replace("-", "") + "(d|ped)?", words)), None)
 
 
 def _number(value: Any) -> float | None:

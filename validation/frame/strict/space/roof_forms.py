@@ -11,7 +11,6 @@ from ...geometry.index import near_pairs
 from ...roles import Role
 from ..slopes import NONE, SAME_JOINT, Slopes
 
-FORMS = ("gable", "hip", "gambrel", "shed", "saltbox", "a-frame")
 MAIN_SHARE = 0.3  # of the roof in plan: wings, porches and dormers may have another form
 SHED_SHARE = 0.6
 HIPPED_SHARE = 0.1  # of the roof lies on hips
