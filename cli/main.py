@@ -12,10 +12,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from .parser import parser
-from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, terminal
+from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams, terminal
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    fill_closed_streams()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         options = parser().parse_args(arguments)

@@ -47,6 +47,16 @@ class Terminal:
             print(text, file=stream)
 
 
+def fill_closed_streams() -> None:
+    """After `>&-`, the next file that was opened would get all that is printed."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    for name, descriptor in (("stdout", 1), ("stderr", 2)):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(descriptor, "w", errors="replace", closefd=False))
+
+
 @contextmanager
 def terminal(as_json: bool) -> Iterator[Terminal]:
     """Moves the descriptor itself, since Blender's C code prints too."""

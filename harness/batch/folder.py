@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...base.errors import HousewrightError
-from ..run_folder import RUN_FILES
+from ..run_folder import LOCK, RUN_FILES
 from .track import Entry
 
-RECORD, EPISODES, LOCK, SCRATCH = "batch.json", "episodes", ".lock", ".scratch"
+RECORD, EPISODES, SCRATCH = "batch.json", "episodes", ".scratch"
 LONGEST_NAME = 48  # characters; Windows allows 260 for a whole path
 _DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # no file on Windows may have these names
 
@@ -54,6 +54,7 @@ def claimed(batch: Path) -> Iterator[None]:
             f"Cannot use {batch}: {error.strerror}. Choose another --output-dir, or make room."
         ) from None
     try:
+        _require_no_other_results(batch)  # a run may have begun just before the lock was taken
         yield
     finally:
         shutil.rmtree(batch / SCRATCH, ignore_errors=True)

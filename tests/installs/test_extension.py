@@ -96,6 +96,31 @@ def test_a_batch_runs_under_blender_command(blender):
     assert json.loads(done.stdout).get("failed") == 1, done.stderr
 
 
+IN_JAPANESE = """\
+import bpy, sys
+view, add_on = bpy.context.preferences.view, bpy.context.preferences.addons["bl_ext.user_default.housewright"]
+view.language, view.use_translate_new_dataname = "ja_JP", True
+for add_on.preferences.isolated in (False, True):
+    bpy.ops.housewright.run_script(filepath=sys.argv[-1])
+    assert set(bpy.context.scene.objects.keys()) == {"Cube", "Camera", "Light", "Cylinder"}
+    probe = bpy.data.materials.new("Probe")
+    probe.use_nodes = True
+    assert "Principled BSDF" not in probe.node_tree.nodes
+"""
+
+
+def test_a_script_finds_english_names_in_a_japanese_blender(blender, tmp_path):
+    """Only the program has translations; the wheel has none."""
+    (script := tmp_path / "script.py").write_text(
+        "import bpy\nm = bpy.data.materials.new('m'); m.use_nodes = True\n"
+        "m.node_tree.nodes['Principled BSDF']\nbpy.ops.mesh.primitive_cylinder_add()\n"
+    )
+    done = blender(
+        "--background", "--python-exit-code", 1, "--python-expr", IN_JAPANESE, "--", script
+    )
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_extension_says_where_the_server_is(blender):
     done = blender("--command", "housewright", "server", "--port", 0)
     assert done.returncode == 2 and "not in the Blender extension" in done.stderr
