@@ -1,6 +1,7 @@
 """Reads text as people save it, and writes files so that a crash leaves no half of one."""
 
 import codecs
+import gc
 import json
 import os
 import uuid
@@ -44,7 +45,8 @@ def read_json(path: Path, limit: Limit | None = None) -> Any:
 
 def parse_json(text: str | bytes, source: str) -> Any:
     try:
-        return json.loads(text)
+        with _uncollected():
+            return json.loads(text)
     except json.JSONDecodeError as error:
         fault = (
             f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
@@ -54,6 +56,18 @@ def parse_json(text: str | bytes, source: str) -> Any:
     except (RecursionError, ValueError):
         fault = "it is nested too deeply, or a number is too long"
     raise HousewrightError(f"{source} is not valid JSON: {fault}. Mend it, or write it again.")
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """JSON makes no cycles, and looking for some takes most of a large file's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def write_file(path: Path, content: str | bytes, durable: bool = True) -> None:

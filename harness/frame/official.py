@@ -95,7 +95,7 @@ class Validator:
 
     def _why(self, stop: Stopped) -> str:
         return {
-            "time": f"gave no answer within {self._timeout:g} s. The timeout setting raises that.",
+            "time": f"gave no answer within {self._timeout:g} s. --timeout raises that.",
             "memory": f"went over the memory limit. {SCRIPT_MEMORY.variable} raises it.",
             "crash": "ended Blender without an answer. Check that it is DreamHouse's.",
         }[stop.cause]

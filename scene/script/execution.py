@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base.keys import secret_variables
-from ...base.limits import MEGABYTE, SCRIPT_MEMORY, SCRIPT_OUTPUT
+from ...base.limits import MEGABYTE, SCRIPT_MEMORY, SCRIPT_OUTPUT, SCRIPT_TIME
 from ..job import Job
 from . import source
 from .audit import confined_to
@@ -47,7 +47,8 @@ def ours(function: Callable[..., Any], *arguments: Any) -> Any:
 def overtime_message(seconds: float) -> str:
     return (
         f"The script was stopped at the time limit of {seconds:g} s. Look for an endless loop, or "
-        "build with bpy.data, which is faster than bpy.ops. The timeout setting raises the limit."
+        "build with bpy.data, which is faster than bpy.ops. --timeout, "
+        f"{SCRIPT_TIME.variable} or the add-on's preferences can raise the limit."
     )
 
 

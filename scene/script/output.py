@@ -5,6 +5,8 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+from ...base.limits import SCRIPT_OUTPUT
+
 
 class BoundedOutput(io.RawIOBase):
     """The start goes to the file at once, so that it survives a crash; the end on `finish`."""
@@ -44,8 +46,7 @@ class BoundedOutput(io.RawIOBase):
         tail = b"".join(self._tail)
         if self._overflow > self._half:
             kept = tail[-max(self._half - 100, 1) :]  # room for the notice
-            tail = (
-                f"\n[… {self._overflow - len(kept):,} bytes of output dropped …]\n".encode() + kept
-            )
+            dropped = f"{self._overflow - len(kept):,} bytes of output dropped"
+            tail = f"\n[… {dropped}; {SCRIPT_OUTPUT.variable} keeps more …]\n".encode() + kept
         with self._file:
             self._file.write(tail)

@@ -25,7 +25,6 @@ class Frame:
     warnings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        MEMBERS.enforce(len(self), "The frame", FrameError)
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             raise FrameError(
                 f"Member names are repeated: {listed(repeated)}. Give each member its own name."
@@ -57,6 +56,8 @@ def solid_frame(
     names: list[str], boxes: Boxes, *, oriented: bool = True, warnings: tuple[str, ...] = ()
 ) -> Frame:
     """A frame without its sheets: a ground plane is scenery, where a flat stud is a fault."""
+    # Here, where members come in: a lowered limit must not refuse a task's own reference house.
+    MEMBERS.enforce(len(names), "The frame", FrameError)
     sheets = is_flat(boxes)
     sheets[sheets] = [not named_roles(names[i]) for i in np.flatnonzero(sheets)]
     if sheets.any():

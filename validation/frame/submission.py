@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ...base.errors import FrameError
 from ...base.formats import describe_invalid, require_readable
+from ...base.limits import MEMBERS
 from ...base.wording import encodable
 from .frame import Frame, solid_frame
 from .geometry.arrays import Floats
@@ -33,6 +34,8 @@ class _Submission(BaseModel):
 def read_submission(data: Any) -> Frame:
     """The frame in a parsed submission."""
     require_readable(data, FORMAT_VERSION, "submission", FrameError)
+    if isinstance(data, dict) and isinstance(members := data.get("members"), list):
+        MEMBERS.enforce(len(members), "The submission", FrameError)
     try:
         submission = _Submission.model_validate(data)
     except ValidationError as error:
