@@ -8,6 +8,10 @@ class HousewrightError(Exception):
     """Unusable input or set-up. The message names the cause and the cure."""
 
 
+class NewerFormat(HousewrightError):
+    """A later release wrote it. It is not damaged, and so must never be mended or replaced."""
+
+
 class FrameError(HousewrightError):
     """The members cannot be judged: they are malformed, or past a limit."""
 

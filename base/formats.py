@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .errors import HousewrightError
+from .errors import HousewrightError, NewerFormat
 from .files import read_json
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ Record = TypeVar("Record", bound="BaseModel")
 
 
 def require_readable(
-    data: Any, newest: int, what: str, error: type[HousewrightError] = HousewrightError
+    data: Any, newest: int, what: str, error: type[HousewrightError] = NewerFormat
 ) -> None:
     version = data.get("format_version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > newest:
@@ -39,11 +39,11 @@ def describe_invalid(error: "ValidationError", data: Any) -> str:
     return f"{place.lstrip('.') or 'the top level'}: {message[0].lower()}{message[1:]}"
 
 
-def read_record(file: Path, model: type[Record], newest: int, what: str, cure: str) -> Record:
+def read_record(file: Path, model: type[Record], newest: int, cure: str) -> Record:
     from pydantic import ValidationError
 
     data = read_json(file)
-    require_readable(data, newest, what)
+    require_readable(data, newest, f"file, {file},")
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -49,9 +49,7 @@ class Record(BaseModel):
     def read(cls, batch: Path) -> Self | None:
         if not (batch / RECORD).exists():
             return None
-        return read_record(
-            batch / RECORD, cls, FORMAT_VERSION, "batch", "choose another --output-dir"
-        )
+        return read_record(batch / RECORD, cls, FORMAT_VERSION, "choose another --output-dir")
 
     def write(self, batch: Path) -> None:
         write_json(batch / RECORD, self.model_dump())

@@ -31,8 +31,10 @@ from ..conversation import Conversation, drive
 from ..workshop import Workshop
 from . import basic_feedback, feedback
 from .settings import Settings
-from .summary import Attempt, Status, Summary, read_summary
+from .summary import FORMAT_VERSION, Attempt, Status, Summary, read_summary
 from .trial import KEPT, BuildFailed, Site, Trial
+
+VERSIONED = {"format_version": FORMAT_VERSION}
 
 log = logging.getLogger("housewright")
 
@@ -55,7 +57,8 @@ class Episode:
             self._resume()
             return
         routes = [f"/v1/tasks/{task.id}/images/{view}" for view in views]
-        write_json(folder / "task.json", task.model_dump() | {"reference_images": routes})
+        stored = VERSIONED | task.model_dump() | {"reference_images": routes}
+        write_json(folder / "task.json", stored)
         self.summary = self._new_summary()
         self._save()
 
@@ -188,7 +191,7 @@ class Episode:
         summary = self.summary
         results = summary.final_results.model_dump() if summary.final_results else {}
         if results := results | self._protocol.results(summary):
-            write_json(self.folder / "results.json", results)
+            write_json(self.folder / "results.json", VERSIONED | results)
         self._save_summary()
         if summary.finished:
             for scene in self.folder.glob(f"attempts/*/{KEPT}"):

@@ -6,15 +6,19 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
+from ...base.formats import require_readable
 from ...base.wording import natural_order
-from .summary import Summary, read_summary
+from .summary import FORMAT_VERSION, Summary, read_summary
 
 
 def summary_in(folder: Path) -> Summary | None:
-    with suppress(HousewrightError):
+    try:
         return read_summary(folder / "summary.json")
-    return None
+    except NewerFormat:
+        raise
+    except HousewrightError:
+        return None
 
 
 def reopen(folder: Path) -> None:
@@ -38,7 +42,8 @@ def reopen(folder: Path) -> None:
 def _is_sound(attempt: Path) -> bool:
     with suppress(FileNotFoundError):
         try:
-            json.loads((attempt / "reply.json").read_bytes())
+            reply = json.loads((file := attempt / "reply.json").read_bytes())
         except ValueError:
             return False
+        require_readable(reply, FORMAT_VERSION, f"reply, {file},")
     return True

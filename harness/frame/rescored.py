@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
 from ...validation.frame.rules import RuleSet
 from ..report.stored import read_stored
 from .stored_summary import NOT_THE_MODELS, StoredStep, StoredSummary, StoredVerdict
@@ -54,6 +54,8 @@ def read_rescored(folder: Path, summary: StoredSummary, rules: RuleSet) -> Resco
     """None unless it covers every submission that the run has now."""
     try:
         rescored = read_stored(folder, f"{place(rules)}/{INDEX}", Rescored, FORMAT_VERSION)
+    except NewerFormat:
+        raise
     except HousewrightError:
         return None
     submitted = {step.attempt for step in houses(summary)}

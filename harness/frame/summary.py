@@ -105,4 +105,4 @@ class Summary(BaseModel):
 
 
 def read_summary(file: Path) -> Summary:
-    return read_record(file, Summary, FORMAT_VERSION, "run", "delete its folder")
+    return read_record(file, Summary, FORMAT_VERSION, "delete its folder")

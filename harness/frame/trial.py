@@ -9,10 +9,11 @@ from pathlib import Path
 
 from pydantic_core import to_json  # several times as fast as `json` on numbers
 
-from ...agents.agent import Reply
+from ...agents.agent import Json, Reply
 from ...agents.frame.code import extract_script
 from ...base.errors import FrameError, HarnessError, HousewrightError
 from ...base.files import read_json, write_file
+from ...base.formats import require_readable
 from ...base.keys import redact
 from ...scene.job import Build
 from ...taskpack.frame.task import Task
@@ -21,7 +22,7 @@ from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Finding, Verdict
 from ..workshop import Workshop
 from .judge import Judge
-from .summary import Attempt
+from .summary import FORMAT_VERSION, Attempt
 
 KEPT = "kept.blend"  # the scene to resume from; it goes when the episode ends
 # No resumed run or score depends on these, so an attempt does not wait for the disk to take them.
@@ -57,16 +58,17 @@ class Trial:
 
     def save_reply(self, reply: Reply) -> Reply:
         """First of all, since it has been paid for. Returns it as it will be read on resuming."""
-        text = redact(json.dumps(reply.to_json(), indent=2))
+        text = redact(json.dumps({"format_version": FORMAT_VERSION} | reply.to_json(), indent=2))
         self.store("reply.json", text)
-        return Reply.from_json(json.loads(text))
+        return _reply_of(json.loads(text))
 
     def saved_reply(self) -> Reply | None:
         if not (file := self.folder / "reply.json").exists():
             return None
+        require_readable(data := read_json(file), FORMAT_VERSION, f"reply, {file},")
         try:
-            return Reply.from_json(read_json(file))
-        except (TypeError, LookupError):
+            return _reply_of(data)
+        except (AttributeError, TypeError, LookupError):
             raise HousewrightError(f"{file} is not a reply. Delete its run's folder.") from None
 
     def script(self, reply: Reply) -> str:
@@ -161,3 +163,7 @@ class Trial:
         assert build.blend
         write_file(self._site.folder / "submission.json", submission)
         write_file(self._site.folder / "structure.blend", build.blend.read_bytes())
+
+
+def _reply_of(stored: Json) -> Reply:
+    return Reply.from_json({key: stored[key] for key in stored.keys() - {"format_version"}})

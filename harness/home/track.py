@@ -1,12 +1,11 @@
 """Smart-home requests, as a batch runs them."""
 
 import hashlib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ...agents.agent import Agent
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
 from ...taskpack.home.data import Data
 from ..batch.pool import Pool
 from ..batch.track import Entry, Outcome
@@ -44,11 +43,15 @@ class HomeTrack:
         if not folder.is_dir():
             return Outcome()
         fault = ""
-        with suppress(HousewrightError):
+        try:
             summary = Summary.read(folder)
             if summary.score:
                 return Outcome(summary.score.is_exact, replied=True, usage=summary.usage)
             fault = summary.error or ""
+        except NewerFormat:
+            raise
+        except HousewrightError:
+            pass
         try:
             journal = Journal(folder)
         except HousewrightError:  # playing it says what is wrong

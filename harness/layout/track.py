@@ -8,7 +8,7 @@ from typing import Any
 
 from ...agents.agent import Agent
 from ...agents.layout import prompt
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
 from ...taskpack.layout.case import LayoutCase
 from ...validation.layout.thresholds import BANDS
 from ..batch.bench import Bench
@@ -40,6 +40,8 @@ class LayoutTrack:
         try:
             so_far = replace(so_far, usage=usage_of(Journal(folder)))
             summary = summary_in(folder)
+        except NewerFormat:
+            raise
         except HousewrightError:
             return so_far
         if summary.result:

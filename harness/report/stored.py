@@ -11,6 +11,6 @@ def read_stored(folder: Path, name: str, kind: type[Record], newest: int = 1) ->
     if not (path := file_in(folder, name)):
         raise HousewrightError(f"{name} is missing, or is a link.")
     try:
-        return read_record(path, kind, newest, name, "leave its run out")
+        return read_record(path, kind, newest, "leave its run out")
     except HousewrightError as error:
-        raise HousewrightError(str(error).replace(str(path), name)) from None
+        raise type(error)(str(error).replace(str(path), name)) from None

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...base.errors import HousewrightError, RulesError
+from ...base.formats import require_readable
 from ...scene import current
 from ...scene.export import objects_of
 from ...scene.properties import FORMAT_VERSION, state
@@ -98,6 +99,7 @@ def last_verdict() -> Verdict:
         raise HousewrightError(
             "There are no results yet. Run an agent or a script, or press Validate."
         )
+    require_readable({"format_version": state().format_version}, FORMAT_VERSION, "scene's verdict")
     return Verdict.model_validate_json(state().verdict)
 
 

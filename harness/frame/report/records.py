@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ....base.errors import HousewrightError
+from ....base.errors import HousewrightError, NewerFormat
 from ....validation.frame.rules import RuleSet
 from ...report.page import clipped
 from ...report.plan import FORMAT_VERSION, Plan
@@ -83,7 +83,11 @@ def read_records(top: Path, found: Found, rules: RuleSet | None) -> list[Record]
         return record
 
     for folder, summary in summaries(top, found.runs, found.skipped):
-        records.append(record := _record(folder, name_under(top, folder), summary, rules))
+        try:
+            records.append(record := _record(folder, name_under(top, folder), summary, rules))
+        except NewerFormat as error:
+            found.skipped[name_under(top, folder)] = str(error)
+            continue
         if batch := next((parent for parent in folder.parents if parent in plans), None):
             planned(record, plans[batch])
             started[batch][summary.agent, summary.task_id] += 1
