@@ -2,6 +2,8 @@
 
 python benchmarks/server.py [--without-peer]    `make peer` installs DreamHouse
 
+It prints the table in docs/server.md.
+
 Each client does as the real ones do: it submits, polls until the job ends, and submits again.
 Ours is killed with SIGKILL halfway and started again, on its own time, and judges in full.
 DreamHouse's is not killed, and its validator does nothing. Neither limits rates: ours does not on
@@ -132,11 +134,14 @@ def main():
         if with_peer:
             columns["DreamHouse"] = theirs(Path(folder), threads, body)
     print(f"{CLIENTS} clients, {SECONDS} s, {len(members)} members a house")
-    print(f"{'':28}" + "".join(f"{name:>14}" for name in columns) + f"{'ratio':>8}" * with_peer)
+    heads = ["", *columns, *["Ratio"] * with_peer]
+    print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for name in columns["Housewright"]:
         values = [column[name] for column in columns.values()]
-        ratio = f"{values[0] / values[1]:8.1f}" if with_peer and "a second" in name else ""
-        print(f"{name:28}" + "".join(f"{round(value, 2):14g}" for value in values) + ratio)
+        cells = [f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in values]
+        if with_peer:
+            cells.append(f"{values[0] / values[1]:.1f}×" if "a second" in name else "")
+        print("|", " | ".join([name, *cells]), "|")
     sys.exit(bool(columns["Housewright"]["lost or failed"]))
 
 

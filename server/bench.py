@@ -12,6 +12,7 @@ from ..taskpack.frame.task import Task
 from ..validation.frame.rule_sets import rule_set
 from .confinement import limited_memory, never_orphaned
 from .geometry import pack, unpack
+from .heap import keep_heap
 
 TASKS_KEPT = 16  # with their views
 LAST_RESORT = 30  # s past the timeout, by when a server that is alive has ended the process
@@ -51,6 +52,7 @@ class JudgingBench:
             Judge(rule_set(judging.rules), judging.validator, judging.timeout, judging.program)
         )
         gc.freeze()  # what is loaded by now stays, and need not be walked again
+        keep_heap()
 
     def check(self) -> None:
         self._judge.check()

@@ -115,5 +115,6 @@ class Database:
         require_readable({"format_version": version}, FORMAT_VERSION, f"database, {self.path},")
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; "
-            f"PRAGMA journal_size_limit = {LONGEST_JOURNAL}"
+            f"PRAGMA journal_size_limit = {LONGEST_JOURNAL}; "
+            "PRAGMA secure_delete = OFF"  # some builds would overwrite each judged house
         )
