@@ -49,7 +49,9 @@ def read_config(path: Path) -> Config:
 
 def _mapping(path: Path) -> dict[object, object]:
     if len(text := read_text(path)) > LARGEST:
-        raise HousewrightError(f"{path} is too large for a settings file. Check the path.")
+        raise HousewrightError(
+            f"{path} has over {LARGEST:,} characters, so it is no config. Check the path."
+        )
     try:
         data = yaml.safe_load(text)
     except Exception as error:  # a bad tag raises whatever its constructor does

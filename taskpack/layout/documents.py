@@ -11,8 +11,9 @@ import yaml
 from ...base import limits
 from ...base.errors import HousewrightError
 from ...base.files import read_text
+from ...base.formats import require_readable
 from ...validation.layout import literals, values
-from ...validation.layout.plan import Plan
+from ...validation.layout.plan import FORMAT_VERSION, Plan
 from ...validation.layout.reading import plan_in, read_plan
 from ...validation.layout.truth import Truth
 from ...validation.layout.truth_reading import read_truth
@@ -26,7 +27,9 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 def load_plan(file: Path) -> Plan:
     text = read_text(file, limits.PLAN_SIZE)
     with naming(file):
-        return read_plan(_from_yaml(text) if file.suffix.lower() in YAML else plan_in(text))
+        data = _from_yaml(text) if file.suffix.lower() in YAML else plan_in(text)
+        require_readable(data, FORMAT_VERSION, "plan")  # from a model, that is only a bad plan
+        return read_plan(data)
 
 
 def load_truth(file: Path) -> Truth:
@@ -62,6 +65,7 @@ def naming(place: object) -> Iterator[None]:
 
 
 def _from_yaml(text: str) -> Any:
+    literals.require_small(text)
     try:
         depth = 0
         for event in yaml.parse(text, _LOADER):

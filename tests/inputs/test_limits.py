@@ -40,6 +40,10 @@ def padded(data):
     return lambda size: json.dumps(data).ljust(size)
 
 
+def literal(size):
+    return repr(rooms(1))[:-1].ljust(size - 1) + "}"
+
+
 def score(file):
     return api.layout_score(file, CASE)
 
@@ -54,6 +58,14 @@ FILES = {
     "members": (limits.MEMBERS, 3, 3, sills, api.validate),
     "submission": (limits.SUBMISSION_SIZE, KILOBYTE, 1024, padded(sills(1)), api.validate),
     "plan": (limits.PLAN_SIZE, 0.125, 2**17, padded(rooms(1)), score),
+    "a literal": (limits.PLAN_SIZE, 0.125, 2**13, literal, score),
+    "yaml": (
+        limits.PLAN_SIZE,
+        0.125,
+        2**13,
+        padded(rooms(1)),
+        lambda file: score(file.rename(file.with_suffix(".yaml"))),
+    ),
     "truth": (limits.PLAN_SIZE, KILOBYTE, 1024, padded(graph(1)), against),
     "rooms": (limits.PLAN_ROOMS, 60, 60, rooms, score),
     "a graph's rooms": (limits.PLAN_ROOMS, 60, 60, graph, score),

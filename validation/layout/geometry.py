@@ -54,7 +54,9 @@ def shrunk(shape: BaseGeometry, by: float) -> BaseGeometry:
 def is_as_wide(shape: BaseGeometry, width: float) -> bool:
     """Whether it is so wide anywhere."""
     reach = (width - LENGTH_NOISE) / 2
-    return _is_plainly_wide(shape, reach) or not shrunk(shape, reach).is_empty
+    if _is_plainly_wide(shape, reach) or _has_depth(shape, MITRE * reach):
+        return True
+    return not shrunk(shape, reach).is_empty
 
 
 def width_of(shape: BaseGeometry, under: float) -> float:
@@ -127,6 +129,11 @@ def _is_plainly_wide(shape: BaseGeometry, reach: float) -> bool:
     if not isinstance(shape, shapely.Polygon) or shape.convex_hull.area - shape.area > SPECK:
         return False
     return not shape.is_empty and shape.centroid.distance(shape.exterior) > reach
+
+
+def _has_depth(shape: BaseGeometry, depth: float) -> bool:
+    """A short cut for small widths: it has a point that not even a mitre would reach."""
+    return any(part.point_on_surface().distance(part.boundary) > depth for part in polygons(shape))
 
 
 def _band(edges: Edges, by: float) -> list[BaseGeometry]:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...base.errors import HousewrightError
+from ...base.limits import MEGABYTE, PLAN_SIZE
 
+LOOSE_WEIGHT = 16
 _STRING = (
     r'"""(?s:.*?)"""|' + r"'''(?s:.*?)'''|" + r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 )
@@ -58,6 +60,7 @@ def parse(block: Block) -> Any:
         try:
             return json.loads(block.text, object_pairs_hook=table)
         except json.JSONDecodeError:
+            require_small(block.text)
             with suppress(SyntaxError):
                 return _literal(block.text)
             return _literal(block.text.translate(_TYPED))
@@ -66,6 +69,12 @@ def parse(block: Block) -> Any:
     except (RecursionError, MemoryError, ValueError):
         fault = "it is nested too deeply, or holds a number or a character that cannot be read"
     raise HousewrightError(f"It is not valid JSON or a Python literal ({fault}). Mend it.")
+
+
+def require_small(text: str) -> None:
+    """For a literal or YAML: at the size that JSON may have, its tree would fill the memory."""
+    subject = f"It is not strict JSON, so its size counts {LOOSE_WEIGHT} times, and"
+    PLAN_SIZE.enforce(LOOSE_WEIGHT * len(text) / MEGABYTE, subject)
 
 
 def _literal(text: str) -> Any:
