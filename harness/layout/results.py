@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
 from ...base.files import read_json
 from ...base.wording import natural_order
 from ...taskpack.layout.case import LayoutCase, read_case
@@ -93,7 +93,9 @@ def _scored(result: Result, top: Path) -> Result:
     try:
         survey = Survey(load_plan(top / result.path))
     except HousewrightError as error:
-        why = HousewrightError(str(error).replace(str(top / result.path), result.path))
+        why = type(error)(str(error).replace(str(top / result.path), result.path))
+        if isinstance(why, NewerFormat):  # it may be a good plan, so it must not score 0
+            raise why from None
         return replace(result, score=unusable(why), survey=None)
     return replace(result, score=score_survey(survey, result.case.truth), survey=survey)
 
@@ -108,7 +110,10 @@ def _add_users_plans(top: Path, cases: dict[str, LayoutCase], found: Results) ->
             agent = YOURS if named.parent == top else f"{name_under(top, named.parent)}/"
             samples[agent, case.id] += 1
             result = Result(agent, case, samples[agent, case.id], name_under(top, file), None)
-            found.plans.append(_scored(result, top))
+            try:
+                found.plans.append(_scored(result, top))
+            except NewerFormat as error:
+                found.skipped[result.path] = str(error)
         else:
             why = "It is not named after a case. Rename it, or give its case with --cases."
             found.skipped[name_under(top, file)] = why

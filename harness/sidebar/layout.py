@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...base.errors import HousewrightError
 from ...base.files import write_file
@@ -65,7 +66,7 @@ def save(file: Path) -> Path:
 
 def select_finding(index: int) -> int:
     """Returns how many rooms it names."""
-    findings = json.loads(layout_state().score or "{}").get("findings", [])
+    findings = json.loads(_readable_state().score or "{}").get("findings", [])
     if not 0 <= index < len(findings):
         raise HousewrightError(f"There is no finding {index}. The score has {len(findings)}.")
     layout_state().finding, rooms = index, objects.rooms()
@@ -89,10 +90,15 @@ def _store(survey: Survey, case: LayoutCase) -> PlanScore:
     return score
 
 
-def _plan_in_scene() -> Plan:
-    """The rooms as they stand now, and the doors of those that are left."""
+def _readable_state() -> Any:
     stored = layout_state()
     require_readable({"format_version": stored.format_version}, FORMAT_VERSION, "scene's plan")
+    return stored
+
+
+def _plan_in_scene() -> Plan:
+    """The rooms as they stand now, and the doors of those that are left."""
+    stored = _readable_state()
     if not stored.plan:
         raise HousewrightError("There is no plan in this scene. Generate or load one.")
     kept = json.loads(stored.plan)
