@@ -100,6 +100,7 @@ class SceneWorkshop(Workshop):
         isolated: bool = False,
         carry_on: bool = False,
         memory: float | None = None,
+        is_users: bool = True,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
         from ..scene import current, undo  # needs Blender
@@ -107,6 +108,8 @@ class SceneWorkshop(Workshop):
         super().__init__(task_id, timeout)
         self._scene, self._undo = current, undo
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
+        # A scene that is nobody's must not need the cache, nor replace the copy of one that is.
+        self._recovery = (cache_folder() if is_users else self._folder) / "recovery.blend"
         self._collection = task_id or COLLECTION_WITHOUT_TASK
 
     def check(self) -> None:
@@ -132,7 +135,7 @@ class SceneWorkshop(Workshop):
     def _run(self, job: Job) -> Build:
         if self._needs_worker():
             return self._worker.run(job, self._memory)
-        return self._undo.build_and_undo(job, cache_folder() / "recovery.blend")
+        return self._undo.build_and_undo(job, self._recovery)
 
     def _needs_worker(self) -> bool:
         return self._isolated or not self._undo.can_restore()
@@ -140,11 +143,11 @@ class SceneWorkshop(Workshop):
 
 def workshop_in_process(task_id: str | None, timeout: float | None) -> SceneWorkshop:
     """For a headless run in this process's own Blender, which is loaded if need be."""
-    if "bpy" not in sys.modules:
+    if not (was_loaded := "bpy" in sys.modules):
         if not importlib.util.find_spec("bpy"):
             raise HousewrightError(
                 "Running in process needs the bpy wheel, on Python 3.11. Leave that option out."
             )
         # The wheel would otherwise share the user's own Blender profile.
         os.environ["BLENDER_USER_RESOURCES"] = str(cache_folder() / "profile")
-    return SceneWorkshop(task_id, timeout)
+    return SceneWorkshop(task_id, timeout, is_users=was_loaded)

@@ -133,6 +133,8 @@ def test_frames_with_a_read_only_home_and_awkward_paths(stranger):
     assert stranger("batch", "--agent", "stub", "--workers", "1", *options)["failed"] == 1
     assert stranger("rescore", "é [1]", "--rules", "paper")["judged"] == 1
     (scene,) = stranger.here.rglob("structure.blend")
+    in_process = "run", "--agent", "stub", "--in-process", *options[:4]
+    assert stranger(*in_process)["status"] == "failed"
     assert stranger("validate", scene, status=1)["stability_details"]["total_members"] == 4
     assert "--database" in stranger("server", "--port", "0", status=2)["error"]
 
