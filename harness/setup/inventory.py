@@ -21,9 +21,11 @@ def inventory() -> dict[str, bool]:
 
 
 def _loads_here(validator: Path | None) -> bool:
-    """Unless another Blender is named, this one runs it, and bytecode suits only one Python."""
-    if not validator or validator.suffix.lower() != ".pyc" or path_from_environment("BLENDER_PATH"):
+    """Bytecode suits one Python: this Blender's, or that of a named one, which a set-up tries."""
+    if not validator or validator.suffix.lower() != ".pyc":
         return bool(validator)
+    if path_from_environment("BLENDER_PATH") and validator == installed("validator"):
+        return True
     with suppress(OSError):
         return validator.read_bytes().startswith(MAGIC_NUMBER)
     return False

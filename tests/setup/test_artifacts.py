@@ -171,6 +171,9 @@ def test_the_validator_is_picked_by_the_python_that_it_is_compiled_for(housewrig
         and "cp313.pyc is for Python 3.13" in said["error"]
     )
     assert inventory()["pack"] and not inventory()["validator"]  # the sidebar's ticks
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BLENDER_PATH", "blender")
+        assert not inventory()["validator"]
     mirror.files["validation_cp311.pyc"] = good
     mirror.files["SHA256SUMS.txt"] = sums(mirror.files)
     assert housewright(*DOWNLOAD)[0] == 0 and find_validator().read_bytes() == good
