@@ -9,6 +9,7 @@ import bpy
 
 from ..base.errors import HousewrightError
 from ..operators.reporting import redraw
+from ..operators.setup import standing
 from ..scene.home import chosen_source, suggesters
 from ..scene.properties import state
 from ..validation.home.home import Sample
@@ -21,7 +22,7 @@ MOST_SUGGESTED = 300
 
 @dataclass
 class Card:
-    key: tuple[str, ...]  # what was asked for
+    key: tuple[object, ...]  # what was asked for
     data: str = ""  # its name, as a person reads it
     offered: list[Sample] = field(default_factory=list)
     sample: Sample | None = None
@@ -59,9 +60,9 @@ def load() -> None:
     redraw()
 
 
-def _key() -> tuple[str, ...]:
+def _key() -> tuple[object, ...]:
     home = state().home
-    return chosen_source(), home.split, home.category, home.sample, home.result
+    return chosen_source(), home.split, home.category, home.sample, home.result, standing.ended
 
 
 def _suggestions(typed: str) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from ...base.formats import require_readable
 from ...scene.home import chosen_source
 from ...scene.preferences import runs_folder
 from ...scene.properties import state
-from ...taskpack.home.data import Data, load_data
+from ...taskpack.home.data import Data, default_source, load_data
 from ...validation.home.home import Sample
 from ..conversation import Conversation
 from ..home.environment import Settings
@@ -22,7 +22,7 @@ _loaded = lru_cache(maxsize=1)(load_data)
 
 
 def chosen_data() -> Data:
-    return _loaded(chosen_source(), state().home.split)
+    return _loaded(chosen_source() or default_source(), state().home.split)
 
 
 def offered(data: Data) -> list[Sample]:

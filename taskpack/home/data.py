@@ -39,6 +39,10 @@ def data_title(name: str, split: str) -> str:
     return f"starter data{f' of seed {seed}' if seed else ''}, {split} split"
 
 
+def default_source() -> Path | str:
+    return homebench_folder() if (homebench_folder() / HOMES).is_file() else STARTER
+
+
 def load_data(source: Source = None, split: str = "test", max_samples: int = ALL) -> Data:
     """`source` is a folder, `starter` or `starter:SEED`."""
     if (split := str(split).strip().lower()) not in SPLITS:
@@ -47,8 +51,7 @@ def load_data(source: Source = None, split: str = "test", max_samples: int = ALL
         raise HousewrightError(
             f"The number of samples is {max_samples!r}. Give 1 or more, or -1 for all."
         )
-    if not source:
-        source = homebench_folder() if (homebench_folder() / HOMES).is_file() else STARTER
+    source = source or default_source()
     if starter := re.fullmatch(rf"{STARTER}(?::(\d{{1,18}}))?", str(source).strip(), re.I):
         seed, folder = int(starter[1] or 0), None
         name, samples = f"{STARTER}:{seed}" if seed else STARTER, starter_samples(split, seed)
