@@ -32,7 +32,7 @@ def function_agent(function: UserFunction) -> Agent:
 def as_reply(text: object) -> Reply:
     if not isinstance(text, str):
         raise AgentRaised(
-            f"The agent returned {type(text).__name__}. It must return the script as a string."
+            f"The agent returned {type(text).__name__}. It must return its reply as a string."
         )
     return Reply(text)
 

@@ -134,7 +134,8 @@ def _run_text(done: "LayoutRun") -> str:
     for plan in done.plans:
         score = "-" if plan["score"] is None else f"{plan['score']:g}"
         band = plan["band"] if plan["status"] == "scored" else plan["status"]
-        rows.append((plan["case"], plan["agent"], score, band, str(len(plan.get("findings", [])))))
+        case = plan["case"] + (f" ({plan['sample']})" if plan["sample"] > 1 else "")
+        rows.append((case, plan["agent"], score, band, str(len(plan.get("findings", [])))))
     plans = [_table(rows), ""] if len(done.plans) <= PLANS_SHOWN else []
     lines = [*plans, leaderboard_text(done.leaderboard), "", *done.notes]
     return "\n".join([*lines, f"Report: {done.report}"])

@@ -10,7 +10,7 @@ from ..scene.layout.properties import FORMAT_VERSION, layout_state
 from ..validation.layout.thresholds import WEIGHTS
 from .widgets import SidebarPanel, agent_fields, paragraph, run_row
 
-FINDINGS_SHOWN = 40
+FINDINGS_SHOWN, BRIEF_LINES = 40, 30
 _parsed = lru_cache(maxsize=1)(json.loads)
 
 
@@ -31,7 +31,7 @@ class VIEW3D_PT_housewright_layout_case(LayoutPanel):
         column.prop(stored, "cases", text="", placeholder="Your own cases")
         wanted = stored.case.strip().casefold()
         if case := next((each for each in cases if each.id.casefold() == wanted), None):
-            paragraph(self.layout, context, case.prompt)
+            paragraph(self.layout, context, case.prompt, most=BRIEF_LINES)
         else:
             paragraph(self.layout, context, error or "Choose a case from the list.", "ERROR")
 

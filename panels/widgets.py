@@ -65,15 +65,17 @@ def field(layout: Any, title: str, value: str) -> Any:
     return right
 
 
-def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+def paragraph(
+    layout: Any, context: Any, text: str, icon: str = "NONE", most: int = MOST_LINES
+) -> None:
     """Labels do not wrap, so this breaks the text into lines that fit the sidebar."""
     preferences = context.preferences
     scale = preferences.system.ui_scale
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
     room = context.region.width - (MARGIN + ICON * (icon != "NONE")) * scale
     lines = [line for part in text.split("\n") for line in _wrap(part, room)]
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES - 4 : -3] = ["…"]
+    if len(lines) > most:
+        lines[most - 4 : -3] = ["…"]
     column = layout.column(align=True)
     column.scale_y = 0.8
     for n, line in enumerate(lines):

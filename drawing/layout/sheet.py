@@ -99,7 +99,7 @@ def name_lines(room: Room) -> list[str]:
     """Its id, which findings use; and its type, unless the id says that."""
     letters = squashed(room.id)
     says_type = type_of(room.id) == type_of(room.type) or (
-        letters[3:] and letters in squashed(room.type)
+        letters[3:] and squashed(room.type).startswith(letters)
     )
     return [room.id] if says_type else [room.id, in_words(room.type)]
 

@@ -115,7 +115,7 @@ class Record(BaseModel):
             for task, digest in new.task_digests.items()
             if self.task_digests.get(task, digest) != digest
         ]:
-            yield f"the pack's content has changed for {listed(changed, 3)}"
+            yield f"the task's content has changed for {listed(changed, 3)}"
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:

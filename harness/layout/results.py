@@ -49,7 +49,7 @@ class Results:
 
 
 def results_in(top: Path, own_cases: Sequence[LayoutCase] = ()) -> Results:
-    """An episode is scored by its own copy of its case, unless `own_cases` has that id."""
+    """An episode is scored by its own copy of its case, unless `own_cases` has that id and brief."""
     if any((top / name).exists() for name in (RECORD, SUMMARY)) and track_of(top) != "layout":
         raise HousewrightError(f"{top} holds another track's results. Choose another --output-dir.")
     found, own = Results(), {case.id.casefold(): case for case in own_cases}
@@ -68,7 +68,9 @@ def results_in(top: Path, own_cases: Sequence[LayoutCase] = ()) -> Results:
 
 def _episode(top: Path, folder: Path, own: dict[str, LayoutCase]) -> Result:
     summary = summary_in(folder)
-    case = own.get(summary.case.casefold()) or read_case(read_json(folder / CASE))
+    case = read_case(read_json(folder / CASE))
+    if (mended := own.get(case.id.casefold())) and mended.prompt == case.prompt:
+        case = mended
     sample = int(folder.name) if folder != top and folder.name.isdecimal() else 1
     path = name_under(top, folder / PLAN)
     result = Result(summary.agent, case, sample, path, summary.result, summary=summary)

@@ -49,6 +49,7 @@ def replace_rooms(survey: Survey) -> None:
             room.level,
             (dx + start, dy),
         )
+    objects.reveal()
     bpy.context.view_layer.update()
 
 

@@ -4,6 +4,7 @@ One that a user moves to another collection is theirs from then on.
 """
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,7 +17,7 @@ TRIM = "housewright_trim"  # walls, doors and labels, which are drawn anew at ea
 
 
 def tagged(tag: str) -> list[Any]:
-    collection = layout_state().collection
+    collection = _collection()
     return [each for each in collection.all_objects if tag in each] if collection else []
 
 
@@ -24,7 +25,7 @@ def rooms() -> dict[str, Any]:
     """By id. A copy of a room goes by its object's name."""
     found: dict[str, Any] = {}
     for each in sorted(tagged(ROOM), key=lambda each: (len(each.name), each.name)):
-        id = " ".join(str(each[ROOM]).split())
+        id = " ".join(unicodedata.normalize("NFKC", str(each[ROOM])).split())
         found[id if id not in found else each.name] = each
     return found
 
@@ -42,11 +43,27 @@ def digest() -> str:
 def home() -> Any:
     """The plan's collection, made or brought back into the scene as needed."""
     stored, root = layout_state(), bpy.context.scene.collection
-    if stored.collection is None:
+    if _collection() is None:
         stored.collection = bpy.data.collections.new("Floor Plan")
     if stored.collection not in root.children_recursive:
         root.children.link(stored.collection)
     return stored.collection
+
+
+def reveal() -> None:
+    """A new plan is of no use in a collection that is switched off."""
+    layers = [bpy.context.view_layer.layer_collection]
+    for layer in layers:
+        layers += layer.children
+        if layer.collection == _collection():
+            layer.exclude = layer.hide_viewport = layer.collection.hide_viewport = False
+
+
+def _collection() -> Any:
+    """A scene that copied another's settings names that scene's collection, and must leave it."""
+    named = layout_state().collection
+    holders = [scene for scene in bpy.data.scenes if named in scene.collection.children_recursive]
+    return None if holders and bpy.context.scene not in holders else named
 
 
 def remove(objects: Iterable[Any]) -> None:

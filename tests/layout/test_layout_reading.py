@@ -5,7 +5,7 @@ import pytest
 from housewright.agents.agent import Reply
 from housewright.agents.layout.replies import plan_of
 from housewright.base.errors import HousewrightError
-from housewright.drawing.layout.sheet import doorways, label_spot, walls_of
+from housewright.drawing.layout.sheet import doorways, label_spot, name_lines, walls_of
 from housewright.taskpack.layout.catalog import load_cases
 from housewright.taskpack.layout.documents import load_plan
 from housewright.validation.layout.plan import PlanError
@@ -128,6 +128,14 @@ def test_rooms_may_share_an_id_and_come_level_by_level():
         score = scored({"floors": levels}, room_counts={"Closet": 2, "Stairs": 2})
         assert (score.score, score.findings) == (100, [])
         assert [(r.id, r.level, r.area) for r in score.rooms if "(" in r.id] == [("closet (2)", 1, 4), ("stairs (2)", 1, 4)]  # fmt: skip
+
+
+def test_an_id_may_stand_for_the_type_and_a_label_gives_the_type_otherwise():
+    rooms = read_plan([{"id": "bath2", "rect": [0, 0, 2, 2]}, room("room|4", 2, 0, 3, 4, type="Bedroom")]).rooms  # fmt: skip
+    assert [type_of(each.type) for each in rooms] == ["Bathroom", "Bedroom"]
+    assert [name_lines(each) for each in rooms] == [["bath2"], ["room|4", "bedroom"]]
+    with pytest.raises(PlanError, match="type of room 'a' is missing"):
+        read_plan([{"id": "a", "rect": [0, 0, 2, 2]}])
 
 
 def test_a_graph_may_be_in_feet():

@@ -109,7 +109,7 @@ def test_an_unusable_reply_scores_0_and_an_error_is_in_no_score(folder):
         1,
         1,
     ]
-    assert done.batch.tally.outages == 1 and "1 episode unfinished" in done.notes[0]
+    assert done.batch.tally.outages == 1 and "1 episode with no plan" in done.notes[0]
 
 
 def test_a_used_folder_keeps_all_that_it_holds(layout, mock_model, folder, tmp_path):
@@ -167,6 +167,8 @@ def test_own_cases_travel_with_their_episodes(layout, folder, tmp_path, capfd):
     assert scores(layout("run", "--output-dir", moved, "--test", "my/hut")) == {("baseline", "my/hut"): 100}  # fmt: skip
     put(file, case | {"ground_truth": {"nodes": [{"type": "Bedroom", "count": 3}]}})
     assert scores(layout("run", "--output-dir", moved, "--cases", file)) == {("baseline", "my/hut"): 85}  # fmt: skip
+    other = put(tmp_path / "other.json", case | {"prompt": "A gym.", "ground_truth": {"nodes": [{"type": "Gym"}]}})  # fmt: skip
+    assert scores(layout("run", "--output-dir", moved, "--cases", other)) == {("baseline", "my/hut"): 100}  # fmt: skip
     assert "has changed" in layout("run", "--generate", "--output-dir", moved, "--cases", file, status=2)["error"]  # fmt: skip
     assert main(["report", str(moved)]) == 0 and "100.00" in capfd.readouterr().out
 

@@ -102,6 +102,20 @@ def test_the_users_work_is_left_alone(bpy, ops):
     assert (after["settings"], after["text"]) == (before["settings"], before["text"])
 
 
+def test_a_new_plan_is_shown_and_leaves_another_scenes_plan(bpy, ops):
+    ops.layout_reference()
+    bpy.context.view_layer.layer_collection.children["Floor Plan"].exclude = True
+    ops.layout_reference()
+    assert bpy.data.objects["living"].visible_get()
+    first, before = bpy.context.scene, set(bpy.context.scene.objects)
+    bpy.ops.scene.new(type="EMPTY")  # Copy Settings
+    state(bpy).layout.case = "family_home_01"
+    ops.layout_reference()
+    ops.layout_score()
+    assert score(bpy)["score"] == 100 and set(first.objects) == before
+    assert before.isdisjoint(bpy.context.scene.objects)
+
+
 def test_it_survives_undo_and_saving(bpy, ops, tmp_path):
     bpy.ops.ed.undo_push()
     ops.layout_reference()

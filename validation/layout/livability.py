@@ -50,7 +50,7 @@ def _access(survey: Survey) -> Iterator[PlanFinding]:
     if not entered:
         fix = 'Add a door between "outside" and a room with an outside wall.'
         yield _found("no_entrance", [], "No door leads in from outside.", fix)
-        largest = max(groups, key=len)
+        largest = max(groups, key=lambda group: len(survey.real.intersection(group)))
         entered = set(largest)  # so that one missing door is one finding
     reached = {id for group in groups if entered.intersection(group) for id in group}
     if cut_off := [id for id in survey.rooms if id in survey.real and id not in reached]:

@@ -58,7 +58,8 @@ def adjacency(survey: Survey, truth: Truth) -> Iterator[Mark]:
         else:
             lacking = min(pair.types, key=lambda k: len(survey.real & set(survey.of_type(k))))
             rooms = tuple(id for id, kind in survey.types.items() if kind in pair.types)
-            lack = f"no {'second ' * (one == other)}{in_words(lacking)}"
+            void = [id for id in survey.of_type(lacking) if id not in survey.real]
+            lack = f"no {'second ' * (one == other)}{in_words(lacking)}{_not_counting(void)}"
             yield Mark(Fraction(0), rooms, f"{asked}: the plan has {lack}.", "Add it there.")
 
 

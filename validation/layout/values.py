@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 
 from ...base.errors import HousewrightError
+from .room_types import NAMES, type_of
 
 LONGEST_NAME = 80  # characters
 LARGEST = 1e10  # beyond any map's coordinates, even in millimetres
@@ -122,12 +123,13 @@ def pair(value: Any, what: str) -> tuple[str, str]:
 
 
 def identity(room: dict[str, Any], number: int) -> tuple[str, str, int]:
-    """A room's id, type and level. Its name stands in for an id or a type that is missing."""
+    """A room's id, type and level. A name, or an id such as "bath2", stands in for what is missing."""
     given = first(room, "id", "name")
     called = (
         f"room {number}" if given is None else f"room {name(given, f'the id of room {number}')!r}"
     )
-    kind = name(first(room, "type", "roomtype", "name"), f"the type of {called}")
+    implied = given if isinstance(given, str) and type_of(given) in NAMES else None
+    kind = name(first(room, "type", "roomtype", "name", default=implied), f"the type of {called}")
     id = name(given, called) if given is not None else f"{kind[: LONGEST_NAME - 6]} #{number}"
     level = first(room, *LEVEL_KEYS, default=0)
     if isinstance(level, str):

@@ -86,8 +86,8 @@ def notes(board: Sequence[Standing], results: Sequence[Result]) -> Iterator[str]
             )
         if each.unfinished:
             yield (
-                f"{each.agent}: {counted(each.unfinished, 'episode')} unfinished, and in no score. "
-                "The same command with --generate goes on."
+                f"{each.agent}: {counted(each.unfinished, 'episode')} with no plan yet, and in no "
+                "score. The same command with --generate goes on."
             )
     scored = [{r.case.id for r in results if r.score and r.agent == each.agent} for each in board]
     if len({frozenset(cases) for cases in scored if cases}) > 1:

@@ -18,7 +18,7 @@ ground_truth:
 reference:
   rooms:
     - {id: living, type: LivingRoom, rect: [0, 0, 5, 4]}
-    - {id: kitchen, type: Kitchen, rect: [0, 4, 3, 2.4]}
+    - {id: kitchen, type: Kitchen, rect: [0, 4, 3.8, 2.4]}
     - {id: bedroom, type: Bedroom, rect: [5, 0, 3.4, 4]}
     - {id: bath, type: Bathroom, rect: [3.8, 4, 2.6, 2.4]}
   doors:
