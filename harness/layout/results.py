@@ -49,7 +49,7 @@ class Results:
 
 
 def results_in(top: Path, own_cases: Sequence[LayoutCase] = ()) -> Results:
-    """An episode is scored by its own copy of its case, unless `own_cases` has that id and brief."""
+    """An episode is scored by its copy of its case, or by one in `own_cases` with its brief."""
     if any((top / name).exists() for name in (RECORD, SUMMARY)) and track_of(top) != "layout":
         raise HousewrightError(f"{top} holds another track's results. Choose another --output-dir.")
     found, own = Results(), {case.id.casefold(): case for case in own_cases}

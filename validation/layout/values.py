@@ -123,7 +123,7 @@ def pair(value: Any, what: str) -> tuple[str, str]:
 
 
 def identity(room: dict[str, Any], number: int) -> tuple[str, str, int]:
-    """A room's id, type and level. A name, or an id such as "bath2", stands in for what is missing."""
+    """A room's id, type and level. Its name, or an id such as "bath2", fills a gap."""
     given = first(room, "id", "name")
     called = (
         f"room {number}" if given is None else f"room {name(given, f'the id of room {number}')!r}"
