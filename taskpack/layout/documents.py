@@ -1,5 +1,6 @@
 """Reads plans, ground truths and cases from files."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from ...validation.layout.truth_reading import read_truth
 
 YAML = (".yaml", ".yml")
 DEEPEST = 50  # levels of YAML; its C loader has no guard of its own
-_WHOLE = re.compile(r"0|[1-9][0-9]{0,8}")
+_AS_IN_JSON = re.compile(r"true|false|-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,8}[1-9])?")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -79,11 +80,12 @@ def _from_yaml(text: str) -> Any:
 
 
 def _plain(node: yaml.Node | None) -> Any:
-    """Most scalars stay text for the readers: to YAML, an id of `01` is 1 and `no` is false."""
+    """A scalar that would not read back the same stays text: to YAML, `01` is 1, `no` false."""
     if isinstance(node, yaml.MappingNode):
         return literals.table((str(_plain(key)), _plain(value)) for key, value in node.value)
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item) for item in node.value]
     if node is None or node.tag.endswith(":null"):
         return None
-    return int(node.value) if _WHOLE.fullmatch(node.value) else node.value
+    is_value = not node.tag.endswith(":str") and _AS_IN_JSON.fullmatch(node.value)
+    return json.loads(node.value) if is_value else node.value

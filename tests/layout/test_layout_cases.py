@@ -29,6 +29,11 @@ def test_the_twenty_ids():
         chosen_cases(CASES, ["family_home"])
 
 
+def test_a_case_has_numbers_and_flags_as_json_would():
+    (studio,) = chosen_cases(CASES, ["basic_studio_01"])
+    assert studio.ground_truth["nodes"][2] == {"id": "3", "type": "Bathroom", "required": True, "count": 1, "min_area": 3.5}  # fmt: skip
+
+
 @each_case
 def test_the_reference_scores_100_with_no_findings(case):
     score = scored(case.reference, case.ground_truth)
