@@ -25,7 +25,7 @@ NAMES = {
     Role.LOOKOUT: "Lookout_1 Rafter_Tail",
     None: (
         "Perimeter_Beam Blocking_4 Bridging Bridge Decking Template Shiplap Trim Study Craft "
-        "Joist_Blocking Cube"
+        "Joist_Blocking Cube Plate_Tread Post_Railing Stud_Balusters Rafter_Web Joist_Strongback"
     ),
 }
 
@@ -45,6 +45,12 @@ def test_a_name_gives_its_role(name, role):
         (box("Trimmer_Joist", (0, 4), (0, 0.04), (0, 0.2)), Role.JOIST),
         (box("Rafter_Plate", (0, 4), (0, 0.14), (0, 0.04)), Role.PLATE),
         (box("Stud_FireBlock", (0, 0.36), (0, 0.089), (0, 0.038)), Role.NONE),
+        (box("Stud_Noggin", (0, 0.368), (0, 0.14), (0, 0.038)), Role.NONE),
+        (box("Stud_FireStop", (0, 0.1), (0, 0.089), (0, 0.038)), Role.NONE),
+        (box("Post_Block", (0, 0.3), (0, 0.3), (0, 0.1)), Role.POST),
+        (box("Trimmer_Door", (0, 0.038), (0, 0.089), (0, 2)), Role.TRIMMER),
+        (box("Trimmer_Stair", (0, 4), (0, 0.038), (0, 0.235)), Role.JOIST),
+        (stick("Trimmer_Dormer", (0, 0, 0), (3, 0, 2)), Role.RAFTER),
         (box("Stud_Block_A", (0, 0.038), (0, 0.089), (0, 2.4)), Role.STUD),
         (box("Rafter_Fascia", (0, 6), (0, 0.038), (0, 0.184)), Role.NONE),
         (stick("Post_Knee_Brace", (0, 0, 0), (1, 0, 1)), Role.NONE),

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from frames import T, adding, at, blamed, box, changed, frame, roof, stick, without
+from frames import T, adding, at, blamed, box, changed, frame, renamed, roof, stick, without
 from housewright.validation.frame.rules import judge
 
 ALONG = (-T / 2, 2.4 + T / 2)
@@ -168,8 +168,9 @@ LONG_WEBS = [((2.67, 2.05), (4, 4.0)), ((5.33, 2.05), (4, 4.0))]
 SHORT_WEBS = [((2.67, 2.05), (2, 3.03)), ((5.33, 2.05), (6, 3.03))]
 
 
-def test_a_fink_truss_of_light_chords_passes():
-    verdict = judge(trusses(LONG_WEBS + SHORT_WEBS))
+@pytest.mark.parametrize("tie", ["Joist_Ceiling", "Rafter_Tie", "BottomChord"])
+def test_a_fink_truss_of_light_chords_passes(tie):
+    verdict = judge(renamed(trusses(LONG_WEBS + SHORT_WEBS), "Joist_Ceiling", tie))
     assert verdict.tests["span_limits"] and verdict.tests["deflection"]
 
 
@@ -186,3 +187,42 @@ def test_a_wide_hip_is_measured_to_its_near_face(spacing, passes):
     hip = stick("Hip", (0, 0, 2.05), (3, 3, 3.55), width=0.14)
     wall = box("Foundation", at(0, 0.14), (0, half + 0.1), (0, 2))
     assert (not blamed(frame(jack, hip, wall), "gap_detection") & {"Jack_Rafter"}) == passes
+
+
+@pytest.mark.parametrize(("aside", "held"), [(T, True), (T + 0.06, False)])
+def test_an_a_frames_rafter_is_bolted_to_the_face_of_its_joist(aside, held):
+    # The joist ends 0.2 m past its sill, and the rafter runs on 0.25 m below the joist's middle.
+    sills = [box(f"Sill_{x}", at(x, 0.14), (-1, 1), (0, 0.5)) for x in (-2.53, 2.53)]
+    joist = box("Joist", (-2.8, 2.8), at(aside), (0.5, 0.684))
+    pair = [stick(f"Rafter_{s}", (s * 2.925, 0, 0.342), (0, 0, 6.192)) for s in (-1, 1)]
+    assert ends_held(frame(*sills, joist, *pair)) is held
+
+
+@pytest.mark.parametrize(("height", "held"), [(2.038, True), (2.6, False)])
+def test_gable_studs_stand_on_a_tie_that_lies_on_the_walls_but_not_on_a_collar(height, held):
+    plates = [box(f"Plate_{x}", at(x, 0.14), ALONG, (2, 2.038)) for x in (0, 6)]
+    tie = box("Rafter_Tie", (-0.07, 6.07), at(T), (height, height + 0.14))
+    stud = box("Stud", at(2), (-0.03, 0.059), (height + 0.14, 3.35))
+    house = adding(roof([(0, 0.1), (3, 2.1), (6, 0.1)]), *plates, tie, stud)
+    assert ("Stud" not in blamed(house, "dual_end_connection")) is held
+
+
+@pytest.mark.parametrize(("off", "sags"), [(0, False), (0.06, True)])
+@pytest.mark.parametrize("name", ["Header", "Plate", "Purlin"])
+def test_a_board_across_the_face_of_studs_is_a_ledger_by_any_name(name, off, sags):
+    # Free of the studs it hangs between two posts, and 1.4 kN/m over 5.8 m sags it 220 mm, not 35.
+    ys = np.arange(15) * 0.4
+    studs = [box(f"Stud_{n}", (3 + off, 3.089 + off), at(y), (0, 4)) for n, y in enumerate(ys)]
+    posts = [box(f"Post_{y}", (2.9, 3), at(y, 0.1), (0, 4)) for y in (-0.15, 5.75)]
+    board = box(name, (3 - T, 3), (-0.1, 5.7), (2.93, 3.07))
+    wall = box("Foundation", at(0, 0.14), (-0.1, 5.7), (0, 2))
+    rafters = [stick(f"Rafter_{n}", (0, y, 2.07), (3 - T, y, 3)) for n, y in enumerate(ys)]
+    assert (name in blamed(frame(*studs, *posts, board, wall, *rafters), "deflection")) is sags
+
+
+def test_a_roof_that_floats_over_its_plates_does_not_hang_on_the_corners_of_the_joists():
+    # Over the wall's outer face the rafter's underside is 70 mm up, and its centre line 170 mm.
+    joists = [box(f"Joist_{n}", (-0.07, 6.07), at(n * 0.4 + T), (2, 2.14)) for n in range(7)]
+    walls = [box(f"Foundation_{x}", at(x, 0.14), (-0.1, 2.5), (0, 2)) for x in (0, 6)]
+    rafters = without(roof([(-0.47, -0.03), (3, 1.705), (6.47, -0.03)]), "Foundation.*")
+    assert not ends_held(adding(rafters, *walls, *joists))

@@ -47,6 +47,7 @@ _ROLE_OF_WORD = {word.lower(): role for role, word in KEYWORDS.items()} | {"raf"
 _WHOLE_WORDS = {"rim", "king", "hip", "raf"}
 _QUALIFIERS = """beam girder lintel ledger ribbon board center centre jack common tail tie floor
     loft ceiling window sole bottom top fly barge rake blocking bridging brace hanger
+    stop strongback tread riser baluster gusset
     north south east west front back rear left right upper lower wall roof"""
 _FALSE_FRIENDS = """bridge cartridge fridge study studio student template plateau compost
     poster postern posterior silly console"""
@@ -68,7 +69,15 @@ _COMPOUNDS = (
 _JACKS = {"jack", "common", "cripple"}
 _SLOPE = re.compile(r"\b(hip|valley) (roof|end|side|face|slope)\b")
 # With one of these, a member that does not lie as its keyword says has no role: `Stud_FireBlock`.
-_TRIM = {"block", "blocking", "fireblock", "bridging", "brace", "strut", "fascia", "nogging"}
+_TRIM = {"block", "blocking", "fireblock", "stop", "noggin", "nogging", "dwang"}
+_TRIM |= {"bridging", "brace", "strut", "fascia"}
+# Parts that have no keyword of their own, and the keywords that they borrow: `Plate_Tread`.
+_BORROWERS = (
+    ({"rail", "railing", "handrail", "guardrail", "baluster", "newel"}, {Role.PLATE, *UPRIGHTS}),
+    ({"tread", "riser", "gusset", "runner"}, {Role.PLATE}),
+    ({"web", "strut"}, {Role.RAFTER, Role.COLLAR}),
+    ({"strongback"}, {Role.JOIST, Role.PLATE}),
+)
 
 
 def words(name: str) -> tuple[str, ...]:
@@ -105,6 +114,9 @@ def roles_of(name: tuple[str, ...]) -> tuple[Role, ...]:
     in_slope = _SLOPE.search(phrase) and Role.RAFTER in roles
     if roles & {Role.HIP, Role.VALLEY} and (in_slope or _JACKS & set(name)):
         roles = roles - {Role.HIP, Role.VALLEY} | {Role.RAFTER}
+    for parts, borrowed in _BORROWERS:
+        if parts & set(name):
+            roles -= borrowed
     if roles and _TRIM & set(name):
         roles.add(Role.NONE)
     return tuple(sorted(roles))

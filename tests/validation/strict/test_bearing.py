@@ -1,5 +1,8 @@
 """Slabs, narrow seats and slender uprights."""
 
+from itertools import product
+
+import numpy as np
 import pytest
 from cheats import BASE, ROOF, TASK, WALLS
 from frames import T, adding, at, box, floor, frame, jittered, moved, stick, without
@@ -103,3 +106,32 @@ def test_walls_may_stand_on_floorboards_across_the_joists(house):
         box(f"Board_{n}", at(0.07 + 0.14 * n, 0.14), (0, 10), (0.819, 0.838)) for n in range(50)
     ]
     assert judge(adding(raised, *boards), STRICT, constraints=TASK).findings == []
+
+
+@pytest.mark.parametrize("size", [(7, 10), (1, 2.5)])
+def test_a_subfloor_passes_the_walls_load_straight_down(house, size):
+    sheets = [
+        box(f"Subfloor_{x}_{y}", (x, x + size[0]), (y, y + size[1]), (0.819, 0.837))
+        for x, y in product(np.arange(0, 7, size[0]), np.arange(0, 10, size[1]))
+    ]
+    raised = moved(house("gable"), f"{WALLS}|{ROOF}", (0, 0, 0.018))
+    bare, decked = (judge(each, STRICT) for each in (house("gable"), adding(raised, *sheets)))
+    assert decked.findings == []
+    for name, member in bare.loads.members.items():
+        assert decked.loads.members[name].load == pytest.approx(member.load, rel=0.02, abs=0.01)
+    assert not judge(raised, STRICT).all_passed
+
+
+def test_sheathing_on_a_wall_is_to_be_deleted(house):
+    sheet = box("Sheathing", (0, 1.22), (-0.012, 0), (0.8, 3.2))
+    (found,) = judge(adding(house("gable"), sheet), STRICT).findings
+    assert (found.test, list(found.members)) == ("roles", ["Sheathing"])
+    assert "Delete" in found.fix
+
+
+@pytest.mark.parametrize(("name", "passes"), [("Tread", True), ("Plank", False)])
+def test_treads_are_sawn_to_fit_and_lie_in_the_cuts_of_their_stringer(name, passes):
+    stringer = stick("Stringer", (0.5, 0, 0), (0.5, 1, 0.75), depth=0.273)
+    tread = box(name, (0, 1), (0.36, 0.64), (0.36, 0.398))
+    tests = judge(frame(stringer, tread), STRICT).tests
+    assert (tests["clashes"], tests["lumber_dimensions"]) == (passes, passes)

@@ -170,3 +170,12 @@ def test_a_splice_in_a_tie_is_lapped_or_lies_on_a_support(lap, propped, holds):
     ]
     wall = [box("Foundation_Mid", at(3, 0.14), (-T, 2.6), (0, 2))] * propped
     assert (not thrust(adding(gable(), *pieces, *wall))) is holds
+
+
+def test_a_header_between_tied_rafters_takes_the_thrust_of_its_cripple():
+    def above(x):
+        return 2 + SEAT + x * 2 / 3
+
+    header = box("Header", at(1.5, 0.076), (0.819, 1.581), at(above(1.5), 0.235))
+    cripple = stick("Rafter_Cripple", (1.538, 1.2, above(1.538)), (3, 1.2, above(3)))
+    assert not thrust(adding(without(gable(), "Rafter_0_3"), header, cripple, *ties()))

@@ -35,7 +35,7 @@ class Contacts(Table):
 
 def find_contacts(members: Members, limits: Limits) -> Contacts:
     boxes, tolerance = members.boxes, limits.contact + SLACK
-    a, b = near_pairs(boxes, boxes, tolerance)
+    a, b = near_pairs(boxes, boxes, tolerance + members.underlay.max(initial=0))
     a, b = a[a != b], b[a != b]
     if len(a) > MOST_CONTACTS + MOST_PAIRS_A_BOX * len(boxes):
         raise FrameError(PILED)
@@ -86,7 +86,14 @@ def _probe(members: Members, a: Indices, b: Indices, sweep: Sweep, limits: Limit
         middle=middle,
         through=through,
         in_top=np.where(upright, end > length / 2, start <= end),
-    )[gap <= limits.contact + SLACK]
+    )[gap <= limits.contact + SLACK + _subfloor_between(members, a, b)]
+
+
+def _subfloor_between(members: Members, a: Indices, b: Indices) -> Floats | float:
+    if not members.underlay.any():
+        return 0.0
+    upper, lower = np.where(members.bottom[a] > members.bottom[b], (a, b), (b, a))
+    return members.underlay[upper] * (members.top[lower] < members.bottom[upper])
 
 
 def exists(stretch: Floats) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_min, marked
 from ..geometry.index import near_pairs
-from ..roles import CATEGORIES, SLOPED, Role
+from ..roles import CATEGORIES, SLOPED, STUDS, Role
 from ..thresholds import SLACK, Limits
 from .contacts import Contacts, exists, extent, near_ends
 from .members import Members
@@ -16,6 +16,7 @@ from .seats import on_an_edge
 GROUND = -1  # in place of a carrier's index
 ON_THE_GROUND = 0.02  # m
 SHORTEST_LEDGER = 0.3  # m of contact; less is the end of a joist or beam
+THICKEST_LEDGER = 0.08  # m; two plies
 PRINCIPAL = 1.5  # a principal rafter's section, at least, over a common one's
 
 
@@ -43,7 +44,7 @@ class Joints(Table):
 
 
 def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
-    contacts = contacts[~members.are(Role.COLLAR)[contacts.other]]
+    contacts = contacts[~_idle_collars(members, contacts)[contacts.other]]
     a, b = contacts.member, contacts.other
     lying = ~members.upright[a]
     crossing = lying & ~members.parallel(a, b)
@@ -59,6 +60,7 @@ def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joi
     threaded = ~bears & crossing & members.bearers[b] & exists(contacts.through)
     nailed = ~bears & _ledgers(members, contacts, bears, limits)
     at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
+    at_end |= _lapped_heels(members, contacts, bears, limits)
     hangs = ~bears & ~threaded & ~nailed & crossing & at_end & ~_purlin_on_commons(members, a, b)
     # A wall plate carries the rafter at its end, and does not hang on it.
     hangs &= ~(members.flat_plates[a] & members.are(*SLOPED)[b])
@@ -88,6 +90,30 @@ def ground_joints(members: Members, limits: Limits) -> Joints:
     return Joints(low, np.full(len(low), GROUND), stretch, np.full(len(low), Kind.BEARS))
 
 
+def _idle_collars(members: Members, contacts: Contacts) -> Mask:
+    """Collars carry nothing, but for a tie beam: one that lies on the walls."""
+    a, b, count = contacts.member, contacts.other, len(members)
+    walls = members.are(Role.PLATE, Role.HEADER, Role.POST)
+    seated = marked(a[walls[b] & exists(contacts.under) & ~contacts.in_top], count)
+    return members.are(Role.COLLAR) & ~seated
+
+
+def _lapped_heels(members: Members, contacts: Contacts, bears: Mask, limits: Limits) -> Mask:
+    """Where a rafter with no seat is bolted to a joist's face and runs on, as in an A-frame."""
+    a, b = contacts.member, contacts.other
+    tail = (contacts.middle[:, 0] + members.length[a] / 2) * members.run[a]
+    lapped = members.are(Role.RAFTER)[a] & members.are(Role.JOIST)[b]
+    lapped &= (tail <= limits.max_overhang) & (contacts.middle[:, 1] < 0)
+    rafter, joist = a[lapped], b[lapped]
+    # A roof that floats over its plates only grazes the joists' corners, with no room for a bolt.
+    bolt = members.boxes[rafter].at(contacts.middle[lapped].mean(axis=1))
+    inside = (members.bottom[joist] < bolt[:, 2]) & (bolt[:, 2] < members.top[joist])
+    inside &= np.abs(members.boxes[joist].along(bolt)) < members.length[joist] / 2
+    lapped[lapped] = inside & members.parallel_in_plan(rafter, joist)
+    seated = marked(a[bears & (contacts.under[:, 0] < 0)], len(members))
+    return lapped & ~seated[a]
+
+
 def _ledgers(members: Members, contacts: Contacts, bears: Mask, limits: Limits) -> Mask:
     """Where a ledger is nailed across uprights, or along the face of a level member."""
     a, b, count = contacts.member, contacts.other, len(members)
@@ -99,8 +125,15 @@ def _ledgers(members: Members, contacts: Contacts, bears: Mask, limits: Limits) 
     rims, seated = members.are(Role.RIM), marked(a[bears], count)
     crosses = exists(contacts.middle) & ~members.parallel(a, b)
     hung = marked(a[crosses & seated[b] & (members.bearers | members.upright)[b]], count)
-    by_looks = (rims & ~seated & ~hung)[a] & (rims & seated)[b]
-    return named[a] & across | (named[a] | by_looks) & along
+    # So is any other board with no seat, against that rim or across the face of a wall's studs.
+    boards = (members.bearers | rims) & members.level
+    # A rafter's square end reaches under the board that carries it.
+    boards &= ~marked(a[bears & ~members.are(*SLOPED)[b]], count)
+    boards &= members.width < np.minimum(members.depth, THICKEST_LEDGER)
+    by_looks = np.where(rims, ~seated & ~hung, boards)[a] & (rims & seated)[b]
+    at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
+    studs = np.bincount(a[across & ~at_end & members.are(*STUDS)[b]], minlength=count)
+    return (named | boards & (studs >= 2))[a] & across | (named[a] | by_looks) & along
 
 
 def _purlin_on_commons(members: Members, a: Indices, b: Indices) -> Mask:
@@ -123,7 +156,10 @@ def _on_subfloor(members: Members, limits: Limits) -> Joints:
     stretch = np.clip(along[:, None] + members.length[b, None] * (-0.5, 0.5), -half, half)
     beside = (
         members.parallel(a, b)
-        & (np.abs(members.bottom[a] - members.top[b]) <= limits.contact + SLACK)
+        & (
+            np.abs(members.bottom[a] - members.top[b] - members.underlay[a])
+            <= limits.contact + SLACK
+        )
         & (np.abs(side) <= limits.widest_spacing)
         & (stretch[:, 1] - stretch[:, 0] > limits.hanger_reach)
     )

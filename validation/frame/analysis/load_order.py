@@ -38,8 +38,10 @@ class _Climb:
         # An overhang under joists is the cantilever test's to judge; under rafters it is no one's.
         rafters = members.are(Role.RAFTER)[joints.member]
         on_beam = members.are(Role.JOIST)[joints.member] & members.bearers[joints.carrier]
+        on_joist = rafters & members.are(Role.JOIST)[joints.carrier]
+        on_joist &= members.parallel_in_plan(joints.member, joints.carrier)
         self.longest_overhang = np.select(
-            [joints.kind == Kind.BEARS, on_beam],
+            [joints.kind == Kind.BEARS, on_beam | on_joist],
             [np.where(rafters, limits.eave, np.inf), limits.max_overhang],
         )
         self.reach = limits.hanger_reach + SLACK

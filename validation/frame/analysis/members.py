@@ -9,7 +9,7 @@ import numpy as np
 from ..frame import Frame
 from ..geometry.arrays import Floats, Indices, Mask, dot, marked, unit
 from ..geometry.boxes import Boxes
-from ..roles import SLOPED, UPRIGHTS, Role, roles_of
+from ..roles import SLOPED, STUDS, UPRIGHTS, Role, roles_of
 from ..thresholds import SLACK, Limits
 from .naming import read_names, stacks
 
@@ -51,6 +51,8 @@ class Members:
         self.bottom = centres[:, 2] - self.boxes.reach[:, 2]
         self.top = centres[:, 2] + self.boxes.reach[:, 2]
         self.grounded = self.bottom < limits.ground - SLACK
+        # The thickness of the subfloor that each stands on, where that was left out of the frame.
+        self.underlay = np.zeros(len(order))
         self.level = self.grain[:, 2] < LEVEL
         self.upright = self.are(*UPRIGHTS) | (self.grain[:, 2] > PLUMB) & ~self.are(*SLOPED)
         # Plan length per unit of length, and the level direction across the grain.
@@ -103,17 +105,29 @@ def _roles(phrases: list[tuple[str, ...]], phrase: Indices, boxes: Boxes) -> Ind
     """Where a name holds several keywords (`Post_Sill_3`, `Trimmer_Joist`), the pose decides."""
     rise = np.abs(boxes.axes[np.arange(len(phrase)), boxes.half.argmax(axis=1), 2])
     _, second, longest = 2 * np.sort(boxes.half, axis=1).T
-    stands = (rise > PLUMB) | (longest < np.minimum(STUB, 3 * second))
-    poses = list(product((False, True), repeat=2))
-    chosen = [_fitting(roles_of(each), *pose) for each in phrases for pose in poses]
-    return np.array(chosen, int).reshape(-1, 2, 2)[phrase, stands * 1, (rise >= LEVEL) * 1]
+    stubby = longest < np.minimum(STUB, 3 * second)
+    pose = (rise >= LEVEL) * 1 + (rise > PLUMB)
+    chosen = [_by_pose(roles_of(each)) for each in phrases]
+    return np.array(chosen, int).reshape(-1, 2, 3)[phrase, stubby * 1, pose]
 
 
 @lru_cache(maxsize=4096)
-def _fitting(roles: tuple[Role, ...], stands: bool, slopes: bool) -> Role:
-    def fits(role: Role) -> bool:
-        return stands if role in UPRIGHTS else role is Role.NONE or slopes == (role in SLOPED)
+def _by_pose(roles: tuple[Role, ...]) -> list[Role]:
+    """The role of a long piece and then of a stub, each level, sloping and plumb."""
+    poses = ((False, False), (True, False), (True, True))
+    return [_fitting(roles, stubby, *pose) for stubby, pose in product((False, True), poses)]
 
+
+def _fitting(roles: tuple[Role, ...], stubby: bool, slopes: bool, plumb: bool) -> Role:
+    def fits(role: Role) -> bool:
+        if role in STUDS and Role.NONE in roles:  # a block between studs is a stub too
+            return plumb
+        if role in UPRIGHTS:
+            return plumb or stubby
+        return role is Role.NONE or slopes == (role in SLOPED)
+
+    if roles == (Role.TRIMMER,):  # floors and roofs have trimmers too, beside their openings
+        roles += (Role.JOIST, Role.RAFTER)
     return next(filter(fits, roles), roles[0] if roles else Role.NONE)
 
 

@@ -24,11 +24,17 @@ PASSES_BY = 0.15  # m above and below: a stud that flanks a window sill
 
 class Structure:
     def __init__(
-        self, frame: Frame, limits: Limits, constraints: Mapping[str, Any] | None = None
+        self,
+        frame: Frame,
+        limits: Limits,
+        constraints: Mapping[str, Any] | None = None,
+        underlay: Mapping[str, float] | None = None,
     ) -> None:
         self.frame, self._limits = frame, limits
         self.constraints = constraints or {}  # the task's
         self.members = Members(frame, limits)
+        if underlay:
+            self.members.underlay[:] = [underlay.get(name, 0) for name in self.members.names]
         self.contacts = find_contacts(self.members, limits)
 
     def mark(self, indices: Indices) -> Mask:

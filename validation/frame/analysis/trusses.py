@@ -16,10 +16,12 @@ MOST_PANELS = 12  # from the apex to a heel
 def truss_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
     """A web that starts at a fixed point makes a triangle, and so fixes the chord at its other end.
 
-    The first fixed point is the apex of two rafters whose feet a joist ties.
+    The first fixed point is the apex of two rafters whose feet are tied.
     """
     a, b = contacts.member, contacts.other
-    chords, webs = members.are(Role.RAFTER, Role.JOIST), members.are(Role.NONE, *UPRIGHTS)
+    tied, ties = _tied_rafters(members, contacts, limits)
+    chords = members.are(Role.RAFTER, Role.JOIST) | marked(ties, len(members))
+    webs = members.are(Role.NONE, *UPRIGHTS)
     # Each row is a web's end on a chord, in that chord's vertical plane.
     on = contacts[chords[a] & (webs & ~members.level)[b]]
     on = on[np.abs(dot(members.grain[on.other], members.across[on.member])) < 0.05]
@@ -27,7 +29,6 @@ def truss_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints
     upper = members.boxes[on.other].along(points) > 0
     node = members.boxes[on.other].at(np.where(upper, 0.5, -0.5) * members.length[on.other])
 
-    tied = _tied_rafters(members, contacts, limits)
     heads = members.boxes[on.member].at(members.length[on.member] / 2)
     apex = marked(tied, len(members))[on.member] & upper
     apex &= np.linalg.norm(node - heads, axis=1) <= ONE_NODE
@@ -43,10 +44,15 @@ def truss_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints
     return Joints.at(on, fixed & ~apex, on.touch, Kind.BRACED)
 
 
-def _tied_rafters(members: Members, contacts: Contacts, limits: Limits) -> Indices:
-    """Rafters that stand at the two ends of one joist, and meet over it."""
+def _tied_rafters(members: Members, contacts: Contacts, limits: Limits) -> tuple[Indices, Indices]:
+    """Rafters that stand at the two ends of one tie and meet over it, and those ties."""
     a, b = contacts.member, contacts.other
-    heels = contacts[members.are(Role.JOIST)[a] & members.are(Role.RAFTER)[b]]
+    at_foot = members.bottom[a] < members.bottom[b] + (members.top - members.bottom)[b] / 3
+    ties = (
+        members.are(Role.JOIST)[a]
+        | (members.are(Role.COLLAR, Role.NONE) & members.level)[a] & at_foot
+    )
+    heels = contacts[ties & members.are(Role.RAFTER)[b]]
     heels = heels[members.parallel_in_plan(heels.member, heels.other)]
     start, end = near_ends(heels.touch, members.length[heels.member], limits.eave)
     left, right = heels[start], heels[end]
@@ -55,4 +61,4 @@ def _tied_rafters(members: Members, contacts: Contacts, limits: Limits) -> Indic
     heads = members.boxes.at(members.length / 2)
     meet = ~members.parallel(one, other)
     meet &= np.linalg.norm(heads[one] - heads[other], axis=1) <= ONE_NODE
-    return np.r_[one[meet], other[meet]]
+    return np.r_[one[meet], other[meet]], left.member[i[meet]]

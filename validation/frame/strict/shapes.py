@@ -26,6 +26,10 @@ TRIM = (
     "blocking",
     "bridging",
     "stringer",
+    "railing",
+    "baluster",
+    "newel",
+    "strongback",
 )
 
 
@@ -43,7 +47,11 @@ def by_shape(structure: Structure, limits: StrictLimits) -> Structure:
     if not renamed or not set(renamed.values()).isdisjoint(structure.frame.names):
         return structure
     frame = replace(structure.frame, names=tuple(renamed.get(n, n) for n in structure.frame.names))
-    seen = Structure(frame, limits, structure.constraints)
+    underlay = {
+        renamed.get(members.names[i], members.names[i]): members.underlay[i]
+        for i in np.flatnonzero(members.underlay)
+    }
+    seen = Structure(frame, limits, structure.constraints, underlay)
     # The roles are read; findings use the names as given.
     given = {new: old for old, new in renamed.items()}
     seen.members.names = [given.get(name, name) for name in seen.members.names]

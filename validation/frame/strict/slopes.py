@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..analysis.joints import Kind
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats, Indices, Mask, dot, group_best, unit
 from ..geometry.boxes import Boxes
@@ -34,6 +35,15 @@ class Slopes:
         self.hip_jacks = structure.mark(rafter[self.true_hips[hip]])
         at_foot = on_hip & (joints.stretch.sum(axis=1) < 0)
         self.valley_jacks = structure.mark(joints.member[at_foot])
+        # A cripple rafter stands on a header that hangs between rafters.
+        on_rafters = structure.rafters[joints.carrier]
+        headers = structure.mark(joints.member[on_rafters]) & members.level
+        headers &= ~structure.mark(joints.member[~on_rafters]) & ~members.are(Role.RIDGE)
+        on_header = headers[joints.carrier] & (joints.stretch.sum(axis=1) < 0)
+        self.cripples = (
+            structure.mark(joints.member[on_header & (joints.kind != Kind.BRACED)])
+            & structure.rafters
+        )
         self.jacked = structure.mark(joints.carrier[on_hip])
 
         rafters = np.flatnonzero(self.pitched)

@@ -19,11 +19,12 @@ from .loads.tributary import Neighbours, find_neighbours
 from .shapes import by_shape
 from .slopes import Slopes
 from .space.storeys import Storeys
+from .subfloor import without_subfloor
 
 
 class Study:
     def __init__(self, structure: Structure, limits: StrictLimits) -> None:
-        self.structure, self.limits = by_shape(structure, limits), limits
+        self.structure, self.limits = by_shape(without_subfloor(structure, limits), limits), limits
         self.members = self.structure.members
 
     @cached_property

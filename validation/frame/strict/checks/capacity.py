@@ -25,6 +25,10 @@ CURES = {
     Mode.TIPPING: "Support the free end, or run the member back to a second support.",
     Mode.NAILS: "Stand it on a post, wall or beam: it only hangs on what it touches.",
 }
+# A flat plate is no beam, and is not made deeper.
+PLATE_CURE = (
+    "Put blocking, a joist or a stud directly under each stud, post or joist that stands on it."
+)
 
 
 @studied
@@ -48,16 +52,19 @@ def capacity(study: Study) -> Iterator[Finding]:
         at = int(np.flatnonzero(group == worst)[0])
         middle = boxes.at(stretch.mean(axis=1))[at]
         noun = "member" if role is Role.NONE else role.name.lower()
+        shown = max(sizing.utilisation[worst], limit + 0.01)  # not rounded down to the limit
         message = (
             f"{named(members, group, noun, 'is loaded to|are loaded to up to')} "
-            f"{sizing.utilisation[worst]:.2f} × capacity in {mode.name.lower()}. "
+            f"{shown:.2f} × capacity in {mode.name.lower()}. "
             f"{members.names[worst]}, {section(members, worst)}, carries "
             f"{sizing.carried[worst].sum() / 1000:.1f} kN and {extent.format(lengths[at])}, at "
             f"{place(members, middle)}."
         )
         marks = distances(members, boxes.at(stretch[:, 0]), boxes.at(stretch[:, 1]), lengths)
         measured = sizing.utilisation[worst]
-        yield finding(members, group, measured, limit, "× capacity", message, CURES[mode], marks)
+        bent_plate = members.flat_plates[worst] and mode <= Mode.DEFLECTION
+        fix = PLATE_CURE if bent_plate else CURES[mode]
+        yield finding(members, group, measured, limit, "× capacity", message, fix, marks)
 
 
 def _too_slender(study: Study) -> Iterator[Finding]:

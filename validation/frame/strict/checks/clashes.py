@@ -13,6 +13,7 @@ from ...roles import Role
 from ...thresholds import SLACK
 from ...verdict import Finding
 from ..study import Study, studied
+from .sections import stairs
 
 BURIED = 0.5  # of a member's length
 PAST_THE_FACE = 0.05  # m; an end that sticks out further runs through, and is no tenon
@@ -47,12 +48,16 @@ def clashes(study: Study) -> Iterator[Finding]:
     # A plate is cut to let a post through.
     posts, plates = members.are(Role.POST), members.flat_plates
     jointed |= posts[a] & plates[b] | plates[a] & posts[b]
+    # So is a stringer for its treads: its box does not show the cuts.
+    in_stairs = stairs(study.structure)
+    cut = in_stairs[a] & in_stairs[b]
+    jointed |= cut
     crossed = ~parallel & ~jointed & (depth > notch + SLACK)
 
     inside = Intervals(a, *core.T)[~parallel & (core[:, 0] < core[:, 1])].merged()[0]
     hidden = np.bincount(inside.line, inside.length, len(members))
     buried = (hidden > np.maximum(BURIED * members.length, limits.splice))[a] & ~parallel
-    buried &= (core[:, 0] < core[:, 1]) & ~crossed
+    buried &= (core[:, 0] < core[:, 1]) & ~crossed & ~cut
 
     for which, verb, measure, allowed, fix in (
         (doubled, "runs", shared, along, "Keep one of each pair, or lay them side by side."),

@@ -11,7 +11,7 @@ from ...roles import CATEGORIES, UPRIGHTS, Role
 from ...thresholds import SLACK
 from ...verdict import Finding
 from ..study import Study, studied
-from .sections import masonry
+from .sections import masonry, sheathing
 
 SLAB = 0.4  # m; no timber is this large both ways
 PEBBLE = 0.3  # m; nothing shorter spans anything
@@ -55,6 +55,7 @@ def _shapes(study: Study) -> Iterator[Fault]:
     members, structure, slopes = study.members, study.structure, study.slopes
     _, second, longest = 2 * np.sort(members.boxes.half, axis=1).T
     rename = "Build it as its name says, or name it for what it is."
+    yield sheathing(members), "is sheathing|are sheathing", "Delete it, and build the frame only."
     yield (
         (second > SLAB) & ~masonry(members),
         "is a slab|are slabs",

@@ -6,12 +6,14 @@ from itertools import product
 import numpy as np
 
 from ...analysis.members import STUB, Members
+from ...analysis.structure import Structure
 from ...checks.reporting import by_cause, finding, named, section
 from ...geometry.arrays import Floats, Mask
 from ...roles import Role
 from ...thresholds import SLACK
 from ...verdict import Finding
 from ..study import Study, studied
+from ..subfloor import NARROWEST_SHEET, THICKEST_SHEET
 
 # Dressed sizes in mm, from the American Softwood Lumber Standard, PS 20.
 FACES = (38, 64, 89, 114, 140, 184, 235, 286, 337)
@@ -29,6 +31,20 @@ def masonry(members: Members) -> Mask:
     return solid & (named_so & members.grounded | members.are(Role.FOUNDATION))
 
 
+def sheathing(members: Members) -> Mask:
+    thin, wide, _ = 2 * np.sort(members.boxes.half, axis=1).T
+    return members.are(Role.NONE) & (thin <= THICKEST_SHEET + SLACK) & (wide > NARROWEST_SHEET)
+
+
+def stairs(structure: Structure) -> Mask:
+    """Sloping stringers with their treads and risers, which are all sawn to fit."""
+    members, a, b = structure.members, structure.contacts.member, structure.contacts.other
+    loose = members.are(Role.NONE) & ~members.upright
+    stringers = loose & ~members.level & members.say("stringer")
+    fitted = stringers[a] & (loose & members.say("tread", "riser", "step") & members.level)[b]
+    return structure.mark(np.r_[a[fitted], b[fitted]])
+
+
 @studied
 def lumber_dimensions(study: Study) -> Iterator[Finding]:
     """Each section is sawn lumber, or plies of it."""
@@ -42,7 +58,9 @@ def lumber_dimensions(study: Study) -> Iterator[Finding]:
     square = np.abs(members.width - members.depth) <= tolerance
     poles = members.are(Role.POST) & square & (members.width >= POLES[0] - SLACK)
     poles &= members.width <= POLES[1]
-    odd = np.flatnonzero((off > tolerance + SLACK) & ~poles & ~masonry(members))
+    # Sheathing is for `roles` to refuse: no other section would mend it.
+    free = poles | masonry(members) | stairs(study.structure) | sheathing(members)
+    odd = np.flatnonzero((off > tolerance + SLACK) & ~free)
     for group in by_cause(odd, nearest[odd].tolist()):
         worst = group[error[group].round(4).argmax()]
         thin, wide = SECTIONS[nearest[worst]] * 1000

@@ -37,8 +37,8 @@ class Paths:
     ) -> None:
         self._structure, self._members = structure, structure.members
         self._slopes, self._mark = slopes, structure.mark
-        # A valley takes its jacks' thrust.
-        self.tied = structure.mark(ties.rafter) | slopes.valley_jacks
+        # A valley takes its jacks' thrust, and a header its cripples'.
+        self.tied = structure.mark(ties.rafter) | slopes.valley_jacks | slopes.cripples
         roof = RoofJoints(structure, slopes, self.tied, idle, limits)
         joints, props, self.leaning = roof.carrying, roof.props, roof.leaning
         # Where each rafter's thrust turns into weight again: at its tie, or else at its foot.

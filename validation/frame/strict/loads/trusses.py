@@ -13,7 +13,7 @@ from .piles import matching_members
 def truss_webs(structure: Structure) -> Mask:
     """The members that fix a chord, and have no way down but through chords."""
     members, joints = structure.members, structure.supports.all
-    chords = (structure.joists | structure.rafters)[joints.carrier] & (joints.carrier != GROUND)
+    chords = (_ties(structure) | structure.rafters)[joints.carrier] & (joints.carrier != GROUND)
     fixing = structure.mark(joints.carrier[joints.kind == Kind.BRACED])
     fixing &= members.are(Role.NONE, *UPRIGHTS) & ~members.level
     return fixing & ~structure.mark(joints.member[~chords & ~fixing[joints.carrier]])
@@ -23,7 +23,7 @@ def panel_points(structure: Structure, slopes: Slopes, webs: Mask) -> tuple[Join
     """Joints from each panel point to its truss's rafters, and their weights by the lever rule."""
     members, joints, contacts = structure.members, structure.supports.joints, structure.contacts
     panels = joints[webs[joints.carrier] & (joints.kind == Kind.BRACED)]
-    framed = contacts[webs[contacts.other] & (structure.joists | slopes.pitched)[contacts.member]]
+    framed = contacts[webs[contacts.other] & (_ties(structure) | slopes.pitched)[contacts.member]]
     truss: Indices = components(len(members), framed.member, framed.other)
     rafters = np.flatnonzero(slopes.pitched)
     panel, found = matching_members(truss[panels.member], truss[rafters], len(members))
@@ -32,3 +32,10 @@ def panel_points(structure: Structure, slopes: Slopes, webs: Mask) -> tuple[Join
     return Joints(panels.member, rafter, panels.stretch, panels.kind), 0.1 / np.maximum(
         to_heel, 0.1
     )
+
+
+def _ties(structure: Structure) -> Mask:
+    """What may be a bottom chord: a joist, or another level member that a web holds up."""
+    joints = structure.supports.joints
+    hung = structure.mark(joints.member[joints.kind == Kind.BRACED])
+    return structure.joists | hung & structure.members.level
