@@ -179,3 +179,10 @@ def test_a_header_between_tied_rafters_takes_the_thrust_of_its_cripple():
     header = box("Header", at(1.5, 0.076), (0.819, 1.581), at(above(1.5), 0.235))
     cripple = stick("Rafter_Cripple", (1.538, 1.2, above(1.538)), (3, 1.2, above(3)))
     assert not thrust(adding(without(gable(), "Rafter_0_3"), header, cripple, *ties()))
+
+
+def test_a_fascia_between_two_tied_rafters_ties_none_of_the_others():
+    eaves = roof([(-0.3, SEAT - 0.2), (3, SEAT + 2), (6.3, SEAT - 0.2)])
+    boards = (box(f"Fascia_{x}", at(x), (0.019, 2.381), at(1.86, 0.184)) for x in (-0.32, 6.32))
+    (found,) = thrust(adding(eaves, *boards, *ties(ys=(-2 * T, 2.4))))
+    assert len(found.members) == 6

@@ -127,9 +127,8 @@ def _ledgers(members: Members, contacts: Contacts, bears: Mask, limits: Limits) 
     hung = marked(a[crosses & seated[b] & (members.bearers | members.upright)[b]], count)
     # So is any other board with no seat, against that rim or across the face of a wall's studs.
     boards = (members.bearers | rims) & members.level
-    # A rafter's square end reaches under the board that carries it.
-    boards &= ~marked(a[bears & ~members.are(*SLOPED)[b]], count)
     boards &= members.width < np.minimum(members.depth, THICKEST_LEDGER)
+    boards &= ~marked(a[bears & ~members.are(*SLOPED)[b]], count)  # a rafter's corner is no seat
     by_looks = np.where(rims, ~seated & ~hung, boards)[a] & (rims & seated)[b]
     at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
     studs = np.bincount(a[across & ~at_end & members.are(*STUDS)[b]], minlength=count)
@@ -154,12 +153,10 @@ def _on_subfloor(members: Members, limits: Limits) -> Joints:
     side, along = dot(offset, members.across[a]), dot(offset, members.grain[a])
     half = members.length[a, None] / 2
     stretch = np.clip(along[:, None] + members.length[b, None] * (-0.5, 0.5), -half, half)
+    above = members.bottom[a] - members.underlay[a] - members.top[b]
     beside = (
         members.parallel(a, b)
-        & (
-            np.abs(members.bottom[a] - members.top[b] - members.underlay[a])
-            <= limits.contact + SLACK
-        )
+        & (np.abs(above) <= limits.contact + SLACK)
         & (np.abs(side) <= limits.widest_spacing)
         & (stretch[:, 1] - stretch[:, 0] > limits.hanger_reach)
     )

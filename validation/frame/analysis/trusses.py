@@ -48,10 +48,8 @@ def _tied_rafters(members: Members, contacts: Contacts, limits: Limits) -> tuple
     """Rafters that stand at the two ends of one tie and meet over it, and those ties."""
     a, b = contacts.member, contacts.other
     at_foot = members.bottom[a] < members.bottom[b] + (members.top - members.bottom)[b] / 3
-    ties = (
-        members.are(Role.JOIST)[a]
-        | (members.are(Role.COLLAR, Role.NONE) & members.level)[a] & at_foot
-    )
+    chords = members.are(Role.COLLAR, Role.NONE) & members.level
+    ties = members.are(Role.JOIST)[a] | chords[a] & at_foot
     heels = contacts[ties & members.are(Role.RAFTER)[b]]
     heels = heels[members.parallel_in_plan(heels.member, heels.other)]
     start, end = near_ends(heels.touch, members.length[heels.member], limits.eave)

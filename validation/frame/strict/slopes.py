@@ -35,15 +35,7 @@ class Slopes:
         self.hip_jacks = structure.mark(rafter[self.true_hips[hip]])
         at_foot = on_hip & (joints.stretch.sum(axis=1) < 0)
         self.valley_jacks = structure.mark(joints.member[at_foot])
-        # A cripple rafter stands on a header that hangs between rafters.
-        on_rafters = structure.rafters[joints.carrier]
-        headers = structure.mark(joints.member[on_rafters]) & members.level
-        headers &= ~structure.mark(joints.member[~on_rafters]) & ~members.are(Role.RIDGE)
-        on_header = headers[joints.carrier] & (joints.stretch.sum(axis=1) < 0)
-        self.cripples = (
-            structure.mark(joints.member[on_header & (joints.kind != Kind.BRACED)])
-            & structure.rafters
-        )
+        self.cripples = _cripples(structure)
         self.jacked = structure.mark(joints.carrier[on_hip])
 
         rafters = np.flatnonzero(self.pitched)
@@ -70,3 +62,13 @@ class Slopes:
         found = np.full(len(self._members), NONE)
         found[a[best]] = b[best]
         return found
+
+
+def _cripples(structure: Structure) -> Mask:
+    """Rafters whose foot has no support but a header that hangs between rafters."""
+    members, joints, mark = structure.members, structure.supports.joints, structure.mark
+    on_rafters = structure.rafters[joints.carrier]
+    headers = mark(joints.member[on_rafters]) & ~mark(joints.member[~on_rafters]) & members.level
+    feet = joints[structure.rafters[joints.member] & (joints.stretch.sum(axis=1) < 0)]
+    on_header = headers[feet.carrier] & (feet.kind != Kind.BRACED)
+    return mark(feet.member[on_header]) & ~mark(feet.member[~on_header])
