@@ -4,15 +4,18 @@ import codecs
 import gc
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from .errors import HousewrightError
 from .limits import MEGABYTE, Limit
 
+DEEPEST = 100  # brackets; copying or writing data recurses once for each
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -68,6 +71,17 @@ def _uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def json_in(text: str) -> Any:
+    """The list or object that the whole of a model's text is, if that can be stored again."""
+    if not text.lstrip().startswith(("[", "{")):
+        return None
+    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text))
+    try:
+        return json.loads(text, parse_constant=str) if max(depths) <= DEEPEST else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def write_file(path: Path, content: str | bytes, durable: bool = True) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"://[^/@:\s]*:([^/@\s]+)@")
@@ -33,15 +34,20 @@ def keyless_environment() -> dict[str, str]:
 
 
 def redact(text: str) -> str:
-    for secret in sorted(_secrets(), key=len, reverse=True):
+    for secret in sorted(_secrets() if text else (), key=len, reverse=True):
         text = text.replace(secret, "[redacted]")
     return text
 
 
 def _secrets() -> set[str]:
-    values = [value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    values += _remembered
-    values += [found for value in os.environ.values() for found in _URL_PASSWORD.findall(value)]
+    return _secrets_in(tuple(os.environ.items()), tuple(_remembered))
+
+
+@lru_cache(maxsize=1)  # every reply of a batch is redacted
+def _secrets_in(variables: tuple[tuple[str, str], ...], remembered: tuple[str, ...]) -> set[str]:
+    values = [value.strip() for name, value in variables if _SECRET_NAME.search(name)]
+    values += remembered
+    values += [found for _, value in variables for found in _URL_PASSWORD.findall(value)]
     # A plain word, as in OPENAI_API_KEY=anything for a local server, may well occur in a script.
     return {
         value

@@ -6,6 +6,7 @@ The command line drives it in a loop, and the sidebar from a timer.
 import json
 import os
 import time
+from collections import Counter
 from collections.abc import Generator
 from pathlib import Path
 from typing import TypeVar
@@ -43,6 +44,13 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self._file, self._turn = folder / REPLIES, 0
         self.replies, self._whole = _read(self._file)
+
+    @property
+    def usage(self) -> dict[str, int]:
+        total: Counter[str] = Counter()
+        for reply in self.replies:
+            total.update(reply.usage)
+        return dict(total)
 
     def ask(self, question: Question) -> Conversation[Reply]:
         """Use as `reply = yield from journal.ask(question)`. It is on disk by then."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any, Protocol
 
+from ...base.files import json_in
 from ..agent import Json, Question, Reply, ToolCall, ToolResult
 from .pictures import encoded
 from .spec import ModelSpec
@@ -59,10 +60,7 @@ def given(**fields: Any) -> Json:
 def tool_call(identifier: Any, name: Any, arguments: Any) -> ToolCall:
     """Arguments come as an object or as JSON text. What is not an object is kept as text."""
     text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    try:
-        parsed = json.loads(text) if arguments is not None and text.strip() else {}
-    except (ValueError, RecursionError):
-        parsed = None
+    parsed = json_in(text) if arguments is not None and text.strip() else {}
     return ToolCall(
         str(identifier or ""), str(name or ""), parsed if isinstance(parsed, dict) else text
     )

@@ -8,8 +8,8 @@ from ...agents.agent import Exchange, Json, Reply, ToolCall, ToolResult
 from ...agents.home.prompt import TOOLS, system_prompt
 from ...agents.models.dialect import tool_call
 from ...base.errors import HousewrightError
-from ...validation.home.answers import read_answer, spoken
-from ...validation.home.commands import Command, json_in, read_commands
+from ...validation.home.answers import read_answer, read_calls
+from ...validation.home.commands import Command, read_commands
 from ...validation.home.home import Home
 from .tools import LOOKING, BadCall, one_of
 
@@ -101,8 +101,4 @@ def _checked(tool: str, arguments: Json | str) -> Json:
 
 def _written_calls(text: str) -> list[ToolCall]:
     """An agent with no tool calling of its own writes them as JSON."""
-    data = json_in(spoken(text))
-    items = data if isinstance(data, list) else [data]
-    if not all(isinstance(item, dict) and "name" in item for item in items):
-        return []
-    return [tool_call("", item["name"], item.get("arguments")) for item in items]
+    return [tool_call("", call["name"], call.get("arguments")) for call in read_calls(text)]

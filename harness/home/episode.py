@@ -1,6 +1,5 @@
 """One request, from the opening question to its summary. A resume replays the saved replies."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -76,13 +75,6 @@ def _blank(sample: Sample, data: Data, settings: Settings, agent: Player) -> Sum
 
 def _save(summary: Summary, environment: Environment, journal: Journal, folder: Path) -> Summary:
     summary.turns = [Turn.model_validate(turn) for turn in environment.turns]
-    summary.usage = usage_of(journal)
+    summary.usage = journal.usage
     summary.write(folder)
     return summary
-
-
-def usage_of(journal: Journal) -> dict[str, int]:
-    total: Counter[str] = Counter()
-    for reply in journal.replies:
-        total.update(reply.usage)
-    return dict(total)

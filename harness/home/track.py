@@ -11,7 +11,7 @@ from ..batch.pool import Pool
 from ..batch.track import Entry, Outcome
 from ..conversation import Journal, drive
 from .environment import Settings
-from .episode import Player, episode, usage_of
+from .episode import Player, episode
 from .report.writing import write
 from .summary import Summary
 
@@ -56,7 +56,7 @@ class HomeTrack:
             journal = Journal(folder)
         except HousewrightError:  # playing it says what is wrong
             return Outcome(replied=True)
-        return Outcome(None, fault, bool(journal.replies), usage_of(journal))
+        return Outcome(None, fault, bool(journal.replies), journal.usage)
 
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
         sample, player = self._samples[entry.task], self._players[entry.agent]

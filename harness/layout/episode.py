@@ -1,6 +1,5 @@
 """One case for one agent: ask, score, and feed the findings back while attempts are left."""
 
-from collections import Counter
 from pathlib import Path
 
 from ...agents.agent import AgentError, Exchange, Question, QuestionTooLong, Reply
@@ -34,14 +33,10 @@ def episode(case: LayoutCase, agent: str, attempts: int, folder: Path) -> Conver
         summary.status, summary.error = "agent_error", redact(str(error))
         raise
     finally:
-        summary.usage = usage_of(journal)
+        summary.usage = journal.usage
         summary.model = journal.replies[-1].model if journal.replies else None
         write_json(folder / SUMMARY, summary.model_dump(mode="json"))
     return summary
-
-
-def usage_of(journal: Journal) -> dict[str, int]:
-    return dict(sum((Counter(reply.usage) for reply in journal.replies), Counter[str]()))
 
 
 def _attempts(

@@ -17,7 +17,7 @@ from ..batch.pool import Pool
 from ..batch.record import Record
 from ..batch.track import Entrant, Entry, Outcome
 from ..conversation import REPLIES, Journal, drive
-from .episode import episode, usage_of
+from .episode import episode
 from .summary import PLAN, summary_in
 
 PASS_MARK = BANDS["Acceptable"]
@@ -38,7 +38,7 @@ class LayoutTrack:
     def outcome(self, folder: Path) -> Outcome:
         so_far = Outcome(replied=_holds_work(folder))
         try:
-            so_far = replace(so_far, usage=usage_of(Journal(folder)))
+            so_far = replace(so_far, usage=Journal(folder).usage)
             summary = summary_in(folder)
         except NewerFormat:
             raise

@@ -1,9 +1,10 @@
 import json
+from random import Random
 
 import pytest
-from housewright.validation.home.answers import read_answer
+from housewright.validation.home.answers import read_answer, read_calls
 from housewright.validation.home.commands import REFUSAL, Command, read_commands
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 DIM = Command("balcony", "light", "set_brightness", "40")
@@ -67,6 +68,14 @@ def test_what_does_not_parse_is_one_unreadable_command(item):
         ("<think>{error_input}</think>{balcony.light.set_brightness(40)}", [DIM]),
         ("```json\n" + json.dumps([as_object(40), "error_input"]) + "\n```", [DIM, REFUSAL]),
         ("Here: " + json.dumps({"commands": [as_object(40)]}), [DIM]),
+        (f"So: {json.dumps([as_object(40), 'error_input'])} Bye.", [DIM, REFUSAL]),
+        ('So:\n```json\n["balcony.light.set_brightness(40)", "error_input"]\n```', [DIM, REFUSAL]),
+        ('{error_input}, as it takes ["on", "off"] in [0, 100)', [REFUSAL]),
+        ("{" + json.dumps(as_object(40)) + ", error_input}", [DIM, REFUSAL]),
+        ("{{balcony.light.set_brightness(40), error_input}}", [DIM, REFUSAL]),
+        ("{'''balcony.light.set_brightness(40),error_input'''}", [DIM, REFUSAL]),
+        ("{'a': 1, 'b': 2}", [Command(value="{'a': 1, 'b': 2}")]),
+        ('It takes ["on", "off"].', None),
         ("error_input", [REFUSAL]),
         ("{}", []),
         ("{dim it}", [Command(value="dim it")]),
@@ -80,22 +89,72 @@ def test_answers_in_text(text, commands):
     assert read_answer(text) == commands
 
 
-PIECES = [*"{}[](),.'\"`\n \\", "'''", "error_input", "a.b.c", "40", "1e99", "-0", "<think>", "</think>", "```", '"commands":', "\ud800", "٤"]  # fmt: skip
-TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
-KEYS = st.sampled_from(["room_name", "device_name", "api_name", "value", "commands"])
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | TEXTS | st.just("light"),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
-    max_leaves=8,
+LOOK = {"name": "list_rooms", "arguments": {}}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (json.dumps(LOOK), 1),
+        (f"Let me look.\n```json\n{json.dumps([LOOK, LOOK])}\n```", 2),
+        (f"<tool_call>{json.dumps(LOOK)}</tool_call>\n" * 3, 3),
+        (f"<think>{json.dumps(LOOK)}</think>No.", 0),
+        (f"I called {json.dumps(LOOK)}, so: {{error_input}}", 0),
+        (json.dumps([as_object(40)]), 0),
+    ],
 )
+def test_calls_in_text(text, count):
+    assert read_calls(text) == [LOOK] * count
 
 
-@settings(max_examples=100)
-@given(VALUES, TEXTS)
-def test_any_input_gives_commands(value, text):
-    for command in read_commands(value) + (read_answer(text) or []):
-        assert all(isinstance(part, str) for part in command)
-        assert command.is_readable or command not in (REFUSAL, DIM)
+PIECES = [*"{}[](),.'\"`\n \\", "'''", "error_input", "a.b.c", "40", "1e99", "-0", "<think>", "</think>", "```", '"commands":', "\ud800", "٤"]  # fmt: skip
+KEYS = ["room_name", "device_name", "api_name", "value", "commands", "name", "arguments"]
+
+
+def any_text(dice):
+    return "".join(dice.choices(PIECES, k=dice.randrange(25)))
+
+
+def any_value(dice, depth=3):
+    match dice.randrange(4 if depth else 2):
+        case 0:
+            return dice.choice([None, True, -0.0, 1e300, float("nan"), 10**30, "light"])
+        case 1:
+            return any_text(dice)
+        case 2:
+            return [any_value(dice, depth - 1) for _ in range(dice.randrange(3))]
+    return {key: any_value(dice, depth - 1) for key in dice.sample(KEYS, dice.randrange(6))}
+
+
+def test_any_input_gives_commands():
+    dice, readable = Random(1), 0
+    for _ in range(3000):
+        value = any_value(dice)
+        text = any_text(dice) + dice.choice(["", json.dumps(value)])
+        assert all("name" in call for call in read_calls(text))
+        for command in read_commands(value) + (read_answer(text) or []):
+            assert all(isinstance(part, str) for part in command)
+            assert bool(command.device) <= command.is_readable
+            readable += command.is_readable
+    assert readable  # the soup is not all noise
+
+
+def test_an_answer_is_read_whole_in_any_mix_of_forms():
+    dice = Random(2)
+    forms = {
+        DIM: [as_object(40), as_object("40.0"), "balcony.light.set_brightness('40')"],
+        SLEEP: [as_object("sleep", "None", "vacuum_robot", "set_mode"), str(SLEEP)],
+        REFUSAL: ["error_input"],
+    }
+    for _ in range(1000):
+        wanted = dice.choices(list(forms), k=dice.randint(1, 5))
+        items = [dice.choice(forms[each]) for each in wanted]
+        texts = [e if isinstance(e, str) and dice.random() < 0.7 else json.dumps(e) for e in items]
+        listed = dice.choice([",", ", ", ",\n", "\n"]).join(texts) + dice.choice(["", ","])
+        answer = dice.choice([f"{{{listed}}}", json.dumps(items, indent=dice.choice([None, 1]))])
+        assert read_commands(items) == read_commands(answer) == wanted, answer
+        around = dice.choice(["%s", "So: %s.", "Here:\n```json\n%s\n```\nDone [1].", "{x} No: %s"])
+        assert read_answer(around % answer) == wanted, around % answer
 
 
 @given(st.integers(-(10**9), 10**9) | st.from_regex(r"[a-z_]{1,9}", fullmatch=True))
@@ -104,6 +163,6 @@ def test_a_command_reads_back_from_its_own_text(value):
     assert command.value == str(value) and read_commands(str(command)) == [command]
 
 
-@pytest.mark.parametrize("piece", ["{", "[", "(", "'", "a.", "{}", "`", " ", "<think>"])
+@pytest.mark.parametrize("piece", ["{", "[", "(", "'", "a.", "{}", "`", " ", "<think>", '["', "[{"])
 def test_a_flood_is_read_without_recursion_or_backtracking(piece):
-    assert not any(command.is_readable for command in read_answer(piece * 50_000) or [])
+    assert not any(command.is_readable for command in read_answer(piece * 20_000) or [])

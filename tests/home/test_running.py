@@ -161,6 +161,14 @@ def test_odd_replies_are_stored_and_stay_text(mock_model, folder, tmp_path):
     assert row["commands"].startswith("'=") and row["mistakes"] == "unreadable missing_command"
 
 
+def test_arguments_nested_too_deeply_are_the_agents_mistake(mock_model, folder, tmp_path):
+    deep = '{"commands": %s}' % ("[" * 600 + "]" * 600)
+    mock_model.replies = [calling(("execute_commands", deep)), executing("error_input")]
+    api.home_run("openai:m", data=folder, max_samples=1, output_dir=tmp_path / "o")
+    first, _ = summaries(tmp_path / "o")["dim"]["turns"]
+    assert "not a JSON object" in first["calls"][0]["result"]["error"]
+
+
 def test_a_text_answer_from_a_model(mock_model, folder, tmp_path):
     mock_model.replies = [Reply("Done. {balcony.light.set_brightness(40.0)}")]
     assert api.home_run("openai:m", data=folder, output_dir=tmp_path / "o").tally.passed == 1

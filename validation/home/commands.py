@@ -9,14 +9,18 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ...base.files import json_in
+
 NO_ROOM = "None"  # of a device that roams, such as a vacuum robot
 ERROR_INPUT = "error_input"
 LONGEST = 500  # characters of one command; HomeBench's longest has under 60
+MOST_WRAPPINGS = 3  # braces or square brackets around a list of commands
 
 _NAME = re.compile(r"[\w-]+")
 _CALL = re.compile(r"(?:([\w-]+)\.)?([\w-]+)\.([\w-]+)\s*\((.*)\)", re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20})(e[+-]?\d{1,2})?", re.A | re.I)
-_MARKS = re.compile(r"[][(),\n]")
+_MARKS = re.compile(r"[][(){},\n]")
+_OBJECT = re.compile(r"""\{\s*["']\w+["']\s*:""")
 _QUOTES = "'\"`"
 
 
@@ -42,41 +46,32 @@ REFUSAL = Command(method=ERROR_INPUT)
 
 def read_commands(given: Any) -> list[Command]:
     """A list of commands, one command, or a text of several with commas between them."""
-    if isinstance(given, str) and isinstance(parsed := json_in(given), list | dict):
+    if isinstance(given, str) and (parsed := json_in(given)):
         given = parsed
     commands: list[Command] = []
     for item in given if isinstance(given, list | tuple) else [given]:
-        if isinstance(item, str):
-            commands += map(_from_text, _listed(item))
-        else:
-            commands.append(_from_object(item))
+        commands += _listed(item, MOST_WRAPPINGS) if isinstance(item, str) else [_from_object(item)]
     return commands
 
 
-def json_in(text: str) -> Any:
-    """The list or object that the whole text is, if it is one."""
-    if not text.lstrip().startswith(("[", "{")):
-        return None
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _listed(text: str) -> Iterator[str]:
-    text = text.strip().removeprefix("'''").removesuffix("'''").strip()
-    if text[:1] + text[-1:] in ("{}", "[]"):
-        text = text[1:-1]
-    return filter(None, map(str.strip, _split(text)))
+def _listed(text: str, wrappings: int) -> Iterator[Command]:
+    text = text.strip().removeprefix("'''").removesuffix("'''")
+    for item in filter(None, map(str.strip, _split(text))):
+        if _OBJECT.match(item):
+            yield _from_object(data) if (data := json_in(item)) else _unreadable(item)
+        elif wrappings and item[0] + item[-1] in ("{}", "[]"):
+            yield from _listed(item[1:-1], wrappings - 1)
+        else:
+            yield _from_text(item)
 
 
 def _split(text: str) -> Iterator[str]:
     """At each comma and line end that is in no brackets."""
     start = depth = 0
     for mark in _MARKS.finditer(text):
-        if mark[0] in "([":
+        if mark[0] in "([{":
             depth += 1
-        elif mark[0] in ")]":
+        elif mark[0] in ")]}":
             depth = max(depth - 1, 0)
         elif not depth:
             yield text[start : mark.start()]
