@@ -6,7 +6,7 @@ from typing import Any
 from ..base.files import read_json
 from . import options as shared
 from .pace import add_pace_options, conclude, paced
-from .terminal import DONE, Terminal
+from .terminal import DONE, Terminal, table
 
 AGENTS = "baseline, error_input, a model, script:FILE or your file.py:NAME; repeat for more"
 
@@ -38,7 +38,7 @@ def add_commands(commands: shared.Commands) -> None:
 
 
 def run(options: argparse.Namespace, out: Terminal) -> int:
-    """Run an agent on smart-home requests, and write a report."""
+    """Run agents on smart-home requests, and write a report."""
     from ..harness.home.running import home_run, resume_in
     from ..validation.home.reward import FIGURES
 
@@ -68,7 +68,7 @@ def score(options: argparse.Namespace, out: Terminal) -> int:
 
     data = load_data(options.data, options.split)
     figures = score_file(options.predictions, data)
-    out.report(figures, "\n".join([f"On {data.title}:", *_table(figures)]))
+    out.report(figures, f"On {data.title}:\n{_by_category(figures, {})}")
     return DONE
 
 
@@ -82,15 +82,13 @@ def figures_text(report: dict[str, Any]) -> str:
         more = {"always error_input": each["floor"]}
         if each["contradictions"] and each["without_contradictions"]["samples"]:
             more["without contradicted gold"] = each["without_contradictions"]
-        lines += [*_table(each, more), ""]
+        lines += [_by_category(each, more), ""]
     return "\n".join(lines)
 
 
-def _table(figures: dict[str, Any], more: dict[str, Any] | None = None) -> list[str]:
-    groups = figures["categories"] | {"all": figures} | (more or {})
-    width = max(map(len, groups))
-    return [f"  {'':{width}}  requests  reward  success, %  micro F1, %"] + [
-        f"  {name:{width}}  {each['samples']:8,}  {each['reward']:6.4f}"
-        f"  {each['exact_match_reward'] * 100:10.2f}  {each['micro_f1'] * 100:11.2f}"
-        for name, each in groups.items()
-    ]
+def _by_category(figures: dict[str, Any], more: dict[str, Any]) -> str:
+    rows: list[Any] = [("category", "requests", "reward", "success, %", "micro F1, %")]
+    for name, each in (figures["categories"] | {"all": figures} | more).items():
+        shares = (f"{each[key] * 100:.2f}" for key in ("exact_match_reward", "micro_f1"))
+        rows.append((name, f"{each['samples']:,}", f"{each['reward']:.4f}", *shares))
+    return table(rows)

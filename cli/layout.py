@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import options as shared
 from .pace import add_pace_options, paced, tally_figures, tally_text
-from .terminal import DONE, INTERRUPTED, WIDTH, Terminal
+from .terminal import DONE, INTERRUPTED, WIDTH, Terminal, table
 
 if TYPE_CHECKING:
     from ..api import LayoutRun, PlanScore
@@ -60,7 +60,7 @@ def list_cases(options: argparse.Namespace, out: Terminal) -> int:
     from ..taskpack.layout.catalog import load_cases
 
     cases = load_cases(options.cases)
-    text = _table([(case.id, case.group, case.title) for case in cases])
+    text = table([(case.id, case.group, case.title) for case in cases])
     out.report({"cases": [case.to_json() for case in cases], "total": len(cases)}, text)
     return DONE
 
@@ -106,7 +106,7 @@ def leaderboard_text(leaderboard: list[dict[str, Any]]) -> str:
         shares = [f"{each['parts'][part]:.0%}" if each["parts"] else "-" for part in WEIGHTS]
         mean = "-" if each["score"] is None else f"{each['score']:.2f}"
         rows.append((each["agent"], str(each["plans"]), mean, each["band"] or "-", *shares))
-    return _table(rows)
+    return table(rows)
 
 
 def _score_text(result: "PlanScore") -> str:
@@ -136,11 +136,6 @@ def _run_text(done: "LayoutRun") -> str:
         band = plan["band"] if plan["status"] == "scored" else plan["status"]
         case = plan["case"] + (f" ({plan['sample']})" if plan["sample"] > 1 else "")
         rows.append((case, plan["agent"], score, band, str(len(plan.get("findings", [])))))
-    plans = [_table(rows), ""] if len(done.plans) <= PLANS_SHOWN else []
+    plans = [table(rows), ""] if len(done.plans) <= PLANS_SHOWN else []
     lines = [*plans, leaderboard_text(done.leaderboard), "", *done.notes]
     return "\n".join([*lines, f"Report: {done.report}"])
-
-
-def _table(rows: list[Any]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -95,3 +95,8 @@ def verdict_text(verdict: "Verdict") -> str:
         joint = "Sound and alike." if verdict.joint_pass else likeness.hint
         lines.append(textwrap.fill(f"{likeness.headline}. {joint}", WIDTH))
     return "\n".join(lines)
+
+
+def table(rows: list[Any]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

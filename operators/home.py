@@ -32,7 +32,7 @@ class HOUSEWRIGHT_OT_home_run(Running, bpy.types.Operator):
     def new_run(self) -> Run:
         from ..harness.sidebar import home
 
-        return home.new_run()
+        return home.start()
 
 
 CLASSES = (HOUSEWRIGHT_OT_home_step, HOUSEWRIGHT_OT_home_run)

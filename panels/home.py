@@ -49,17 +49,19 @@ class VIEW3D_PT_housewright_home_rooms(HomePanel):
 
     def draw(self, context: Any) -> None:
         if not ((card := home_cache.card()) and card.sample):
-            return
+            return paragraph(self.layout, context, "No sample is chosen.", "INFO")
         home = card.sample.home
         asked = named(plain(card.sample.request), home.rooms)
         for room in sorted(home.rooms, key=lambda room: room not in asked):
             devices = home.rooms[room]
-            header, body = self.layout.panel(f"housewright_room_{room}", default_closed=True)
+            # Blender remembers by its id whether a panel is open, so a named room has another.
+            key = f"housewright_room_{room in asked}_{room}"
+            header, body = self.layout.panel(key, default_closed=room not in asked)
             name = "No room" if room == NO_ROOM else room
             icon: Any = "LAYER_ACTIVE" if room in asked else "BLANK1"
             header.label(text=f"{name} ({len(devices)})", icon=icon, translate=False)
             for name, device in devices.items() if body else ():
-                paragraph(body, context, _described(name, device), "DOT")
+                paragraph(body, context, _described(name, device), "BLANK1")
 
 
 class VIEW3D_PT_housewright_home_agent(HomePanel):
@@ -97,7 +99,7 @@ class VIEW3D_PT_housewright_home_result(ResultPanel):
             for command, is_matched in matched(own[:MOST_CALLS], others):
                 row = box.column()
                 row.alert = not is_matched
-                paragraph(row, context, _breakable(command), "CHECKMARK" if is_matched else "X")
+                paragraph(row, context, command, "CHECKMARK" if is_matched else "X")
         if kinds := dict.fromkeys(each.kind.replace("_", " ") for each in result.mistakes):
             paragraph(layout, context, f"Mistakes: {', '.join(kinds)}.")
         for each in result.contradictions:
@@ -127,12 +129,7 @@ class VIEW3D_PT_housewright_home_calls(ResultPanel):
 
 def _described(name: str, device: Device) -> str:
     settings = (f"{key} {each.get('value')}" for key, each in device.attributes.items())
-    return f"{name}: {', '.join(filter(None, [device.state, *settings]))}"
-
-
-def _breakable(command: str) -> str:
-    """A narrow sidebar then wraps it between its names."""
-    return command.replace(".", ". ", 2) if "(" in command else command
+    return _short(f"{name}: {', '.join(filter(None, [device.state, *settings]))}")
 
 
 def _short(value: Any) -> str:

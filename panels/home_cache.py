@@ -9,7 +9,6 @@ import bpy
 
 from ..base.errors import HousewrightError
 from ..operators.reporting import redraw
-from ..operators.setup import standing
 from ..scene.home import chosen_source, suggesters
 from ..scene.properties import state
 from ..validation.home.home import Sample
@@ -61,8 +60,10 @@ def load() -> None:
 
 
 def _key() -> tuple[object, ...]:
-    home = state().home
-    return chosen_source(), home.split, home.category, home.sample, home.result, standing.ended
+    from ..taskpack.home.data import fingerprint
+
+    home, source = state().home, chosen_source()
+    return source, fingerprint(source), home.split, home.category, home.sample, home.result
 
 
 def _suggestions(typed: str) -> Iterator[tuple[str, str]]:

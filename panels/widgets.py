@@ -1,5 +1,6 @@
 """What the panels share."""
 
+import re
 from typing import Any
 
 import blf
@@ -96,8 +97,9 @@ def _wrap(text: str, room: float) -> list[str]:
             lines.append(word)
         else:  # a path, an address or a line of code
             lines.append("")
-            for letter in word:
-                if not fits(lines[-1] + letter):
-                    lines.append("")
-                lines[-1] += letter
+            for name in re.split(r"(?<=[./(])", word):
+                for piece in [name] if fits(name) else name:
+                    if not fits(lines[-1] + piece):
+                        lines.append("")
+                    lines[-1] += piece
     return lines

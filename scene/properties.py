@@ -18,9 +18,18 @@ from .home import HousewrightHome
 from .layout.properties import HousewrightLayout
 
 FORMAT_VERSION = 1
-AGENTS = (
-    ("baseline", "The simplest house of the task's style, with no model"),
-    ("stub", "Four sills, with no model"),
+KEYLESS_AGENTS = {
+    "frame": (
+        ("baseline", "The simplest house of the task's style, with no model"),
+        ("stub", "Four sills, with no model"),
+    ),
+    "layout": (("baseline", "Packs the rooms that the brief names, with no model"),),
+    "home": (
+        ("baseline", "Looks at the devices that the request names, with no model"),
+        ("error_input", "Refuses every request"),
+    ),
+}
+PROVIDERS = (
     ("openai", "OpenAI, or the endpoint in the preferences"),
     ("anthropic", "Anthropic's models"),
     ("gemini", "Google's models"),
@@ -69,9 +78,9 @@ class HousewrightState(bpy.types.PropertyGroup):
 
     agent: StringProperty(
         name="Agent",
-        description="baseline, stub, openai, anthropic, gemini, script:FILE, or your file.py:name",
+        description="baseline, openai, anthropic, gemini, script:FILE, or your file.py:name",
         default="baseline",
-        search=lambda _state, _context, _typed: AGENTS,
+        search=lambda stored, _context, _typed: (*KEYLESS_AGENTS[stored.track], *PROVIDERS),
         search_options={"SUGGESTION"},
     )
     model: StringProperty(

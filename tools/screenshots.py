@@ -22,6 +22,7 @@ ADDON = "bl_ext.user_default.housewright"
 # The pictures in the docs, and the part of the screen that each shows.
 IN_THE_DOCS = dict.fromkeys(("failed-joist", "failed-roof", "utilisation"), (0, 80, 1234, 1270))
 IN_THE_DOCS["layout-viewport"] = (0, 80, 1234, 1060)
+IN_THE_DOCS["home"] = (950, 80, 1234, 1270)
 WIDTH, HEIGHT, TALL = 1500, 1400, 2000
 
 
@@ -185,8 +186,32 @@ def layout_report(folder: Path):
     return run.report, ".list"
 
 
-STATES = {"frame": frame_states, "layout": layout_states}
-REPORTS = {"layout": layout_report}
+def home_states():
+    def result():
+        press("home_run")
+        while not (state().home.result or state().error):
+            yield None
+
+    yield "home-empty"
+    state().home.sample, state().agent = "starter-test-15", "error_input"
+    yield from result()
+    yield "home-refused"
+    state().home.result, state().agent = "", "baseline"
+    yield from result()
+    yield "home"
+    state().home.data = "nowhere"
+    yield "home-error"
+
+
+def home_report(folder: Path):
+    from housewright import api
+
+    agent = f"{ROOT / 'examples' / 'my_home_agent.py'}:act"
+    return api.home_run(agent, data="starter", output_dir=folder).report, "#agent-1"
+
+
+STATES = {"frame": frame_states, "layout": layout_states, "home": home_states}
+REPORTS = {"layout": layout_report, "home": home_report}
 
 
 def photograph_report(track: str, folder: Path, output: Path) -> None:

@@ -16,6 +16,8 @@ def write_report(folder: Path, rules: RuleSet | None = None, embed_mb: float | N
 
     With `rules`, it shows the verdicts that `rescore` stored, in files named after those rules.
     """
+    if embed_mb is not None and not embed_mb >= 0:
+        raise HousewrightError(f"--embed-mb is {embed_mb:g}. Give 0 or more megabytes.")
     if (track := track_of(folder)) != "frame":
         if rules:
             raise HousewrightError(f"{folder} is of the {track} track, which takes no --rules.")

@@ -8,7 +8,7 @@ from ...base.formats import require_readable
 from ...scene.home import chosen_source
 from ...scene.preferences import runs_folder
 from ...scene.properties import state
-from ...taskpack.home.data import Data, default_source, load_data
+from ...taskpack.home.data import Data, fingerprint, load_data
 from ...validation.home.home import Sample
 from ..conversation import Conversation
 from ..home.environment import Settings
@@ -18,11 +18,14 @@ from ..report import try_report
 from ..run_folder import new_folder
 from .conversation_run import ConversationRun
 
-_loaded = lru_cache(maxsize=1)(load_data)
-
 
 def chosen_data() -> Data:
-    return _loaded(chosen_source() or default_source(), state().home.split)
+    return _loaded(chosen_source(), state().home.split, fingerprint(chosen_source()))
+
+
+@lru_cache(maxsize=1)
+def _loaded(source: str, split: str, _fingerprint: int) -> Data:
+    return load_data(source, split)
 
 
 def offered(data: Data) -> list[Sample]:
@@ -48,7 +51,7 @@ def step(by: int) -> str:
     return str(state().home.sample)
 
 
-def new_run() -> ConversationRun:
+def start() -> ConversationRun:
     data, settings = chosen_data(), Settings(state().home.max_turns)
     sample = chosen_sample(data)
 

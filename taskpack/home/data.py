@@ -15,7 +15,7 @@ from .starter import starter_samples
 
 STARTER, HOMEBENCH = "starter", "homebench"
 ALL = -1
-CURE = "Run `housewright setup --homebench`, or give --data a folder that has it."
+CURE = "Run `housewright setup --homebench`, or choose a folder that has it."
 
 Source = str | PathLike[str] | None
 
@@ -63,11 +63,20 @@ def load_data(source: Source = None, split: str = "test", max_samples: int = ALL
     return Data(name, split, chosen, folder)
 
 
+def fingerprint(source: Source) -> int:
+    """Differs once `load_data` may give something else: after a download, or an edit."""
+    try:
+        folder = _holding_files(Path(source or homebench_folder()).expanduser())
+        return hash(tuple(file.stat().st_mtime_ns for file in folder.glob("*.jsonl")))
+    except (HousewrightError, OSError, RuntimeError):
+        return 0
+
+
 def _holding_files(folder: Path) -> Path:
     """A clone of HomeBench has them one level down."""
     if not folder.is_dir():
         raise HousewrightError(
-            f"{folder} is not a folder. Give --data the folder that holds {HOMES}, or `starter`."
+            f"{folder} is not a folder. Give the folder that holds {HOMES}, or `starter`."
         )
     return folder / "dataset" if (folder / "dataset" / HOMES).is_file() else folder
 

@@ -32,14 +32,11 @@ def test_the_arrows_go_through_a_category(bpy, card):
     assert "no sample 'gone'" in card().error
 
 
-def test_data_that_a_set_up_installs_is_taken_up_at_once(card, tmp_path, monkeypatch):
-    from housewright.operators.setup import standing
-
+def test_a_download_takes_the_starter_datas_place_at_once(card, monkeypatch, tmp_path):
     monkeypatch.setenv("HOUSEWRIGHT_HOME", str(tmp_path))
-    before = card()
+    assert card().data == "Starter data"
     write_data(tmp_path / "homebench")
-    monkeypatch.setattr(standing, "ended", standing.ended + 1)
-    assert (before.data, card().data) == ("Starter data", "HomeBench") and card().key != before.key
+    assert (card().data, card().sample.id) == ("HomeBench", "dim")
 
 
 def test_a_run_shows_its_calls_and_commands_for_its_sample_alone(bpy, card, tmp_path):

@@ -25,8 +25,6 @@ EMBEDDED_MB = 12.0  # with the rows of 3,600 episodes, the page can still be mai
 
 def write_frame_report(top: Path, rules: RuleSet | None, embed_mb: float | None) -> Path:
     embed_mb = EMBEDDED_MB if embed_mb is None else embed_mb
-    if not embed_mb >= 0:
-        raise HousewrightError(f"--embed-mb is {embed_mb:g}. Give 0 or more megabytes.")
     found = find_runs(top)
     groups = comparable(read_records(top, found, rules))
     records = [record for group in groups for record in group]

@@ -8,7 +8,6 @@ from typing import Any
 
 from jinja2 import Environment
 
-from ....base.errors import HousewrightError
 from ....base.files import replacing, write_json
 from ....base.version import VERSION
 from ....base.wording import counted
@@ -28,8 +27,6 @@ LISTED_MB = 12.0  # the rows of HomeBench's test split take 7
 
 def write(top: Path, embed_mb: float | None = None) -> Path:
     room = LISTED_MB if embed_mb is None else embed_mb
-    if not room >= 0:
-        raise HousewrightError(f"--embed-mb is {room:g}. Give 0 or more megabytes.")
     records, pages = records_in(top), _templates()
     standings = {agent: Standing(agent) for agent in records.plan.agents}
     with (

@@ -33,8 +33,6 @@ def write(folder: Path, embed_mb: float | None = None) -> Path:
 
 def publish(folder: Path, results: Results, embed_mb: float | None = None) -> Path:
     embed_mb, plans = EMBEDDED_MB if embed_mb is None else embed_mb, results.plans
-    if not embed_mb >= 0:
-        raise HousewrightError(f"--embed-mb is {embed_mb:g}. Give 0 or more megabytes.")
     if not plans:
         skipped = listed((f"{name} ({why})" for name, why in results.skipped.items()), 3)
         raise HousewrightError(
