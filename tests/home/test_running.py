@@ -2,10 +2,10 @@ import csv
 import json
 
 import pytest
+from commands import printed_by
 from homes import ROWS, calling, executing, report_of, summaries, write_data, write_lines
 from housewright import api
 from housewright.agents.agent import Reply
-from housewright.cli.main import main
 from models import AGENTS
 from places import ROOT
 
@@ -18,8 +18,7 @@ def home(capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):
-        assert main(["home", *map(str, arguments)]) == status
-        out = capfd.readouterr().out
+        out = printed_by(capfd, "home", *arguments, status=status)
         return json.loads(out) if "--json" in arguments else out
 
     return run

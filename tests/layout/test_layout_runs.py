@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from browser import PROGRAM, chromium
+from commands import printed_by
 from housewright import api
 from housewright.agents.agent import Reply
 from housewright.cli.main import main
@@ -22,8 +23,7 @@ def layout(tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0, as_json=True):
-        assert main(["layout", *map(str, arguments), *["--json"] * as_json]) == status
-        printed = capfd.readouterr().out
+        printed = printed_by(capfd, "layout", *arguments, *["--json"] * as_json, status=status)
         return json.loads(printed) if as_json else printed
 
     return run
