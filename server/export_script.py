@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
 from importlib.util import resolve_name
+from itertools import chain
 from pathlib import Path
 
 from ..base.version import VERSION
@@ -65,20 +66,22 @@ def export_script() -> str:
 
 
 def _reached() -> dict[str, str]:
-    definitions: dict[str, dict[str, ast.stmt]] = {}
+    definitions: dict[str, list[tuple[str, ast.stmt]]] = {}
     kept: dict[str, set[ast.stmt]] = defaultdict(set)
     wanted = [(ENTRY, "main")]
     while wanted:
         module, name = wanted.pop()
         if module not in definitions:
-            definitions[module] = dict(_definitions(module))
-        statement = definitions[module].get(name)
-        if statement and statement not in kept[module]:
-            kept[module].add(statement)
-            wanted += _uses(statement, module, definitions[module])
+            definitions[module] = list(_definitions(module))
+        for defined, statement in definitions[module]:  # `NAME |= …` adds to an earlier one
+            if defined == name and statement not in kept[module]:
+                kept[module].add(statement)
+                wanted += _uses(statement, module, dict(definitions[module]))
     return {
         module: "\n\n".join(
-            ast.unparse(each) for each in dict.fromkeys(found.values()) if each in kept[module]
+            ast.unparse(each)
+            for each in dict.fromkeys(statement for _, statement in found)
+            if each in kept[module]
         )
         for module, found in sorted(definitions.items())
     }
@@ -95,7 +98,8 @@ def _definitions(module: str) -> Iterator[tuple[str, ast.stmt]]:
         elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
             yield statement.name, statement
         else:
-            for node in ast.walk(statement):
+            targets = getattr(statement, "targets", [getattr(statement, "target", statement)])
+            for node in chain.from_iterable(map(ast.walk, targets)):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                     yield node.id, statement
 
