@@ -1,13 +1,19 @@
 """Each limit, lowered: what is at it works, and what is just past it is refused by name."""
 
+import asyncio
 import json
 import math
+from contextlib import closing
 
 import pytest
 import servers
+from fastapi import HTTPException, Request
 from housewright import api
+from housewright.agents.frame.code import BadReply
+from housewright.agents.frame.phases import split_phases
 from housewright.base import limits
 from housewright.harness.workshop import Workshop
+from housewright.server import intake
 from plans import plan, room, shaped
 from scripts import ONE_JOIST, PRELUDE
 
@@ -138,3 +144,35 @@ def test_the_servers_members_and_body(tmp_path):
         ):
             answer = server.post(path, data=body)
             assert answer.status_code == 413 and variable in answer.text
+
+
+def test_a_body_that_pauses_and_too_many_bodies_at_once(monkeypatch):
+    monkeypatch.setenv("HOUSEWRIGHT_MAX_SUBMISSION_MB", str(KILOBYTE))
+    monkeypatch.setattr(intake, "LEAST_BUDGET", 2048)
+    monkeypatch.setattr(intake, "LONGEST_SILENCE", 0.05)
+
+    async def send(door, ends):
+        pieces = asyncio.Queue()
+        body = padded(sills(1))(1024).encode()
+        pieces.put_nowait({"type": "http.request", "body": body, "more_body": not ends})
+        try:
+            await door.geometry(Request({"type": "http", "headers": []}, pieces.get))
+        except HTTPException as refusal:
+            return refusal.status_code
+        return 200
+
+    async def statuses(door):
+        together = await asyncio.gather(*(send(door, ends=False) for _ in range(3)))
+        return [*together, await send(door, ends=True)]
+
+    with closing(intake.Intake()) as door:
+        assert asyncio.run(statuses(door)) == [408, 408, 429, 200]
+
+
+def test_phases():
+    def script(count):
+        return "import bpy\n" + "".join(f"# Phase: {n}\nx = {n}\n" for n in range(count))
+
+    assert len(split_phases(script(20))) == 20
+    with pytest.raises(BadReply, match="20"):
+        split_phases(script(21))
