@@ -17,7 +17,7 @@ updates = []
 getattr(bpy.app, "handlers").depsgraph_update_post.append(lambda *_: updates.append(1))
 """
 OPENING = f"""\
-import bpy, json, numpy
+import bpy, bmesh, json, numpy
 from mathutils import Matrix, Vector
 {COUNT_UPDATES}
 C, D, ops = bpy.context, bpy.data, bpy.ops
@@ -76,6 +76,18 @@ def random_script(seed):
         options = options or some(size=one(1, 0.5, 3))
         return call(f"mesh.primitive_{kind}_add", place(), options) + "; o = C.object"
 
+    def other_primitive():
+        fill, reach = repr(one("NGON", "TRIFAN", "NOTHING")), one(0.2, 1.5)
+        kind, options = one(
+            ("cylinder", f"vertices=6, {some(radius=reach, depth=3, end_fill_type=fill)}"),
+            ("cone", f"vertices=5, {some(radius1=reach, radius2=0.1, depth=3, end_fill_type=fill)}"),
+            ("circle", f"vertices=5, {some(radius=reach, fill_type=fill)}"),
+            ("ico_sphere", f"subdivisions=1, {some(radius=reach)}"),
+            ("grid", f"x_subdivisions=2, y_subdivisions=1, {some(size=reach)}"),
+            ("plane", f"size={reach}, {some(calc_uvs=False, align=repr('CURSOR'))}"),
+        )  # fmt: skip
+        return add(kind, options)
+
     def apply():
         flags = {
             part: one(True, False)
@@ -106,7 +118,11 @@ def random_script(seed):
     rare = [
         lambda: add("cube", some(size=one(0, -1, "'1'", 1), calc_uvs=one(True, False), align=one("'WORLD'", "'CURSOR'", "'VIEW'"), enter_editmode=one(False, True))),
         lambda: call("mesh.primitive_cube_add", f"scale={one((0, 0, 0), (1, -1, 2), (1, 2), 'numpy.ones(3)')}") + "; o = C.object",
-        lambda: add(*one(("cylinder", "vertices=6"), ("cone", "vertices=5"), ("plane", "size=2"))),
+        other_primitive,
+        lambda: call("mesh.primitive_torus_add", "major_segments=4, minor_segments=3", some(location=triple())) + "; o = C.object",
+        lambda: call("mesh.primitive_cube_add", "'EXEC_DEFAULT'", place()) + "; o = C.object",
+        lambda: f"o = D.objects.new('Joist', {any_object()}.data.copy()); o.location = {triple()}; C.collection.objects.link(o)",
+        lambda: f"C.scene.unit_settings.{one('scale_length = 0.5', 'system = %r' % 'IMPERIAL')}",
         lambda: call("object.empty_add", place()),
         lambda: read(any_object()),
         lambda: f"note({any_object()}.bound_box)",
@@ -136,7 +152,8 @@ def random_script(seed):
         lambda: f"move({any_object()}, collection{one(('Walls', True), ('Loose', False))})",
         lambda: f"enter('Roof'); {one('pass', 'C.collection.hide_viewport ^= True', 'C.view_layer.active_layer_collection.exclude = True')}",
         lambda: call(f"transform.{one('translate', 'resize')}", f"value={triple()}"),
-        lambda: call("object.duplicate", some(linked=True)),
+        lambda: call("object.duplicate", some(linked=True)) + one("", "; o = C.object"),
+        lambda: call("object.duplicate_move", f"TRANSFORM_OT_translate=dict(value={triple()})"),
         lambda: f"o = {any_object()}.copy(); C.collection.objects.link(o)",
         lambda: f"{any_object()}.select_set(True); " + call("object.join") + "; o = C.object; held.clear()",
         lambda: f"{earlier()}.parent = o",
@@ -146,13 +163,20 @@ def random_script(seed):
         lambda: call("object.parent_clear", "type='CLEAR_KEEP_TRANSFORM'"),
         lambda: call("object.origin_set", f"type={one('ORIGIN_CURSOR', 'ORIGIN_GEOMETRY')!r}"),
         lambda: f"edit(lambda: ops.transform.{one('translate', 'resize')}(value={triple()}))",
-        lambda: call("object.mode_set", "mode='OBJECT'"),
-        lambda: f"{any_object()}.modifiers.new('More', {one('ARRAY', 'MIRROR')!r})",
+        lambda: f"edit(lambda: bmesh.ops.translate(mesh := bmesh.from_edit_mesh(C.object.data), verts=mesh.verts[:], vec={triple()}))",
+        lambda: call("object.mode_set", f"mode={one('OBJECT', 'OBJECT', 'EDIT')!r}"),
+        lambda: f"{any_object()}.modifiers.new('More', {one('ARRAY', 'MIRROR', 'SOLIDIFY')!r})",
+        lambda: f"{earlier()}.modifiers.new('More', 'MIRROR').mirror_object = o",
+        lambda: f"{any_object()}.modifiers.clear()",
+        lambda: call("object.convert", "target='MESH'"),
+        lambda: f"{any_object()}.data.materials.append(D.materials.new('Pine'))",
+        lambda: f"p = {any_object()}.data.polygons[0]; note([*p.normal, *p.center, p.area])",
         lambda: call("object.modifier_apply", "modifier='More'"),
         lambda: f"o.constraints.new('COPY_LOCATION').target = {earlier()}",
         lambda: f"with C.temp_override(selected_editable_objects=[{any_object()}]): {apply()}",
         lambda: "held.clear(); " + one(call("object.delete"), f"D.objects.remove({any_object()})") + "; o = C.object",
-        lambda: "held.clear(); ops.wm.read_factory_settings(use_empty=True); " + add(),
+        lambda: f"held.clear(); ops.wm.{one('read_factory_settings', 'read_homefile')}({some(use_empty=True)}); " + add(),
+        lambda: "held.clear(); ops.object.select_all(action='SELECT'); ops.object.delete(); " + add(),
     ]  # fmt: skip
     # A few unusual things a script, so that each meets the fast path and not Blender's own.
     chosen = pick.sample(rare, one(2, 4, 8))
