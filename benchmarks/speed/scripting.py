@@ -21,7 +21,6 @@ import time; started = time.perf_counter()
 bpy.context.evaluated_depsgraph_get()
 print(time.perf_counter() - started)
 """
-# The way of gable_ops_apply.py, the dearest of the three.
 STUDS = """\
 import bpy
 house = bpy.data.collections.new("COLLECTION_NAME")
@@ -31,11 +30,15 @@ for n in range(5000):
     obj = bpy.context.active_object
     obj.name = f"Stud_{n:04}"
     obj.scale = 0.038, 0.089, 2.4
+"""
+# The dearest way, which is gable_ops_apply.py's.
+APPLIED_AND_MOVED = """\
     bpy.ops.object.transform_apply(scale=True)
-    for old in obj.users_collection:
-        old.objects.unlink(obj)
+    for c in list(obj.users_collection):
+        c.objects.unlink(obj)
     house.objects.link(obj)
 """
+LARGE = {"5,000 scaled cubes": STUDS, "5,000 applied and moved cubes": STUDS + APPLIED_AND_MOVED}
 DATA_HELPERS = """\
 import itertools
 FACES = (0, 1, 3, 2), (2, 3, 7, 6), (6, 7, 5, 4), (4, 5, 1, 0), (2, 6, 4, 0), (7, 3, 1, 5)
@@ -44,20 +47,21 @@ def new_cube(name, location, size=2):
     mesh.from_pydata(list(itertools.product((-size / 2, size / 2), repeat=3)), (), FACES)
     obj = bpy.data.objects.new(name, mesh)
     obj.location = location
-    bpy.context.collection.objects.link(obj)
+    {}
     return obj
 def bake(obj):
     obj.data.transform(obj.matrix_basis)
     obj.location, obj.rotation_euler, obj.scale = (0, 0, 0), (0, 0, 0), (1, 1, 1)
 """
 ADDING = re.compile(r"bpy\.ops\.mesh\.primitive_cube_add\((.*)\)\n.*context.*\n *obj\.name = (.*)")
+UNLINKING = re.compile(r"( +for c in .*users_collection.*\n)?.*objects\.unlink\(obj\)\n")
 
 
 def operators(scratch):
     with Workshop(None) as fast, stock_workshop(None, 600) as stock:
-        for name, script in [*((n, script_of(n)) for n in SCRIPTS), ("5,000 studs", STUDS)]:
+        for name, script in [*((n, script_of(n)) for n in SCRIPTS), *LARGE.items()]:
             ours, frame = timed(fast, script, RUNS)
-            if name in SCRIPTS:  # stock Blender would need a quarter of an hour for the studs
+            if name in SCRIPTS:  # stock Blender would need a quarter of an hour for the others
                 theirs, same = timed(stock, script, 1)
                 assert_same(frame, same)
                 yield faster(f"Running {name}", ours, theirs, "stock Blender", TIMES_STOCK)
@@ -73,10 +77,12 @@ def operators(scratch):
 
 
 def through_data(script):
-    """The same script, with the calls that it makes for each member rewritten."""
+    """The same script with no operator for each member, which is linked once, where it belongs."""
     rewritten, found = ADDING.subn(r"obj = new_cube(\2, \1)", script)
     assert found == 1
-    return DATA_HELPERS + rewritten.replace(
+    rewritten, moves = UNLINKING.subn("", rewritten)
+    link = "" if moves else "bpy.context.collection.objects.link(obj)"
+    return DATA_HELPERS.format(link) + rewritten.replace(
         "bpy.ops.object.transform_apply(scale=True)", "bake(obj)"
     )
 

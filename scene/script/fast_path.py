@@ -66,11 +66,7 @@ class FastPath:
 
     def _may_skip(self) -> bool:
         self._call += 1
-        return (
-            self._call not in self._stock_calls
-            and self.staleness.may_skip()
-            and bpy.context.mode == "OBJECT"
-        )
+        return self._call not in self._stock_calls and self.staleness.may_skip()
 
     def _update(self, layer: Any) -> None:
         if layer == bpy.context.view_layer and (cube := self._newest()) and self._may_skip():
@@ -94,15 +90,14 @@ class FastPath:
         location = _triple(rest.pop("location", scene.cursor.location))
         rotation = _triple(rest.pop("rotation", (0, 0, 0)))
         scale = _triple(rest.pop("scale", (1, 1, 1)))
-        home = layer.active_layer_collection
         plain = (
             _within(rest, CUBE)
             and isinstance(size, int | float)
             and 0 < size < LARGEST
             and scene.unit_settings.scale_length == 1
-            # Blender says that a new scene's own collection is hidden, which it cannot be.
-            and (home == layer.layer_collection or home.is_visible)
-            and not collection.hide_select
+            and collection
+            and not (collection.hide_select or collection.library)
+            and (self.staleness.newest or _takes_new_objects(collection))
         )
         if not (plain and location and rotation and scale and min(scale) > 0):
             return None
@@ -111,6 +106,10 @@ class FastPath:
         cube = bpy.data.objects.new("Cube", mesh)
         cube.location, cube.rotation_euler = location, rotation
         collection.objects.link(cube)
+        # Blender goes through all objects when first asked after a link or an unlink, so in a row
+        # of cubes it is asked only here.
+        if not _takes_new_objects(collection):
+            self.staleness.start_again(self._call)
         stage.deselect_all()
         cube.select_set(True)
         layer.objects.active = cube
@@ -158,6 +157,17 @@ class FastPath:
         return cube if cube and self.staleness.is_fresh(cube) and _is_plain(cube) else None
 
 
+def _takes_new_objects(collection: Any) -> bool:
+    layer = bpy.context.view_layer
+    home = layer.active_layer_collection
+    return (
+        bpy.context.mode == "OBJECT"
+        and home.collection == collection
+        # Blender says that a new scene's own collection is hidden, which it cannot be.
+        and (home == layer.layer_collection or home.is_visible)
+    )
+
+
 def _within(options: dict[str, Any], plain: dict[str, Any]) -> bool:
     return all(
         name in plain and type(value) is type(plain[name]) and value == plain[name]
@@ -177,7 +187,8 @@ def _triple(value: Any) -> tuple[float, ...] | None:
 def _is_plain(cube: Any) -> bool:
     mesh = cube.data
     return (
-        mesh.users == 1
+        bpy.context.mode == "OBJECT"
+        and mesh.users == 1
         and cube.rotation_mode == "XYZ"
         and not (cube.modifiers or mesh.shape_keys)
         and not any(cube.delta_location[:] + cube.delta_rotation_euler[:])

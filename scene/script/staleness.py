@@ -24,7 +24,7 @@ EVALUATED = {"evaluated_get", "to_mesh", "ray_cast", "closest_point_on_mesh", "c
 REFRESHED = {*VIEWS, *EVALUATED, "bound_box", "convert_space", "visible_get"}
 # What these give or set up may depend on any later update, so none is left out from then on.
 LASTING = {*EVALUATED, "bound_box", "constraints"}
-WATCHED = {*REFRESHED, *LASTING, "copy"}
+WATCHED = {*REFRESHED, *LASTING, "copy", "users_collection"}
 MOST_VIEWS = 100  # that are followed at once
 
 
@@ -55,6 +55,11 @@ class Staleness:
 
     def is_fresh(self, cube: Any) -> bool:
         return cube.session_uid == self.newest and not cube.parent and _bounds(cube) == self._bounds
+
+    def start_again(self, call: int) -> None:
+        """Stops the script, to be run again with this call left to Blender."""
+        self.owed = call
+        self._notice()
 
     def update(self, layer: Any) -> None:
         read(layer, "update")()
@@ -114,6 +119,8 @@ class Staleness:
                 self._views.clear()
 
     def _read(self, owner: Any, name: str) -> Any:
+        if name == "users_collection":
+            return _collections_of(owner)
         if name in REFRESHED or (name == "copy" and owner.session_uid in self._passed_over):
             self._check(owner, even_if_fresh=name in EVALUATED)
         value = read(owner, name)
@@ -138,6 +145,14 @@ class Staleness:
     def _notice(self) -> None:
         self.noticed, self._may_skip, self._stop[:] = True, False, [Noticed]
         raise Noticed
+
+
+def _collections_of(owner: Any) -> Any:
+    """Blender searches every collection, but an object with one user is in no other."""
+    home = bpy.context.collection
+    if owner.users == 1 and home and owner in home.objects[-1:]:
+        return (home,)
+    return read(owner, "users_collection")
 
 
 def _bounds(cube: Any) -> Any:
