@@ -4,6 +4,8 @@ Commands import their work only when they run, so that `--help` is instant.
 """
 
 import argparse
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -28,6 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not options.command:
         options.print_help(sys.stderr)
         return UNUSABLE
+    _collect_garbage_seldom()
     with _stopping_cleanly(), terminal(as_json=options.json) as out:
         try:
             with _blender_loading(options):
@@ -40,6 +43,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 redact(str(error if isinstance(error, HousewrightError) else HarnessError.caught()))
             )
             return UNUSABLE
+
+
+def _collect_garbage_seldom() -> None:
+    """A command makes many objects and little garbage, and at its exit none is worth finding."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:

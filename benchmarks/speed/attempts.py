@@ -1,7 +1,8 @@
 """An attempt, from the reply to the verdict on disk, here and in DreamHouse.
 
 Ours is the median of many, and DreamHouse's the best of a few. Ours also includes the rules, the
-feedback and the summary, for which DreamHouse does nothing or is not timed.
+feedback and the summary, for which DreamHouse does nothing or is not timed. Each of ours forgets
+what the last one learnt of the script and its names.
 """
 
 import json
@@ -21,6 +22,7 @@ from housewright.harness.frame.settings import settings_for
 from housewright.harness.worker import Worker
 from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
+from forgetting import forget
 from rows import faster
 
 HOUSES = Path(__file__).parents[2] / "tests" / "houses"
@@ -44,6 +46,15 @@ class StructureOnly(Judge):
         return super().verdict(frame, task, analysed)
 
 
+class Drawing(Judge):
+    """An episode draws only a house that failed. This draws any."""
+
+    def verdict(self, frame, task, analysed=None, views=None):
+        verdict = super().verdict(frame, task, analysed, views)
+        self.pictures(frame, {name for found in verdict.findings for name in found.members})
+        return verdict
+
+
 def attempts(scratch):
     worker = Worker(scratch)
     with peer.serving(scratch) as url, Workshop(peer.TASK, worker=worker):
@@ -53,6 +64,7 @@ def attempts(scratch):
             for judge, measure, target in (
                 (StructureOnly(), f"A warm attempt with {name}", times),
                 (Judge(), "… with its likeness too", None),
+                (Drawing(), "… and the three pictures of `--pictures`", None),
             ):
                 timed = [our_attempt(script, judge, worker, scratch) for _ in range(1 + OUR_RUNS)]
                 assert {members for _, members in timed} == {counted}, (timed, counted)
@@ -74,6 +86,7 @@ def our_attempt(script, judge, worker, scratch):
     episode = Episode(catalog.task(peer.TASK), catalog, workshop, folder, settings)
     steps = episode.next_attempt()
     next(steps)
+    forget()
     start = time.perf_counter()
     with suppress(StopIteration):
         steps.send(Reply(script))

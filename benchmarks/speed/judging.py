@@ -13,6 +13,7 @@ from pathlib import Path
 from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
 from housewright.validation.frame.rule_sets import rule_set
 from housewright.validation.frame.rules import judge
+from forgetting import forget
 from rows import Row, duration, within
 
 HERE = Path(__file__).resolve().parent
@@ -33,11 +34,12 @@ def printed(*command, **environment):
 
 
 def rules(scratch):
-    """The starter houses of 900 to 1,100 members take turns, so that none is remembered."""
+    """The starter houses of 900 to 1,100 members take turns, each as if it were the first."""
     frames = {task: frame for task in HOUSES if 900 <= len(frame := starter_frame(task)) <= 1100}
     for name, most in RULES.items():
         chosen, seconds = rule_set(name), []
         for task in [*frames] * 5:
+            forget()
             constraints, start = Starter().task(task).constraints, time.process_time()
             judge(frames[task], chosen, task, constraints)
             seconds.append((time.process_time() - start) * 1000 / len(frames[task]))

@@ -9,6 +9,7 @@ import tracemalloc
 
 import numpy as np
 import psutil
+from forgetting import forget
 from housewright.taskpack.frame.starter import Starter, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
@@ -29,6 +30,7 @@ def town(houses, seed):
 
 
 def seconds_a_member(frame, rules):
+    forget()
     start = time.process_time()
     judge(frame, rules, TASK, Starter().task(TASK).constraints)
     return (time.process_time() - start) / len(frame)
