@@ -101,11 +101,13 @@ class SceneWorkshop(Workshop):
         carry_on: bool = False,
         memory: float | None = None,
         is_users: bool = True,
+        fast: bool = True,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
         from ..scene import current, undo  # needs Blender
 
         super().__init__(task_id, timeout)
+        self._fast_operators &= fast
         self._scene, self._undo = current, undo
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
         # A scene that is nobody's must not need the cache, nor replace the copy of one that is.

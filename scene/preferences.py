@@ -83,6 +83,11 @@ class _Settings:
         name="Run Scripts Isolated",
         description="Run scripts in a separate Blender, so that a crash cannot take this one down",
     )
+    fast_operators: BoolProperty(
+        name="Fast Operators",
+        description="While a script runs, add and transform cubes without updating the whole scene",
+        default=True,
+    )
     timeout: IntProperty(
         name="Time Limit (s)", description="When a script is stopped", default=30, min=1
     )
@@ -100,7 +105,7 @@ class HousewrightPreferences(_Settings, bpy.types.AddonPreferences):
         groups = (
             ("pack", "validator", "runs_folder"),
             ("endpoint", *KEY_FIELDS.values(), "key_file", "python"),
-            ("isolated", "timeout", "memory"),
+            ("isolated", "fast_operators", "timeout", "memory"),
         )
         for group in groups:
             column = self.layout.column()

@@ -5,6 +5,7 @@ job's files are written. With the wheel on Linux each job runs in a fork, so the
 warm and clean; elsewhere it does one job and exits.
 """
 
+import ctypes
 import json
 import os
 import select
@@ -23,6 +24,7 @@ from .job import NOT_WRITTEN, Build, Job
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
+PR_SET_PDEATHSIG = 1  # has Linux signal a process when its parent ends
 
 
 def main(port: str) -> None:
@@ -74,6 +76,7 @@ def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
     ours, its = socket.socketpair()
     if (child := os.fork()) == 0:
         try:
+            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
             for each in (jobs, harness, ours):
                 each.close()
             _work(_job(its.makefile("rb").readline()))

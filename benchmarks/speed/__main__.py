@@ -7,6 +7,7 @@ import compileall
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -46,12 +47,15 @@ def main(names):
             del os.environ[name]
         for name in ("HOUSEWRIGHT_HOME", "DREAMHOUSE_HOME", "BLENDER_USER_RESOURCES"):
             os.environ[name] = str(Path(scratch, name.lower()))
+        started, load = time.monotonic(), os.getloadavg()[0]
         print(HEADING)
         for name in names:
             # Only the window needs the program. All else is on the wheel, as DreamHouse is.
             os.environ["BLENDER_PATH"] = program if name == "edit" else ""
             for row in GROUPS[name](Path(tempfile.mkdtemp(dir=scratch))):
                 print(row, flush=True)
+    minutes = (time.monotonic() - started) / 60
+    print(f"\nThis took {minutes:.0f} min, from a load average of {load:.1f}.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from statistics import median
 from tempfile import mkdtemp
 
 import peer
+from forgetting import forget
 from housewright.agents.agent import Question, Reply
 from housewright.agents.frame.builtin import stub
 from housewright.harness.frame.episode import Episode
@@ -22,7 +23,6 @@ from housewright.harness.frame.settings import settings_for
 from housewright.harness.worker import Worker
 from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
-from forgetting import forget
 from rows import faster
 
 HOUSES = Path(__file__).parents[2] / "tests" / "houses"

@@ -28,7 +28,12 @@ EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-1", "FloorJ
 def workshop(task: str, carry_on: bool) -> SceneWorkshop:
     chosen = preferences()
     return SceneWorkshop(
-        task, chosen.timeout, isolated=chosen.isolated, carry_on=carry_on, memory=chosen.memory
+        task,
+        chosen.timeout,
+        isolated=chosen.isolated,
+        carry_on=carry_on,
+        memory=chosen.memory,
+        fast=chosen.fast_operators,
     )
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -125,3 +126,41 @@ def test_one_that_holds_what_is_now_a_key_is_passed_over_and_ended(monkeypatch):
             assert started_in(workshop.check)
 
     assert not started_in(run)
+
+
+def test_a_script_leaves_nothing_for_the_next(build):
+    look = """import bpy, builtins, math, os, sys, threading
+print(math.pi, hasattr(builtins, "left"), "LEFT" in os.environ, "this" in sys.modules, os.listdir())
+print(threading.active_count(), hasattr(bpy.types.Object, "left"), list(bpy.app.driver_namespace))
+print(len(bpy.data.images), bpy.context.preferences.edit.material_link, bpy.context.scene.frame_end)
+"""
+    meddle = """import this
+math.pi = builtins.left = bpy.app.driver_namespace["left"] = bpy.context.scene.frame_end = 3
+os.environ["LEFT"] = bpy.context.preferences.edit.material_link = "OBJECT"
+open("left", "w").close()
+threading.Thread(target=threading.Event().wait).start()
+bpy.types.Object.left = bpy.props.IntProperty()
+bpy.data.images.new("Left", 1, 1).use_fake_user = True
+"""
+    before = build(look).output
+    assert build(look + meddle + ONE_JOIST).frame
+    assert build(look).output == before != ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does the worker fork")
+def test_a_fork_ends_when_its_worker_is_killed(tmp_path):
+    with Workshop("T", inside=tmp_path) as workshop, ThreadPoolExecutor() as thread:
+        (worker,) = started_in(workshop.check)
+        built = thread.submit(workshop.build, "10 ** 10 ** 10")
+        while not list(tmp_path.glob("*/jobs/*/running")):
+            assert not built.done()
+            time.sleep(0.02)
+        (fork,) = worker.children()
+        worker.kill()
+        assert built.result().failure
+        alive = [
+            each for each in psutil.wait_procs([fork], timeout=1)[1] if each.status() != "zombie"
+        ]
+        for each in alive:
+            each.kill()
+        assert not alive

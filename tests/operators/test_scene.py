@@ -257,6 +257,13 @@ def test_another_tasks_house_is_hidden_and_kept(bpy, run_script):
     ]
 
 
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_preference_switches_the_fast_path_off(bpy, run_script, fast):
+    preferences(bpy).fast_operators = fast
+    with pytest.raises(RuntimeError, match=f"watched: {fast}"):
+        run_script("import bpy; print('watched:', '__setattr__' in vars(bpy.types.Object)); 1 / 0")
+
+
 @pytest.mark.parametrize("ending", ["", "1 / 0", "bpy.data.objects[0].dimensions"])
 def test_the_fast_path_is_gone_once_the_script_ends(bpy, run_script, ending):
     hooked = (

@@ -82,6 +82,10 @@ bpy.ops.mesh.primitive_cube_add()
         "o.data.vertices[7].co.z = 5; o.dimensions = 1, 1, 1; print(o.scale)",
         "add(); o.parent = bpy.context.object; o.parent.scale.x = 3; apply(); update(); print(o.dimensions)",
         "o.location.x = 5; add(); bpy.context.object.parent = o; bpy.context.object.matrix_world = Matrix(); print(bpy.context.object.location)",
+        "enter(); add(); bpy.context.collection.hide_viewport = True; add(size=1); print(bpy.context.selected_objects, bpy.context.object.dimensions)",
+        "enter(); add(); bpy.context.scene.collection.children.unlink(bpy.context.collection); add(); print(bpy.context.object.users_collection)",
+        "enter(); add(); bpy.data.collections.remove(bpy.context.collection); add(); print(bpy.context.object.users_collection)",
+        "enter(); add(); print(o.users_collection); bpy.context.collection.objects.link(o); print(o.users_collection)",
         "graph = bpy.context.evaluated_depsgraph_get(); add(); print(len(graph.objects))",
         "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); print(o.dimensions)",
         "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); update(); print(o.dimensions)",
@@ -92,6 +96,9 @@ def test_what_could_tell_the_two_apart_does_not(build, stock, middle):
     script = f"""import bpy, bmesh
 from mathutils import Matrix
 add, apply, update = bpy.ops.mesh.primitive_cube_add, bpy.ops.object.transform_apply, bpy.context.view_layer.update
+def enter():
+    bpy.context.scene.collection.children.link(bpy.data.collections.new("Roof"))
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children[0]
 add(); o = bpy.context.object
 {middle}"""
     fast, slow = build(script), stock(script)
@@ -131,7 +138,7 @@ def test_it_is_on_in_the_blender_program_and_agrees_there(blender_program):
         Workshop("T_1", program=blender_program) as fast,
         stock_workshop("T_1", program=blender_program) as slow,
     ):
-        script = random_script(0)
+        script = random_script(3)
         assert updates_saved(fast.build(script), slow.build(script)) > 0
 
 

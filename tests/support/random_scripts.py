@@ -122,7 +122,7 @@ def random_script(seed):
         lambda: call("mesh.primitive_torus_add", "major_segments=4, minor_segments=3", some(location=triple())) + "; o = C.object",
         lambda: call("mesh.primitive_cube_add", "'EXEC_DEFAULT'", place()) + "; o = C.object",
         lambda: f"o = D.objects.new('Joist', {any_object()}.data.copy()); o.location = {triple()}; C.collection.objects.link(o)",
-        lambda: f"C.scene.unit_settings.{one('scale_length = 0.5', 'system = %r' % 'IMPERIAL')}",
+        lambda: f"C.scene.unit_settings.{one('scale_length = 0.5', 'use_separate = True')}",
         lambda: call("object.empty_add", place()),
         lambda: read(any_object()),
         lambda: f"note({any_object()}.bound_box)",
