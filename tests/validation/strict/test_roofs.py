@@ -181,8 +181,9 @@ def test_a_header_between_tied_rafters_takes_the_thrust_of_its_cripple():
     assert not thrust(adding(without(gable(), "Rafter_0_3"), header, cripple, *ties()))
 
 
-def test_a_fascia_between_two_tied_rafters_ties_none_of_the_others():
-    eaves = roof([(-0.3, SEAT - 0.2), (3, SEAT + 2), (6.3, SEAT - 0.2)])
-    boards = (box(f"Fascia_{x}", at(x), (0.019, 2.381), at(1.86, 0.184)) for x in (-0.32, 6.32))
-    (found,) = thrust(adding(eaves, *boards, *ties(ys=(-2 * T, 2.4))))
-    assert len(found.members) == 6
+def test_a_header_ties_no_rafter_that_has_a_seat_of_its_own():
+    headers = (
+        box(f"Header_{x}", at(x), (0.019, 2.381), at(2 + SEAT + 2 / 3, 0.14)) for x in (1, 5)
+    )
+    (found,) = thrust(adding(gable(), *headers, *ties(ys=(-2 * T, 2.4))))
+    assert {name[-1] for name in found.members} == set("234")  # over 0.66 m from either tie
