@@ -54,6 +54,9 @@ class Track(Protocol):
         """Never raises: a damaged record is that of an unfinished episode."""
 
     def play(self, entry: Entry, agent: Agent, folder: Path, scratch: Path, pool: Pool) -> None:
-        """Runs or resumes one episode, in a thread among many. Heavy work goes to the pool."""
+        """Runs or resumes one episode, in a thread among many. Heavy work goes to the pool.
+
+        `scratch` lies directly in the batch's folder.
+        """
 
     def report(self, batch: Path) -> Path: ...

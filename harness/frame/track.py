@@ -52,7 +52,9 @@ class FrameTrack:
             rules = OFFICIAL.name
         # A rule set made in Python cannot travel, so it is applied in this process.
         own_file, spec = rules_file(rules, Path.cwd()) if isinstance(rules, str) else (None, None)
-        self._catalog, self._settings = catalog, settings
+        from .report.gallery import DrawingAhead  # Pillow and Jinja are slow to load
+
+        self._catalog, self._settings, self._ahead = catalog, settings, DrawingAhead()
         self._timeout, self._judges_here = limits.script_time(timeout), spec is None
         is_official = settings.judge.rules.external and not isinstance(settings.judge, ServerJudge)
         validator = find_validator(validator) if is_official else None
@@ -93,6 +95,7 @@ class FrameTrack:
             settings.collection or task.id, self._timeout, worker=PooledWorker(pool), inside=scratch
         ) as workshop:
             Episode(task, catalog, workshop, folder, settings).run(agent)
+        self._ahead.draw(scratch.parent, folder)
 
     def report(self, batch: Path) -> Path:
         return write_report(batch)

@@ -22,6 +22,7 @@ from chaos import (
 )
 from housewright import api
 from housewright.base.errors import HousewrightError
+from housewright.harness.frame.track import FrameTrack
 from housewright.taskpack.frame.catalog import Catalog
 from housewright.taskpack.frame.choosing import chosen_tasks
 from housewright.taskpack.frame.dhpack import write_pack
@@ -259,3 +260,14 @@ def test_tasks_are_chosen_by_id_or_pattern_in_any_case():
 def test_the_command_refuses_senseless_options_and_leaves_no_folder(cli, tmp_path, options, said):
     done = cli("batch", "--agent", "stub", "--output-dir", "out", *options)
     assert done.returncode == 2 and said in done.stderr and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("samples", "drawn"), [(4, 0), (5, 2)])
+def test_pictures_are_drawn_before_the_report_of_more_than_a_few(
+    tmp_path, monkeypatch, samples, drawn
+):
+    monkeypatch.setattr(FrameTrack, "report", lambda track, batch: batch)
+    api.batch("stub", SMALL, output_dir=tmp_path, samples=samples, **ONCE)
+    ahead = set(tmp_path.glob(".report-pictures/*"))
+    api.report(tmp_path)
+    assert len(ahead) == drawn and set(tmp_path.glob(".report-pictures/*")) == ahead

@@ -1,6 +1,7 @@
 """Episodes in full, with pictures, code, findings and feedback, as far as there is room."""
 
 import hashlib
+import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +23,7 @@ from .records import Record, judged_by, stored_task
 FEW = 4  # episodes, up to which the last house is shown from every side
 PERSPECTIVE = "top"
 LARGE, SMALL = 512, 352  # pixels, among few episodes and among many
+USUALLY_SHOWN = 150  # episodes that fit in the page's default room
 TEXT_SHOWN = 12_000  # characters of a script or a reply, among more than a few episodes
 TEXT_SHOWN_OF_FEW = 200_000
 
@@ -41,6 +43,19 @@ class Shown:
     warnings: list[str]
     references: dict[str, str]
     attempts: list[ShownAttempt]
+
+
+class DrawingAhead:
+    """Caches a batch's pictures while it runs. At its end, one core would draw them all."""
+
+    def __init__(self) -> None:
+        self._ended, self._lock = 0, threading.Lock()
+
+    def draw(self, top: Path, run: Path) -> None:
+        with self._lock, suppress(Exception):  # the report tries again, and says what is wrong
+            self._ended += 1
+            if FEW < self._ended <= USUALLY_SHOWN:
+                _shown(top, run, None, Pictures(SMALL, top), few=False)
 
 
 def gallery(
