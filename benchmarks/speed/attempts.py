@@ -1,8 +1,7 @@
 """An attempt, from the reply to the verdict on disk, here and in DreamHouse.
 
-Ours is the median of many, and DreamHouse's the best of a few. Ours also includes the rules, the
-feedback and the summary, for which DreamHouse does nothing or is not timed. Each of ours forgets
-what the last one learnt of the script and its names.
+Ours is the median of many, and DreamHouse's the best of a few. Ours includes the rules, for
+which DreamHouse does nothing, and forgets what the last attempt learnt of the script and its names.
 """
 
 import json
@@ -12,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
+from unittest.mock import patch
 
 import peer
 from forgetting import forget
@@ -20,6 +20,7 @@ from housewright.agents.frame.builtin import stub
 from housewright.harness.frame.episode import Episode
 from housewright.harness.frame.judge import Judge
 from housewright.harness.frame.settings import settings_for
+from housewright.harness.frame.trial import Trial
 from housewright.harness.worker import Worker
 from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
@@ -87,12 +88,17 @@ def our_attempt(script, judge, worker, scratch):
     steps = episode.next_attempt()
     next(steps)
     forget()
-    start = time.perf_counter()
-    with suppress(StopIteration):
+    stored, store = {}, Trial.store
+
+    def timed_store(trial, name, content):
+        path = store(trial, name, content)
+        stored[name] = time.perf_counter()
+        return path
+
+    with patch.object(Trial, "store", timed_store), suppress(StopIteration):
+        start = time.perf_counter()
         steps.send(Reply(script))
-    seconds = time.perf_counter() - start
-    assert (folder / "attempts/attempt_1/result.json").exists()
-    return seconds, episode.summary.history[0].member_count
+    return stored["result.json"] - start, episode.summary.history[0].member_count
 
 
 def their_attempt(script, url, scratch):

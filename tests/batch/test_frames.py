@@ -113,7 +113,7 @@ def test_changed_files_and_options_are_refused_by_name(tmp_path, monkeypatch):
     write_pack(pack, [(task, Catalog().views(api.get_task(SMALL)))], {})
     monkeypatch.setenv("HOUSEWRIGHT_MAX_MEMBERS", "9")
     with pytest.raises(
-        HousewrightError, match=r"rules file.*MAX_MEMBERS.*sill.py.*code.*pack.*T 1"
+        HousewrightError, match=r"rules file.*MAX_MEMBERS.*sill.py.*code.*content.*T 1"
     ):
         run()
 
