@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...base.errors import HousewrightError
 from ...validation.home.commands import NO_ROOM, read_commands
 from ...validation.home.home import Device, Home, Sample, category_of
 from .lines import BadLine, Json, field, identifier, read_lines
@@ -28,6 +29,8 @@ def read_homes(path: Path) -> dict[str, Home]:
 
     for home in read_lines(path, read):
         homes[home.id] = home
+    if not homes:
+        raise HousewrightError(f"{path} holds no homes. Copy it again, or choose another folder.")
     return homes
 
 

@@ -39,6 +39,8 @@ def field(data: Any, name: str, *kinds: type) -> Any:
 
 
 def identifier(data: Json, name: str) -> str:
+    if isinstance(number := data.get(name), float) and number.is_integer():  # as pandas writes
+        return str(int(number))
     return str(field(data, name, str, int)).strip()
 
 

@@ -170,3 +170,11 @@ def test_real_gold_earns_everything(real, tmp_path, form):
         lines.append({"id": row["id"], "commands": texts if form == "strings" else list(map(as_object, texts))})  # fmt: skip
     figures = api.home_score(write_lines(tmp_path / "p.jsonl", lines), data=REAL)
     assert (figures["samples"], figures["reward"], figures["micro_f1"]) == (17366, 2.3, 1)
+
+
+def test_a_whole_number_with_a_point_is_an_id_and_an_empty_file_of_homes_is_named(folder):
+    write_data(folder, [ROWS[0] | {"id": 3.0, "home_id": 7.0}])
+    assert [(each.id, each.home.id) for each in load_data(folder).samples] == [("3", "7")]
+    (folder / "home_status_method.jsonl").write_text("\n")
+    with pytest.raises(api.HousewrightError, match="holds no homes"):
+        load_data(folder)
