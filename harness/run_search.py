@@ -35,7 +35,10 @@ def find_runs(top: Path, track: str = "frame") -> Found:
         attempted = "attempts" in folders and (
             "summary.json" in files or any(folder.glob("attempts/attempt_*"))
         )
-        if "batch.json" in files and (other := track_of(folder)) != track:
+        is_in_doubt = "batch.json" in files or (
+            "summary.json" in files and "task.json" not in files
+        )
+        if is_in_doubt and (other := track_of(folder)) != track:
             skip(place, f"It is of the {other} track. Report on that folder by itself.")
             folders.clear()
             continue

@@ -45,6 +45,7 @@ def home_run(
     """Agents on smart-home requests, and a report. The same call with `output_dir` resumes."""
     settings, chosen = Settings(max_turns, system_prompt), load_data(data, split, max_samples)
     agents = [agents] if isinstance(agents, str) or callable(agents) else agents
+    agents = list(dict.fromkeys(agents))  # this track has no --samples to send the user to
     entrants = [entrant(agent, HomeTrack.name) for agent in agents]
     players = [player(agent, each.name) for agent, each in zip(agents, entrants, strict=True)]
     if jobs is None and all(each.name.lower() in KEYLESS for each in entrants):

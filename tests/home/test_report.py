@@ -76,3 +76,9 @@ def test_a_damaged_summary_is_named_and_left_out(run, capfd):
     assert main(["report", str(run)]) == 0
     assert "baseline is scored on 7 of 8 requests" in capfd.readouterr().out
     assert list(report_of(run)["skipped"]) == ["episodes/baseline/dim/1"]
+
+
+def test_among_frames_an_episode_of_the_sidebar_is_named_by_its_track(run, tmp_path):
+    shutil.copytree(run / "episodes" / "baseline" / "dim" / "1", tmp_path / "runs" / "one")
+    with pytest.raises(api.HousewrightError, match="one: It is of the home track"):
+        api.report(tmp_path / "runs")

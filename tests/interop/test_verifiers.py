@@ -25,8 +25,8 @@ def test_its_rewards_are_those_of_home_run(mock_model, tmp_path):
     # The mock's faults follow from the conversation, so only the same conversation meets the same.
     mock_model.faults = {"broken-call": 0.2, "prose": 0.1}
     rows = [row | {"id": f"{row['id']}{n}", "input": row["input"] + "!" * n} for n in range(4) for row in ROWS]  # fmt: skip
-    for row in rows[2::8]:  # for a partial reward
-        row["output"] = row["output"].strip("'") + "error_input"
+    for row in rows[::3]:  # for partial rewards
+        row["output"] = row["output"].strip("',") + ",error_input"
     settings = {"data": str(write_data(tmp_path / "data", rows)), "split": "test", "max_samples": 30, "max_turns": 3}  # fmt: skip
     api.home_run("openai:mock", output_dir=tmp_path / "ours", **settings)
     ours, asked = summaries(tmp_path / "ours"), len(mock_model.requests)
