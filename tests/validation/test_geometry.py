@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import shapely
@@ -74,6 +76,9 @@ def test_rectangles_never_understate_the_bare_share(seed, square):
     )
     exact = (shapes - covers).area / shapes.area
     assert exact <= most_bare_share(corners[:12], corners[12:]) <= (exact + 0.03 if square else 1)
+    whole = most_bare_share(corners[:12], corners[12:])
+    with patch("housewright.validation.frame.geometry.rectangles.MOST_CELLS", 400):
+        assert most_bare_share(corners[:12], corners[12:]) == pytest.approx(whole)
 
 
 @given(seeds)

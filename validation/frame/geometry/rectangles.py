@@ -6,7 +6,7 @@ from .arrays import Floats
 
 GRID = 2e-3  # m; sides lie on it, so that rectangles share them
 SQUARE = 1e-4  # m from a point to the corner of its bounds
-MOST_CELLS = 4_000_000
+MOST_CELLS, MOST_HALVINGS = 250_000, 8
 
 
 def most_bare_share(shapes: Floats, covers: Floats) -> float:
@@ -15,14 +15,32 @@ def most_bare_share(shapes: Floats, covers: Floats) -> float:
     Each row of either is the points of one convex shape.
     """
     within, around = _inner_and_outer(shapes)
-    layers = within, around, _inner_and_outer(covers)[0]
-    xs, ys = (np.unique(np.concatenate(layers, axis=2)[:, axis]) for axis in (0, 1))
-    if len(xs) * len(ys) > MOST_CELLS:
-        return 1.0
+    least, bare = _areas([within, around, _inner_and_outer(covers)[0]], MOST_HALVINGS)
+    return bare / least if bare < least else 1.0
+
+
+def _areas(layers: list[Floats], halvings: int) -> tuple[float, float]:
+    """The least that the shapes take up, and the most of it that is bare."""
+    xs, ys = lines = [np.unique(np.concatenate(layers, axis=2)[:, axis]) for axis in (0, 1)]
+    if len(xs) * len(ys) > MOST_CELLS:  # as in a town, where each house's lines cross all others
+        if not halvings:
+            return 0.0, np.inf
+        axis = int(len(ys) > len(xs))
+        middle, least, bare = lines[axis][len(lines[axis]) // 2], 0.0, 0.0
+        for side in ((-np.inf, middle), (middle, np.inf)):
+            if bare < np.inf:
+                its = _areas([_clipped(layer, axis, *side) for layer in layers], halvings - 1)
+                least, bare = least + its[0], bare + its[1]
+        return least, bare
     surely, perhaps, covered = (_cells(layer, xs, ys) for layer in layers)
     areas = np.diff(xs)[:, None] * np.diff(ys)
-    least, bare = areas.sum(where=surely), areas.sum(where=perhaps & ~covered)
-    return float(bare / least) if bare < least else 1.0
+    return float(areas.sum(where=surely)), float(areas.sum(where=perhaps & ~covered))
+
+
+def _clipped(rectangles: Floats, axis: int, low: float, high: float) -> Floats:
+    inside = rectangles.copy()
+    inside[:, axis] = inside[:, axis].clip(low, high)
+    return inside[:, :, inside[0, axis] < inside[1, axis]]
 
 
 def _inner_and_outer(shapes: Floats) -> tuple[Floats, Floats]:
