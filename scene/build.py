@@ -16,6 +16,7 @@ from .job import NOT_WRITTEN, Build, Job
 from .script import fast_path
 from .script.execution import HarnessFault, ScriptError, execute, parse
 from .script.interception import guarded_blender
+from .script.staleness import Noticed
 
 # A script that would see a stale value is run again with one more of Blender's own calls; after
 # so many tries, or this share of its time, with all of them.
@@ -67,7 +68,7 @@ def _try_script(job: Job, script: str, start_up: bool) -> Build:
         fast = fast_path.FastPath(stock_calls, stop) if is_fast else None
         try:
             return _build_house(job, script, start_up, fast, stop)
-        except ScriptError:
+        except (ScriptError, Noticed):
             if not (fast and fast.staleness.noticed):
                 raise
         owed = fast.staleness.owed

@@ -7,7 +7,7 @@ for the newest cube only. A script that touches any other while an update is owe
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
@@ -24,7 +24,7 @@ EVALUATED = {"evaluated_get", "to_mesh", "ray_cast", "closest_point_on_mesh", "c
 REFRESHED = {*VIEWS, *EVALUATED, "bound_box", "convert_space", "visible_get"}
 # What these give or set up may depend on any later update, so none is left out from then on.
 LASTING = {*EVALUATED, "bound_box", "constraints"}
-WATCHED = {*REFRESHED, *LASTING, "copy", "users_collection"}
+WATCHED = {*REFRESHED, *LASTING, "copy", "users_collection", "data"}
 MOST_VIEWS = 100  # that are followed at once
 
 
@@ -40,6 +40,7 @@ class Staleness:
         self._stop, self._may_skip = stop, False
         self._bounds: Any = None
         self._views: list[Any] = []
+        self._measured: Any = None  # the newest cube, while the script may hold its `dimensions`
         self._passed_over: set[int] = set()  # hidden or unlinked when the owed update came
 
     def may_skip(self) -> bool:
@@ -62,6 +63,8 @@ class Staleness:
         self._notice()
 
     def update(self, layer: Any) -> None:
+        self._require_measure_kept()
+        self._measured = None
         read(layer, "update")()
         self.newest = None
         if layer != bpy.context.view_layer or (self.owed is None and not self._passed_over):
@@ -117,16 +120,21 @@ class Staleness:
             finally:
                 self._may_skip = False
                 self._views.clear()
+                self._require_measure_kept()
 
     def _read(self, owner: Any, name: str) -> Any:
         if name == "users_collection":
             return _collections_of(owner)
+        if name == "data" and self._measured is not None:
+            self._drop_unused_views()
         if name in REFRESHED or (name == "copy" and owner.session_uid in self._passed_over):
-            self._check(owner, even_if_fresh=name in EVALUATED)
+            self._check(owner, even_if_fresh=name in LASTING)
         value = read(owner, name)
         if name in VIEWS and self._may_skip:
             self._drop_unused_views()
             self._views.append(value)
+        if name == "dimensions" and self.owed is not None:
+            self._measured = owner
         if name in LASTING or len(self._views) > MOST_VIEWS:
             self._may_skip = False
         return value
@@ -139,8 +147,20 @@ class Staleness:
             self._notice()
 
     def _drop_unused_views(self) -> None:
+        self._require_measure_kept()
         # The list, the loop and the call hold one reference each; any more are the script's.
         self._views = [view for view in self._views if sys.getrefcount(view) > 3]
+        if self._may_skip and not self._views:
+            self._measured = None
+
+    def _require_measure_kept(self) -> None:
+        """Once evaluated, an object keeps its size until an update. Ours follows its mesh."""
+        if self._measured is None or self.noticed:
+            return
+        with suppress(ReferenceError):
+            if _bounds(self._measured) == self._bounds:
+                return
+        self._notice()
 
     def _notice(self) -> None:
         self.noticed, self._may_skip, self._stop[:] = True, False, [Noticed]

@@ -36,6 +36,7 @@ def test_random_scripts_make_and_read_the_same(build, stock):
     [
         ("o.scale = 1, 2, 3; bpy.ops.object.transform_apply(scale=True); print(o.dimensions.z)", ""),
         ("o.dimensions = 1, 2, 3; bpy.context.view_layer.update(); print(o.matrix_world)", ""),
+        ("length = o.dimensions.x; o.data.materials.append(None)", ""),
         ("o.matrix_world = o.matrix_world.inverted(); getattr(o, 'name')", ""),
         ("bpy.ops.object.select_all(action='DESELECT'); o.select_set(True); bpy.ops.object.transform_apply()", ""),
         ("o.scale.x = 2", "print([(o.matrix_world.copy(), o.bound_box[0][:]) for o in bpy.data.objects])"),
@@ -86,6 +87,10 @@ bpy.ops.mesh.primitive_cube_add()
         "enter(); add(); bpy.context.scene.collection.children.unlink(bpy.context.collection); add(); print(bpy.context.object.users_collection)",
         "enter(); add(); bpy.data.collections.remove(bpy.context.collection); add(); print(bpy.context.object.users_collection)",
         "enter(); add(); print(o.users_collection); bpy.context.collection.objects.link(o); print(o.users_collection)",
+        "view = o.bound_box[6]; o.data.transform(Matrix.Scale(1.5, 4)); print(view[:])",
+        "size = o.dimensions\nfor v in o.data.vertices: v.co.x *= 6 / size.x",
+        "corners, size = o.data.vertices, o.dimensions\nfor v in corners: v.co.x *= 6 / size.x\ndel size; add()",
+        "size = o.dimensions; o.data.transform(Matrix.Scale(3, 4)); assert size.x == 2",
         "graph = bpy.context.evaluated_depsgraph_get(); add(); print(len(graph.objects))",
         "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); print(o.dimensions)",
         "o.data.vertices.foreach_set('co', [3 * c for v in o.data.vertices for c in v.co]); add(); update(); print(o.dimensions)",

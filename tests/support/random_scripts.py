@@ -131,6 +131,7 @@ def random_script(seed):
         lambda: add() + "; facts.append(sorted(each.name for each in C.view_layer.depsgraph.objects))",
         lambda: f"facts.append([{any_object()}.visible_get(), sorted(each.name for each in C.selected_objects)])",
         lambda: f"held.append({any_object()}.{one('matrix_world', 'dimensions', 'matrix_world.translation', 'bound_box[6]')})",
+        lambda: add() + f"; held.append(o.{one('dimensions', 'bound_box[6]')}); o.data.transform(Matrix.Scale(1.5, 4))",
         lambda: f"{any_object()}.dimensions{one(f' = {triple()}', '.x = 0.7')}",
         lambda: f"{any_object()}.{one('matrix_world', 'matrix_local', 'matrix_basis')} = Matrix.Translation({triple()})",
         lambda: "o.matrix_world = Matrix.Rotation(0.4, 4, 'X') @ o.matrix_world",
