@@ -14,22 +14,22 @@ from .harness.batch.budget import Budget
 from .harness.batch.entrants import entrant
 from .harness.batch.runner import Batch, Pace, run_batch
 from .harness.batch.tally import Tally
-from .harness.frame.comparison import Comparison, compare_runs
+from .harness.blender.workshop import Workshop, workshop_in_process
+from .harness.frame.batch.track import FrameTrack
 from .harness.frame.config import Config, read_config
 from .harness.frame.episode import Episode
 from .harness.frame.judge import Judge
 from .harness.frame.remote import resuming
 from .harness.frame.remote.judge import ServerJudge
 from .harness.frame.remote.server import Server, ServerCatalog, chosen_server
-from .harness.frame.rescoring import Rescoring, rescore_runs
 from .harness.frame.settings import settings_for
 from .harness.frame.sources import FrameReader, save_submission
+from .harness.frame.stored.comparison import Comparison, compare_runs
+from .harness.frame.stored.rescoring import Rescoring, rescore_runs
 from .harness.frame.summary import Summary
-from .harness.frame.track import FrameTrack
 from .harness.home.running import home_environment, home_run, home_score
 from .harness.layout.running import LayoutRun, get_test_cases, layout_run, layout_score
 from .harness.report import try_report, write_report
-from .harness.workshop import Workshop, workshop_in_process
 from .taskpack.frame.catalog import Catalog, task_and_views
 from .taskpack.frame.choosing import chosen_tasks
 from .taskpack.frame.task import Task

@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from random_scripts import random_script, stock_workshop, updates_saved
 
 

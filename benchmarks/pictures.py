@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from housewright.drawing.views import draw_views
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from housewright.taskpack.frame.starter import HOUSES, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes

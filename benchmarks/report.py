@@ -20,9 +20,9 @@ from housewright import api
 from housewright.agents.agent import AgentError, Reply
 from housewright.builder.framing import frame_house
 from housewright.builder.script import as_script
+from housewright.harness.blender.workshop import Workshop
 from housewright.harness.frame.episode import Episode, Settings
 from housewright.harness.frame.report.pictures import CACHE
-from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
 from housewright.taskpack.frame.starter import HOUSES
 

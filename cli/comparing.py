@@ -10,7 +10,7 @@ from . import options as shared
 from .terminal import DONE, UNUSABLE, WIDTH, Terminal
 
 if TYPE_CHECKING:
-    from ..harness.frame.comparison import Comparison
+    from ..harness.frame.stored.comparison import Comparison
 
 DEFAULTS = ("dreamhouse", "official")
 HEADINGS = ("agree", "both pass", "both fail", "only A passes", "only B passes")

@@ -55,7 +55,7 @@ def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None
     """Blender takes as long to load as a command's own imports do, so the two go side by side."""
     if not options.needs_worker(options):
         return nullcontext()
-    from ..harness.launch import head_start
+    from ..harness.blender.launch import head_start
 
     return head_start(options.blender)
 

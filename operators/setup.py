@@ -82,7 +82,7 @@ class HOUSEWRIGHT_OT_setup(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         """In a window it returns at once; in the background it runs to the end."""
-        from ..harness.blender import host_program
+        from ..harness.blender.program import host_program
         from ..harness.setup.process import SetupProcess
 
         wishes = Wishes(

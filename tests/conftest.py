@@ -12,7 +12,7 @@ from housewright.base.keys import secret_variables
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House
 from housewright.builder.timbers import as_frame
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from hypothesis import settings
 from places import HOUSES
 

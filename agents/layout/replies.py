@@ -3,7 +3,7 @@
 import re
 
 from ...validation.layout.plan import Plan, PlanError
-from ...validation.layout.reading import plan_in, read_plan
+from ...validation.layout.reading.plans import plan_in, read_plan
 from ..agent import Reply
 
 _THOUGHTS = "think|thinking|reasoning"

@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from housewright.taskpack.frame.starter import HOUSES, starter_frame
 
 from .cases import GRADES, GROSS, INSIDE, PAST, WAYS

@@ -17,12 +17,12 @@ import peer
 from forgetting import forget
 from housewright.agents.agent import Question, Reply
 from housewright.agents.frame.builtin import stub
+from housewright.harness.blender.worker import Worker
+from housewright.harness.blender.workshop import Workshop
 from housewright.harness.frame.episode import Episode
 from housewright.harness.frame.judge import Judge
 from housewright.harness.frame.settings import settings_for
 from housewright.harness.frame.trial import Trial
-from housewright.harness.worker import Worker
-from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
 from rows import faster
 

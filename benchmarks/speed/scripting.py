@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 from attempts import script_of
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from random_scripts import stock_workshop
 from rows import Row, duration, faster
 

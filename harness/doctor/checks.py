@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...base.errors import HousewrightError
 from ...base.keys import redact
-from ..blender import MISSING_LIBRARY, SYSTEM_LIBRARIES
+from ..blender.program import MISSING_LIBRARY, SYSTEM_LIBRARIES
 from . import trials
 
 REINSTALL = "Install Housewright again, in a fresh environment or from its zip."
@@ -62,7 +62,7 @@ def examine(patient: Patient) -> Iterator[Check]:
 
 def _blender(patient: Patient) -> Iterator[Check]:
     from ...validation.frame.rules import judge
-    from ..probe import probe
+    from ..blender.probe import probe
 
     try:
         found = probe(patient.program, patient.timeout)

@@ -27,8 +27,8 @@ from ...base.version import VERSION
 from ...scene.job import Build
 from ...taskpack.frame.catalog import Catalog, save_views
 from ...taskpack.frame.task import VIEWS, Task
+from ..blender.workshop import Workshop
 from ..conversation import Conversation, drive
-from ..workshop import Workshop
 from . import basic_feedback, feedback
 from .settings import Settings
 from .summary import FORMAT_VERSION, Attempt, Status, Summary, read_summary

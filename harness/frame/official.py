@@ -16,7 +16,7 @@ from ...validation.frame.frame import Frame
 from ...validation.frame.official import official_verdict
 from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Verdict
-from ..worker import Stopped, Worker
+from ..blender.worker import Stopped, Worker
 
 VARIABLE = "DREAMHOUSE_VALIDATOR"
 BLENDERS_PYTHON = "cp311"

@@ -9,7 +9,7 @@ from ...base.limits import SCRIPT_SIZE, SUBMISSION_SIZE
 from ...scene.job import Build
 from ...validation.frame.frame import Frame
 from ...validation.frame.submission import read_submission, write_submission
-from ..workshop import Workshop
+from ..blender.workshop import Workshop
 
 
 class FrameReader:

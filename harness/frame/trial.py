@@ -20,7 +20,7 @@ from ...taskpack.frame.task import Task
 from ...validation.frame.phase import phase_only, with_failed_phase
 from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Finding, Verdict
-from ..workshop import Workshop
+from ..blender.workshop import Workshop
 from .judge import Judge
 from .summary import FORMAT_VERSION, Attempt
 

@@ -12,7 +12,7 @@ from ...base.wording import natural_order
 from ...taskpack.layout.case import LayoutCase, read_case
 from ...taskpack.layout.catalog import group_order, load_cases
 from ...taskpack.layout.documents import load_plan
-from ...validation.layout.reading import read_plan
+from ...validation.layout.reading.plans import read_plan
 from ...validation.layout.score import PlanScore, unusable
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey

@@ -12,11 +12,11 @@ from ...base.wording import listed
 from ...taskpack.layout.case import LayoutCase
 from ...taskpack.layout.catalog import chosen_cases, find_case, load_cases
 from ...taskpack.layout.documents import load_plan, load_truth
-from ...validation.layout.reading import read_plan
+from ...validation.layout.reading.plans import read_plan
+from ...validation.layout.reading.truths import read_truth
 from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
-from ...validation.layout.truth_reading import read_truth
 from ..batch.budget import Budget, checked_prices
 from ..batch.entrants import entrant
 from ..batch.runner import Batch, Pace, run_batch

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...base.installed import installed
 from ...base.places import homebench_folder, path_from_environment
 from ...taskpack.frame.catalog import installed_pack
-from ..blender import dreamhouse_blender
+from ..blender.program import dreamhouse_blender
 from ..frame.official import installed_validator
 
 

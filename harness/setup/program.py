@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...base.errors import HousewrightError
 from ...base.places import cache_folder
-from ..blender import dreamhouse_blender, program_in
+from ..blender.program import dreamhouse_blender, program_in
 from .archives import unpack
 from .checksums import Progress, listed_sums
 from .transfer import DownloadError, at, download, read_page

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from ...base.errors import HousewrightError
 from ...base.installed import note_installed
 from ...base.places import artifacts_folder, cache_folder, path_from_environment
-from ..probe import Probe, probe
+from ..blender.probe import Probe, probe
 from .artifacts import SUMS, holds_artifacts, install_artifacts
 from .checksums import Progress
 from .homebench import install_homebench

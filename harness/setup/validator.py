@@ -9,8 +9,8 @@ from ...base.installed import note_installed
 from ...base.limits import script_time
 from ...base.places import cache_folder
 from ...base.wording import listed
+from ..blender.probe import Probe
 from ..frame.official import Validator
-from ..probe import Probe
 from .wishes import BLENDER_VERSION
 
 USUAL_PYTHON = "Python 3.11"  # Blender 4.5's

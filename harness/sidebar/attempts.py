@@ -9,7 +9,7 @@ from ...scene import current, texts
 from ...scene.preferences import runs_folder
 from ...scene.properties import state
 from .. import run_folder
-from ..frame.stored_run import StoredAttempt, read_run, save_by_hand
+from ..frame.stored.run import StoredAttempt, read_run, save_by_hand
 from .building import import_submission
 from .judging import validate_task
 from .tasks import task_id

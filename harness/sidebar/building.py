@@ -15,9 +15,9 @@ from ...taskpack.frame.starter import HOUSES
 from ...validation.frame.frame import Frame
 from ...validation.frame.recovery import recover_slopes
 from ...validation.frame.verdict import Verdict
+from ..blender.workshop import SceneWorkshop
 from ..frame import feedback
 from ..frame.sources import frame_of, read_submission_file
-from ..workshop import SceneWorkshop
 from .judging import validate_task
 from .rules import chosen_rules
 from .tasks import task_id

@@ -17,7 +17,7 @@ from ...scene.preferences import runs_folder
 from ...taskpack.layout.case import LayoutCase
 from ...taskpack.layout.documents import load_plan
 from ...validation.layout.plan import Plan
-from ...validation.layout.reading import read_plan
+from ...validation.layout.reading.plans import read_plan
 from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey

@@ -13,7 +13,7 @@ from ...scene.preferences import preferences, preferred_path
 from ...scene.properties import state
 from ...taskpack.frame.catalog import Catalog
 from ...taskpack.frame.task import VIEWS, Task
-from ..frame.stored_run import stored_task, stored_views
+from ..frame.stored.run import stored_task, stored_views
 from .rules import chosen_rules
 
 

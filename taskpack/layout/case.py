@@ -9,9 +9,9 @@ from typing import Any
 from ...base.errors import HousewrightError
 from ...base.formats import require_readable
 from ...base.wording import encodable
-from ...validation.layout import values
+from ...validation.layout.reading import values
+from ...validation.layout.reading.truths import read_truth
 from ...validation.layout.truth import Truth
-from ...validation.layout.truth_reading import read_truth
 from .documents import naming
 
 FORMAT_VERSION = 1

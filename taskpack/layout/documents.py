@@ -13,11 +13,11 @@ from ...base import limits
 from ...base.errors import HousewrightError
 from ...base.files import read_text
 from ...base.formats import require_readable
-from ...validation.layout import literals, values
 from ...validation.layout.plan import FORMAT_VERSION, Plan
-from ...validation.layout.reading import plan_in, read_plan
+from ...validation.layout.reading import literals, values
+from ...validation.layout.reading.plans import plan_in, read_plan
+from ...validation.layout.reading.truths import read_truth
 from ...validation.layout.truth import Truth
-from ...validation.layout.truth_reading import read_truth
 
 YAML = (".yaml", ".yml")
 DEEPEST = 50  # levels of YAML; its C loader has no guard of its own

@@ -22,7 +22,7 @@ from chaos import (
 )
 from housewright import api
 from housewright.base.errors import HousewrightError
-from housewright.harness.frame.track import FrameTrack
+from housewright.harness.frame.batch.track import FrameTrack
 from housewright.taskpack.frame.catalog import Catalog
 from housewright.taskpack.frame.choosing import chosen_tasks
 from housewright.taskpack.frame.dhpack import write_pack

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from housewright.agents.agent import AgentOutage, QuestionTooLong, Reply
+from housewright.harness.blender.workshop import Workshop
 from housewright.harness.frame.episode import Episode
 from housewright.harness.frame.protocols.managed import StepLimits
 from housewright.harness.frame.settings import Settings
-from housewright.harness.workshop import Workshop
 from housewright.taskpack.frame.catalog import Catalog
 from scripts import PRELUDE
 

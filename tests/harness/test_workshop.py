@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 from housewright.base.errors import HousewrightError
-from housewright.harness.launch import head_start
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.launch import head_start
+from housewright.harness.blender.workshop import Workshop
 from scripts import ONE_JOIST, PRELUDE
 
 
@@ -78,9 +78,7 @@ def test_the_worker_ends_when_the_harness_is_killed(program, tmp_path, monkeypat
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     if program:
         monkeypatch.setenv("BLENDER_PATH", str(program))
-    code = (
-        "from housewright.harness.workshop import Workshop; Workshop('T').build('while True: pass')"
-    )
+    code = "from housewright.harness.blender.workshop import Workshop; Workshop('T').build('while True: pass')"
     harness = subprocess.Popen([sys.executable, "-P", "-c", code])
     while not list(tmp_path.glob("*/jobs/*/running")):
         assert harness.poll() is None

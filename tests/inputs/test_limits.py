@@ -12,7 +12,7 @@ from housewright import api
 from housewright.agents.frame.code import BadReply
 from housewright.agents.frame.phases import split_phases
 from housewright.base import limits
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from housewright.server import intake
 from plans import plan, room, shaped
 from scripts import ONE_JOIST, PRELUDE

@@ -8,8 +8,8 @@ from housewright.agents.layout.prompt import prompt_for
 from housewright.base.errors import HousewrightError
 from housewright.taskpack.layout.catalog import chosen_cases, load_cases
 from housewright.taskpack.layout.documents import load_truth
+from housewright.validation.layout.reading.truths import read_truth
 from housewright.validation.layout.truth import Bound, Count
-from housewright.validation.layout.truth_reading import read_truth
 from plans import scored
 
 CASES = load_cases()

@@ -9,7 +9,7 @@ from housewright.drawing.layout.sheet import doorways, label_spot, name_lines, w
 from housewright.taskpack.layout.catalog import load_cases
 from housewright.taskpack.layout.documents import load_plan
 from housewright.validation.layout.plan import PlanError
-from housewright.validation.layout.reading import plan_in, read_plan
+from housewright.validation.layout.reading.plans import plan_in, read_plan
 from housewright.validation.layout.room_types import type_of
 from housewright.validation.layout.score import AS_DECLARED
 from housewright.validation.layout.survey import Survey

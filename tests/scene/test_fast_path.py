@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 from housewright.base.errors import HousewrightError
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 from places import HOUSES
 from random_scripts import COUNT_UPDATES, random_script, stock_workshop, updates_saved
 
@@ -120,7 +120,10 @@ def test_a_script_that_always_reads_older_members_is_finished_by_blender(build):
 
 def test_a_script_that_is_run_again_has_an_empty_folder_and_its_whole_time():
     script = f"import bpy, os, time; os.mkdir('mine'); time.sleep(0.9)\nfor n in range(2): {CUBE}\nbpy.data.objects[0].dimensions"
-    with patch("housewright.harness.worker.GRACE", 0), Workshop("T_1", timeout=1.7) as workshop:
+    with (
+        patch("housewright.harness.blender.worker.GRACE", 0),
+        Workshop("T_1", timeout=1.7) as workshop,
+    ):
         assert len(workshop.build(script).frame) == 2
 
 

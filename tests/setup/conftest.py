@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 from housewright.cli.main import main
-from housewright.harness.probe import probe
+from housewright.harness.blender.probe import probe
 from housewright.harness.setup import steps, transfer
 from mirror import Mirror, artifacts, sha256
 

@@ -8,7 +8,7 @@ from tarfile import FIFOTYPE, LNKTYPE, SYMTYPE
 import pytest
 from housewright.base.errors import HousewrightError
 from housewright.base.places import cache_folder, dreamhouse_folder
-from housewright.harness import blender
+from housewright.harness.blender import program as blender
 from housewright.harness.setup.archives import unpack
 from housewright.harness.setup.program import install_blender
 from mirror import sums, tar_xz

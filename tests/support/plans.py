@@ -2,10 +2,10 @@
 
 import math
 
-from housewright.validation.layout.reading import read_plan
+from housewright.validation.layout.reading.plans import read_plan
+from housewright.validation.layout.reading.truths import read_truth
 from housewright.validation.layout.scoring import score_survey
 from housewright.validation.layout.survey import Survey
-from housewright.validation.layout.truth_reading import read_truth
 
 
 def room(id, x, y, width, depth, **more):

@@ -6,7 +6,7 @@ import random
 from unittest.mock import patch
 
 import numpy as np
-from housewright.harness.workshop import Workshop
+from housewright.harness.blender.workshop import Workshop
 
 STEPS = 30
 # Single precision: the two ways round differently, and scaling again and again magnifies that.

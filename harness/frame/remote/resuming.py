@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from ....base.errors import HousewrightError
 from ... import run_folder
-from ..reopening import summary_in
+from ..batch.reopening import summary_in
 from ..settings import Settings
 from .client import ServerError
 

@@ -16,7 +16,7 @@ from ....validation.frame.rules import RuleSet
 from ...report.page import clipped
 from ...report.stored import read_stored
 from ...run_search import file_in, name_under
-from ..stored_summary import StoredStep, StoredVerdict, read_summary
+from ..stored.summary import StoredStep, StoredVerdict, read_summary
 from .pictures import Pictures
 from .records import Record, judged_by, stored_task
 

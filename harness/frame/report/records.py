@@ -16,8 +16,8 @@ from ...report.page import clipped
 from ...report.plan import FORMAT_VERSION, Plan
 from ...report.stored import read_stored
 from ...run_search import Found, name_under, steps_inward
-from ..rescored import houses, read_rescored, with_verdicts
-from ..stored_summary import NOT_THE_MODELS, StoredSummary, summaries
+from ..stored.rescored import houses, read_rescored, with_verdicts
+from ..stored.summary import NOT_THE_MODELS, StoredSummary, summaries
 from .outcomes import OUTCOME_OF_STATUS, SCORED
 
 REASON_SHOWN = 240  # characters

@@ -10,7 +10,7 @@ from ....validation.frame.rules import RuleSet
 from ...report.page import templates
 from ...report.sheets import as_csv
 from ...run_search import Found, find_runs, no_runs
-from ..rescored import file_name
+from ..stored.rescored import file_name
 from . import outcomes
 from .figures import figures
 from .gallery import gallery

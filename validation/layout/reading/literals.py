@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ...base.errors import HousewrightError
-from ...base.limits import MEGABYTE, PLAN_SIZE
+from ....base.errors import HousewrightError
+from ....base.limits import MEGABYTE, PLAN_SIZE
 
 LOOSE_WEIGHT = 16
 _STRING = (

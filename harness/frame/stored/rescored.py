@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ...base.errors import HousewrightError, NewerFormat
-from ...validation.frame.rules import RuleSet
-from ..report.stored import read_stored
-from .stored_summary import NOT_THE_MODELS, StoredStep, StoredSummary, StoredVerdict
+from ....base.errors import HousewrightError, NewerFormat
+from ....validation.frame.rules import RuleSet
+from ...report.stored import read_stored
+from .summary import NOT_THE_MODELS, StoredStep, StoredSummary, StoredVerdict
 
 FORMAT_VERSION = 1
 INDEX = "index.json"

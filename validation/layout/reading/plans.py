@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from ...base import limits
-from ...base.errors import HousewrightError
-from ...base.formats import require_readable
+from ....base import limits
+from ....base.errors import HousewrightError
+from ....base.formats import require_readable
+from ..plan import FORMAT_VERSION, Plan, PlanError, Point, Room
 from . import literals, values
 from .graphs import graph_plan
 from .links import OUTSIDE, Links
 from .outlines import outlined_room, require_no_feet, require_sense, told_apart
-from .plan import FORMAT_VERSION, Plan, PlanError, Point, Room
 from .procthor import procthor_plan
 
 SHAPE = 'an object with "rooms", each with an "id", a "type", and a "polygon" or a "rect"'

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from ...base.errors import HousewrightError, NewerFormat
-from ...base.formats import require_readable
-from ...base.wording import natural_order
-from .summary import FORMAT_VERSION, Summary, read_summary
+from ....base.errors import HousewrightError, NewerFormat
+from ....base.formats import require_readable
+from ....base.wording import natural_order
+from ..summary import FORMAT_VERSION, Summary, read_summary
 
 
 def summary_in(folder: Path) -> Summary | None:

@@ -8,27 +8,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from ...agents.agent import Agent
-from ...base import limits
-from ...base.files import read_text
-from ...taskpack.frame.catalog import Catalog
-from ...validation.frame.official import OFFICIAL
-from ...validation.frame.rule_sets import rules_file
-from ...validation.frame.rules import RuleSet
-from ..batch.bench import Bench
-from ..batch.pool import Pool
-from ..batch.track import Entry, Outcome
-from ..blender import host_program
-from ..report import write_report
-from ..workshop import Workshop
+from ....agents.agent import Agent
+from ....base import limits
+from ....base.files import read_text
+from ....taskpack.frame.catalog import Catalog
+from ....validation.frame.official import OFFICIAL
+from ....validation.frame.rule_sets import rules_file
+from ....validation.frame.rules import RuleSet
+from ...batch.bench import Bench
+from ...batch.pool import Pool
+from ...batch.track import Entry, Outcome
+from ...blender.program import host_program
+from ...blender.workshop import Workshop
+from ...report import write_report
+from ..episode import Episode
+from ..judge import Judge
+from ..official import find_validator
+from ..remote.judge import ServerJudge
+from ..settings import Settings
 from .bench import Carried, FrameBench
-from .episode import Episode
-from .judge import Judge
-from .official import find_validator
 from .pooled import PooledCatalog, PooledJudge, PooledWorker
-from .remote.judge import ServerJudge
 from .reopening import reopen, summary_in
-from .settings import Settings
 
 LIMITS = (limits.MEMBERS, limits.SCRIPT_SIZE, limits.SCRIPT_OUTPUT, limits.SCRIPT_MEMORY)
 NOT_THE_MODELS = ("agent_error", "harness_error")
@@ -52,7 +52,7 @@ class FrameTrack:
             rules = OFFICIAL.name
         # A rule set made in Python cannot travel, so it is applied in this process.
         own_file, spec = rules_file(rules, Path.cwd()) if isinstance(rules, str) else (None, None)
-        from .report.gallery import DrawingAhead  # Pillow and Jinja are slow to load
+        from ..report.gallery import DrawingAhead  # Pillow and Jinja are slow to load
 
         self._catalog, self._settings, self._ahead = catalog, settings, DrawingAhead()
         self._timeout, self._judges_here = limits.script_time(timeout), spec is None

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...base import limits
+from ....base import limits
+from ..plan import Plan, PlanError, Room
+from ..room_types import named, squashed, type_of
 from . import values
 from .links import ADJOINING, Links
 from .outlines import require_sense
-from .plan import Plan, PlanError, Room
-from .room_types import named, squashed, type_of
 
 
 def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]], scale: float) -> Plan:

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ...base.errors import FrameError, HarnessError, HousewrightError
-from ...base.files import write_file, write_json
-from ...base.version import VERSION
-from ...taskpack.frame.task import VIEWS, Task
-from ...validation.frame.phase import TEST as PHASE_CHECK
-from ...validation.frame.phase import with_failed_phase
-from ...validation.frame.rule_sets import RULE_SETS
-from ...validation.frame.verdict import Verdict
-from ..report.stored import read_stored
-from ..run_search import file_in, find_runs, name_under, no_runs
-from .judge import Judge
+from ....base.errors import FrameError, HarnessError, HousewrightError
+from ....base.files import write_file, write_json
+from ....base.version import VERSION
+from ....taskpack.frame.task import VIEWS, Task
+from ....validation.frame.phase import TEST as PHASE_CHECK
+from ....validation.frame.phase import with_failed_phase
+from ....validation.frame.rule_sets import RULE_SETS
+from ....validation.frame.verdict import Verdict
+from ...report.stored import read_stored
+from ...run_search import file_in, find_runs, name_under, no_runs
+from ..judge import Judge
+from ..sources import read_submission_file
 from .rescored import INDEX, Rejudged, Rescored, houses, place, read_rescored, with_verdicts
-from .sources import read_submission_file
-from .stored_run import stored_task, stored_views
-from .stored_summary import StoredStep, StoredSummary, StoredVerdict, summaries
+from .run import stored_task, stored_views
+from .summary import StoredStep, StoredSummary, StoredVerdict, summaries
 
 FORMAT_VERSION = 1
 

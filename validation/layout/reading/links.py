@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from ...base import limits
-from ...base.errors import HousewrightError
-from ...base.wording import encodable
+from ....base import limits
+from ....base.errors import HousewrightError
+from ....base.wording import encodable
+from ..plan import Door, PlanError, Point, Room, Stray
 from . import values
-from .plan import Door, PlanError, Point, Room, Stray
 
 OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
 # An edge of these types says that its rooms adjoin.

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from ...base.errors import HousewrightError
-from .room_types import in_words, named, synonym_in
-from .truth import Bound, Count
+from ....base.errors import HousewrightError
+from ..room_types import in_words, named, synonym_in
+from ..truth import Bound, Count
 
 Name = tuple[str, str]
 

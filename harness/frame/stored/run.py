@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...base.errors import HousewrightError
-from ...base.files import write_file
-from ...base.wording import natural_order
-from ...taskpack.frame.task import VIEWS, Task
-from ...validation.frame.frame import Frame
-from ...validation.frame.submission import write_submission
-from ...validation.frame.verdict import Verdict
-from ..report.stored import read_stored
-from .stored_summary import StoredStep, StoredVerdict, read_summary
+from ....base.errors import HousewrightError
+from ....base.files import write_file
+from ....base.wording import natural_order
+from ....taskpack.frame.task import VIEWS, Task
+from ....validation.frame.frame import Frame
+from ....validation.frame.submission import write_submission
+from ....validation.frame.verdict import Verdict
+from ...report.stored import read_stored
+from .summary import StoredStep, StoredVerdict, read_summary
 
 # Such an attempt is in no summary, so that it can never count towards the agent's score.
 BY_HAND = "_by_hand"

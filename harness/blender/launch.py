@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ..base.child import WORKER_PASS
-from ..base.errors import HousewrightError
-from ..base.keys import keyless_environment
-from . import processes
-from .blender import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
+from ...base.child import WORKER_PASS
+from ...base.errors import HousewrightError
+from ...base.keys import keyless_environment
+from .. import processes
+from .program import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
 
 START_TIME = 120.0  # s
 GREETING_TIME = 2.0  # s

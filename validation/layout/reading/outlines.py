@@ -8,11 +8,11 @@ from itertools import count
 import shapely
 from shapely import Polygon
 
-from ...base import limits
-from ...base.wording import listed
-from .plan import PlanError, Point, Room
-from .room_types import OUTDOOR, type_of
-from .thresholds import AREA_NOISE
+from ....base import limits
+from ....base.wording import listed
+from ..plan import PlanError, Point, Room
+from ..room_types import OUTDOOR, type_of
+from ..thresholds import AREA_NOISE
 from .values import LONGEST_NAME
 
 LONGEST_ROOM = 200.0  # m; no room is longer, and hardly one in centimetres is shorter

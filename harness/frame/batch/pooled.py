@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ...scene.job import Build, Job
-from ...taskpack.frame.catalog import Catalog
-from ...taskpack.frame.task import Task
-from ..batch.pool import Pool
-from .judge import Judge
+from ....scene.job import Build, Job
+from ....taskpack.frame.catalog import Catalog
+from ....taskpack.frame.task import Task
+from ...batch.pool import Pool
+from ..judge import Judge
 
 
 class PooledWorker:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from ...agents.agent import Question, Reply
-from ...agents.frame.builtin import baseline
-from ...scene.job import Build, Job
-from ...taskpack.frame.starter import Starter
-from ...taskpack.frame.task import VIEWS
-from ...validation.frame.rule_sets import rule_set
-from ..worker import CRASHED, Worker
-from .judge import Judge
+from ....agents.agent import Question, Reply
+from ....agents.frame.builtin import baseline
+from ....scene.job import Build, Job
+from ....taskpack.frame.starter import Starter
+from ....taskpack.frame.task import VIEWS
+from ....validation.frame.rule_sets import rule_set
+from ...blender.worker import CRASHED, Worker
+from ..judge import Judge
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.errors import HousewrightError
-from ..validation.frame.frame import Frame
-from .blender import worker_command
+from ...base.errors import HousewrightError
+from ...validation.frame.frame import Frame
+from .program import worker_command
 from .workshop import Workshop
 
 SCRIPT = """\

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from ...base.errors import HousewrightError
-from ...base.keys import redact
-from ..report.stored import read_stored
-from ..run_search import name_under
-from .summary import FORMAT_VERSION, Status
+from ....base.errors import HousewrightError
+from ....base.keys import redact
+from ...report.stored import read_stored
+from ...run_search import name_under
+from ..summary import FORMAT_VERSION, Status
 
 NOT_THE_MODELS = ("agent_error", "harness_error", "interrupted")
 

@@ -6,11 +6,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from ..base import child
-from ..base.errors import HousewrightError
-from ..base.installed import installed
-from ..base.places import dreamhouse_folder
-from ..base.wording import natural_order
+from ...base import child
+from ...base.errors import HousewrightError
+from ...base.installed import installed
+from ...base.places import dreamhouse_folder
+from ...base.wording import natural_order
 
 USUAL_PLACES = (
     "blender",

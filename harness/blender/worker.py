@@ -10,13 +10,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from ..base.errors import HousewrightError
-from ..base.limits import MEGABYTE, SCRIPT_MEMORY
-from ..scene.job import NOT_WRITTEN, Build, Job
-from ..scene.script.execution import memory_message, overtime_message
-from . import processes, room
-from .blender import worker_command
+from ...base.errors import HousewrightError
+from ...base.limits import MEGABYTE, SCRIPT_MEMORY
+from ...scene.job import NOT_WRITTEN, Build, Job
+from ...scene.script.execution import memory_message, overtime_message
+from .. import processes, room
 from .launch import POLL, launch
+from .program import worker_command
 
 # The worker's own watchdog comes first, because it can name the line.
 GRACE = 2.0  # s

@@ -5,12 +5,12 @@ from typing import Any
 
 import shapely
 
-from ...base import limits
-from ...base.errors import HousewrightError
+from ....base import limits
+from ....base.errors import HousewrightError
+from ..plan import Plan, Point, Room
 from . import values
 from .links import Links
 from .outlines import outlined_room, require_sense
-from .plan import Plan, Point, Room
 
 SAME_WALL = 0.02  # m between the two records of one wall, whose ids are rounded to 0.01
 OPENING = 0.1  # m that two open walls run together; less is a corner

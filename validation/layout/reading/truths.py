@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...base import limits
-from ...base.errors import HousewrightError
-from ...base.formats import require_readable
+from ....base import limits
+from ....base.errors import HousewrightError
+from ....base.formats import require_readable
+from ..room_types import in_words, squashed, type_of
+from ..truth import Truth
 from . import values
 from .links import ADJOINING
 from .merging import Name, Node, contradiction, merged_bounds, merged_counts, namer
-from .room_types import in_words, squashed, type_of
-from .truth import Truth
 
 FORMAT_VERSION = 1
 PARTS = ("nodes", "edges", "constraints")

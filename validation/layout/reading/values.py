@@ -6,8 +6,8 @@ import reprlib
 import unicodedata
 from typing import Any
 
-from ...base.errors import HousewrightError
-from .room_types import NAMES, type_of
+from ....base.errors import HousewrightError
+from ..room_types import NAMES, type_of
 
 LONGEST_NAME = 80  # characters
 LARGEST = 1e10  # beyond any map's coordinates, even in millimetres

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from ..base.errors import HousewrightError
-from ..base.keys import redact
-from ..base.limits import MEGABYTE, SCRIPT_SIZE, fast_operators, script_time
-from ..base.places import cache_folder
-from ..scene.job import COLLECTION_WITHOUT_TASK, Build, Job
+from ...base.errors import HousewrightError
+from ...base.keys import redact
+from ...base.limits import MEGABYTE, SCRIPT_SIZE, fast_operators, script_time
+from ...base.places import cache_folder
+from ...scene.job import COLLECTION_WITHOUT_TASK, Build, Job
 from .worker import Builder, Worker
 
 
@@ -104,7 +104,7 @@ class SceneWorkshop(Workshop):
         fast: bool = True,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
-        from ..scene import current, undo  # needs Blender
+        from ...scene import current, undo  # needs Blender
 
         super().__init__(task_id, timeout)
         self._fast_operators &= fast

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ...base.errors import HousewrightError
-from ...base.wording import natural_order
-from ...validation.frame.verdict import Verdict
-from ..run_search import find_runs
-from .judge import Judge
-from .sources import read_submission_file
-from .stored_run import stored_task
+from ....base.errors import HousewrightError
+from ....base.wording import natural_order
+from ....validation.frame.verdict import Verdict
+from ...run_search import find_runs
+from ..judge import Judge
+from ..sources import read_submission_file
+from .run import stored_task
 
 FORMAT_VERSION = 1
 

@@ -1,0 +1,1 @@
+"""Frames in a batch: the track, and the work that it sends to the pool."""

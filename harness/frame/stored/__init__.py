@@ -1,0 +1,1 @@
+"""Runs that are already on disk: reading them, and judging them again."""

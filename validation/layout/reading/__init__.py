@@ -1,0 +1,1 @@
+"""From a file or a reply to a plan or a ground truth."""
