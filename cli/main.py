@@ -48,7 +48,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _collect_garbage_seldom() -> None:
     """A command makes many objects and little garbage, and at its exit none is worth finding."""
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    if "bpy" not in sys.modules:  # the wheel shuts down as it is collected, and else hangs
+        gc.freeze()
 
 
 def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:

@@ -163,3 +163,11 @@ def test_a_run_finishes_when_its_terminal_is_gone(tmp_path):
     )
     os.close(output)
     assert (status, json.loads((tmp_path / "summary.json").read_text())["status"]) == (0, "failed")
+
+
+def test_a_process_that_has_loaded_blender_exits_after_a_command():
+    code = (
+        "import bpy, housewright; housewright.register(); housewright.unregister()\n"
+        "from housewright.cli.main import main; main(['list-tasks'])"
+    )
+    subprocess.run([sys.executable, "-P", "-c", code], check=True, timeout=120)
