@@ -28,6 +28,7 @@ from rows import faster
 
 HOUSES = Path(__file__).parents[2] / "tests" / "houses"
 OUR_RUNS = 9
+THINKING = 0.1  # s before the reply, less than any model takes
 # The script, how many times as fast we should be, and how often DreamHouse runs it.
 CASES = (("the stub", 50, 3), ("hip_pydata_world.py", 12, 3), ("colonial_ops_scale.py", 60, 1))
 PEER_AGENT = """\
@@ -38,6 +39,8 @@ def generate(prompt, images, feedback):
     Path("replied").touch()
     return script
 """
+# Its own limit of two minutes is too short for the colonial on a slow machine.
+PATIENT_CLIENT = "from examples import quickstart as q; q.BLENDER_TIMEOUT = 1200; q.main()"
 
 
 class StructureOnly(Judge):
@@ -88,6 +91,7 @@ def our_attempt(script, judge, worker, scratch):
     steps = episode.next_attempt()
     next(steps)
     forget()
+    time.sleep(THINKING)
     stored, store = {}, Trial.store
 
     def timed_store(trial, name, content):
@@ -108,7 +112,7 @@ def their_attempt(script, url, scratch):
     (folder / "agent.py").write_text(PEER_AGENT)
     options = ["--server", url, "--task", peer.TASK, "--agent=agent:generate", "--max-retries=1"]
     subprocess.run(
-        [peer.PYTHON, peer.QUICKSTART, *options, "--output-dir=run"],
+        [peer.PYTHON, "-c", PATIENT_CLIENT, *options, "--output-dir=run"],
         cwd=folder,
         env=peer.environment(scratch) | {"PYTHONPATH": str(folder)},
         stdout=subprocess.DEVNULL,
