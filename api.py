@@ -150,6 +150,9 @@ def run(
         with resuming.resumable(folder) if remote else nullcontext():
             try:
                 return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"Run folder: {folder}")
+                raise
             finally:
                 try_report(folder)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..base.errors import HousewrightError, describe_raised
 from ..base.files import read_text
+from ..base.wording import listed
 from .agent import Agent, AgentRaised, Question, Reply, UserFunction
 
 SIGNATURE = "(prompt, images, feedback)"
@@ -53,13 +54,25 @@ def load_own(location: str, name: str) -> Any:
         ) from None
     own = getattr(module, name, None)
     if not callable(own):
+        found = listed(_agents_in(module))
         raise HousewrightError(
-            f"{location} has no function or class {name!r}. Define `def {name}{SIGNATURE}`, or "
-            "name a class with start_session and generate."
+            f"{location} has no function or class {name!r}{f', but has {found}' if found else ''}. "
+            f"Define `def {name}{SIGNATURE}`, or name a class with start_session and generate."
         )
     if not inspect.isclass(own) and not takes(own, 3):
         raise HousewrightError(f"{location}:{name} must take three arguments: {SIGNATURE}.")
     return own
+
+
+def _agents_in(module: ModuleType) -> list[str]:
+    return [
+        name
+        for name, own in vars(module).items()
+        if (inspect.isfunction(own) or inspect.isclass(own))
+        and own.__module__ == module.__name__
+        and not name.startswith("_")
+        and (hasattr(own, "start_session") if inspect.isclass(own) else takes(own, 3))
+    ]
 
 
 def takes(function: Any, arguments: int) -> bool:

@@ -87,6 +87,10 @@ def _own(spec: str) -> Any:
     location, _, name = spec.rpartition(":")
     if not (location and name.isidentifier()):
         refuse_keys(spec)
+        if spec.lower().endswith(".py"):
+            raise HousewrightError(
+                f"{spec!r} is a file. Name the function or class in it, as in {spec}:generate."
+            )
         raise HousewrightError(f"{spec!r} is not an agent. Give one of: {KINDS}.")
     return load_own(location, name)
 

@@ -15,7 +15,9 @@ def add_commands(commands: shared.Commands) -> None:
         commands, "batch", batch, "--agent baseline --agent stub --limit 5 --output-dir runs/first"
     )
     add = parser.add_argument
-    add("--agent", action="append", required=True, metavar="AGENT", help=f"one or more of: {KINDS}")
+    add(
+        "--agent", action="append", required=True, metavar="AGENT", help=f"{KINDS}; repeat for more"
+    )
     add(
         "--output-dir", type=shared.path, required=True, metavar="DIR", help="a used one is resumed"
     )

@@ -35,8 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             with _blender_loading(options):
                 return int(options.command(options, out))
-        except KeyboardInterrupt:
-            print("Interrupted.", file=sys.stderr)
+        except KeyboardInterrupt as stop:
+            print("Interrupted.", *getattr(stop, "__notes__", ()), sep="\n", file=sys.stderr)
             return INTERRUPTED
         except Exception as error:
             out.error(

@@ -11,11 +11,18 @@ Commands = Any  # argparse keeps the type of `add_subparsers()` private
 Command = Callable[[argparse.Namespace, Terminal], int]
 
 
+class _ExampleOnOneLine(argparse.HelpFormatter):
+    """A command that is wrapped cannot be pasted."""
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return text if text.startswith("Example: ") else super()._fill_text(text, width, indent)
+
+
 def add_command(
     commands: Commands, name: str, command: Command, example: str
 ) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=command.__doc__, description=command.__doc__
+        name, help=command.__doc__, description=command.__doc__, formatter_class=_ExampleOnOneLine
     )
     parser.epilog = f"Example: {parser.prog} {example}"
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")

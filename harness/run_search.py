@@ -20,9 +20,8 @@ class Found:
 def find_runs(top: Path, track: str = "frame") -> Found:
     """In natural order. Hidden folders and the insides of a run are not searched."""
     if not top.is_dir():
-        raise HousewrightError(
-            f"There is no folder at {top}. Give a run folder, or a folder that holds some."
-        )
+        cause = f"{top} is a file" if top.is_file() else f"There is no folder at {top}"
+        raise HousewrightError(f"{cause}. Give a run folder, or a folder that holds some.")
     found = Found()
 
     def skip(path: str, why: str) -> None:
@@ -83,6 +82,8 @@ def file_in(folder: Path, name: str | None) -> Path | None:
 
 def no_runs(top: Path, found: Found) -> HousewrightError:
     skipped = "".join(f"\n  {name}: {why}" for name, why in list(found.skipped.items())[:10])
+    if (track := track_of(top)) != "frame":
+        return HousewrightError(f"{top} is of the {track} track, which has no frames to judge.")
     return HousewrightError(
         f"There is no run that can be read under {top}. Give a run folder, or a folder that "
         f"holds some.{skipped}"

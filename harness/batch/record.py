@@ -86,6 +86,10 @@ class Record(BaseModel):
 
     def joined(self, new: "Record", batch: Path) -> "Record":
         """Both records' episodes. Refuses if the new ones would not be comparable with the old."""
+        if self.track != new.track:
+            raise HousewrightError(
+                f"{batch} holds a batch of the {self.track} track. Choose another --output-dir."
+            )
         if changes := list(self._changes(new)):
             raise HousewrightError(
                 f"{batch} holds a batch with other settings: {'; '.join(changes)}. To resume it, "

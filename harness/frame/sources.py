@@ -30,6 +30,11 @@ class FrameReader:
 
     def read(self, path: Path) -> Frame:
         kind = path.suffix.lower()
+        if path.is_dir():
+            raise HousewrightError(
+                f"{path} is a folder. Give a script, a scene or a submission, such as a run's "
+                "submission.json."
+            )
         if not path.is_file():
             raise HousewrightError(f"There is no file at {path}. Check the path.")
         if kind == ".json":

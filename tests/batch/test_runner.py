@@ -94,7 +94,7 @@ def test_a_change_that_affects_results_is_refused_by_name(batch, folder):
         (Speaker(name="b"), ToyTrack(), "colour was red, and is now not set"),
         (Speaker(model="n"), ToyTrack(colour="red"), "agent a, model was m, and is now n"),
         (Speaker(model="m"), ToyTrack({"t1": "new"}, colour="red"), "content has changed for t1"),
-        (Speaker(model="m"), other, "track was toy"),
+        (Speaker(model="m"), other, "of the toy track"),
     ]:
         with pytest.raises(HousewrightError, match=said):
             batch(speaker, track=track)

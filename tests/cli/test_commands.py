@@ -108,6 +108,11 @@ def test_blenders_default_cube_is_not_exported_from_a_scene(cli, tmp_path):
         ("run --agent stub --blender nowhere", "no Blender program"),
         ("run --agent stub --output-dir junk.json", "Cannot make"),
         ("run --agent gpt", "is not an agent"),
+        ("run --agent mine.py", "as in mine.py:generate"),
+        ("run --agent mine.py:gen", "'gen', but has build."),
+        ("validate .", "is a folder"),
+        ("report junk.json", "is a file"),
+        ("rescore plans", "layout track, which has no frames"),
         ("run --agent nowhere:generate", "no module"),
         ("run --agent json:nothing", "has no function"),
         ("run --agent json:loads", "three arguments"),
@@ -127,6 +132,9 @@ def test_bad_input_exits_2_with_the_cause(cli, tmp_path, arguments, message):
     for name in ("junk.json", "junk.blend", "junk.txt"):
         (tmp_path / name).write_text("junk " * 50)
     (tmp_path / "empty.json").write_text('{"members": []}')
+    (tmp_path / "mine.py").write_text("def helper(): ...\ndef build(prompt, images, feedback): ...")
+    (tmp_path / "plans").mkdir()
+    (tmp_path / "plans" / "batch.json").write_text('{"track": "layout"}')
     corners = [[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)]
     (tmp_path / "one.json").write_text(
         json.dumps({"members": [{"name": "Post", "bbox_world_corners": corners}]})
@@ -153,6 +161,14 @@ def test_the_mock_model_command_serves_the_openai_agent(cli):
         436,
         0,
     )
+
+
+def test_an_interrupted_run_says_where_its_files_are(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("def stop(*_): raise KeyboardInterrupt")
+    done = cli("run", "--agent", "mine.py:stop")
+    (folder,) = (tmp_path / "runs").iterdir()
+    assert done.returncode == 130
+    assert done.stderr.endswith(f"Interrupted.\nRun folder: {folder}\n")
 
 
 def test_a_run_finishes_when_its_terminal_is_gone(tmp_path):

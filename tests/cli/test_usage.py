@@ -19,6 +19,7 @@ def commands(group):
 @pytest.mark.parametrize("command", list(commands(parser())), ids=lambda command: command.prog)
 def test_every_command_explains_its_options_and_has_an_example_that_parses(command):
     assert all(action.help for action in command._actions)
+    assert command.epilog in command.format_help().splitlines()
     example = shlex.split(command.epilog.removeprefix("Example: housewright"))
     assert parser().parse_args(example).command is command.get_default("command")
 

@@ -93,6 +93,15 @@ def test_a_folder_that_is_no_run(bpy):
         bpy.ops.housewright.load_run(directory=str(HOUSES))
 
 
+@pytest.mark.parametrize(
+    ("track", "said"), [("frame", "episodes/AGENT/TASK/1"), ("home", "of the home track")]
+)
+def test_a_batch_is_told_from_a_run(bpy, tmp_path, track, said):
+    (tmp_path / "batch.json").write_text(json.dumps({"track": track}))
+    with pytest.raises(RuntimeError, match=said):
+        bpy.ops.housewright.load_run(directory=str(tmp_path))
+
+
 def test_a_frame_mended_by_hand_is_marked_and_changes_no_score(bpy):
     state(bpy).agent, state(bpy).attempts = "stub", 1
     bpy.ops.housewright.run_agent()

@@ -14,6 +14,7 @@ from ....validation.frame.frame import Frame
 from ....validation.frame.submission import write_submission
 from ....validation.frame.verdict import Verdict
 from ...report.stored import read_stored
+from ...run_search import track_of
 from .summary import StoredStep, StoredVerdict, read_summary
 
 # Such an attempt is in no summary, so that it can never count towards the agent's score.
@@ -36,6 +37,12 @@ class StoredAttempt:
 def read_run(folder: Path) -> tuple[str | None, list[StoredAttempt]]:
     """Its task's id, and its attempts."""
     if not (folder / "attempts").is_dir():
+        if (track := track_of(folder)) != "frame":
+            raise HousewrightError(f"{folder} is of the {track} track. Choose a run of a frame.")
+        if (folder / "batch.json").exists():
+            raise HousewrightError(
+                f"{folder} is a batch. Choose one of its runs, such as episodes/AGENT/TASK/1."
+            )
         raise HousewrightError(
             f"{folder} is not a run folder. Choose one that holds `attempts` and summary.json."
         )
