@@ -337,3 +337,26 @@ def opened(*bays, header=2.4, tails=False):
 )
 def test_an_opening_has_tails_behind_its_header_and_is_not_the_whole_floor(bays, how, passes):
     assert judge(opened(*bays, **how)).tests["gap_detection"] is passes
+
+
+@pytest.mark.parametrize(("foot", "gap"), [(0, False), (1.5, True)])
+def test_a_post_that_runs_through_a_sole_plate_counts_as_a_stud(foot, gap):
+    plate = box("SolePlate", (0, 1.2), at(0, 0.14), (0.4, 0.438))
+    studs = [box(f"Stud_{x}", at(x), at(0, 0.14), (0.438, 2.8)) for x in (T / 2, 1.2 - T / 2)]
+    post = box("Post", at(0.6, 0.14), at(0, 0.14), (foot, 2.8))
+    pier = box("Post_Pier", at(0.6, 0.1), at(0, 0.1), (0, 0.44))
+    assert bool(blamed(frame(plate, *studs, post, pier), "gap_detection")) is gap
+
+
+@pytest.mark.parametrize(("out", "held"), [(0.4, True), (0.9, False)])
+def test_a_rim_hangs_on_the_ends_of_joists_that_overhang_a_little(out, held):
+    joists = [box(f"Joist_{n}", (-0.14, 3.14 + out), at(n * 0.4), (0.2, 0.435)) for n in range(7)]
+    rim = box("Rim", (3.14 + out, 3.14 + out + T), (0, 2.4), (0.2, 0.435))
+    post = box("Post", at(3.14 + out + T / 2, 0.089), at(1, 0.089), (0.435, 1.4))
+    house = adding(without(floor(3), "Joist.*"), *joists, rim, post)
+    assert ("Post" not in blamed(house, "point_load")) is held
+
+
+def test_cross_bridging_is_no_joist_whatever_its_name():
+    cross = stick("Joist_Cross", (1.5, T / 2, 0.23), (1.5, 0.4064 - T / 2, 0.405), depth=T)
+    assert not blamed(adding(floor(3), cross), "gap_detection")

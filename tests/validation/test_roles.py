@@ -22,7 +22,7 @@ NAMES = {
     Role.RAFTER: "Hip_Jack_Rafter Raf_L_03 RafL valleyjackrafter Hip_Jack FlyRafter Hip_Roof_Rafter Rafter_HipEnd_2",
     Role.RIDGE: "RidgeBeam ridgeboard Ridge",
     Role.COLLAR: "Collar_Tie Rafter_Tie",
-    Role.LOOKOUT: "Lookout_1 Rafter_Tail",
+    Role.LOOKOUT: "Lookout_1 Rafter_Tail Outrigger_2",
     None: (
         "Perimeter_Beam Blocking_4 Bridging Bridge Decking Template Shiplap Trim Study Craft "
         "Joist_Blocking Cube Plate_Tread Post_Railing Stud_Balusters Rafter_Web Joist_Strongback"

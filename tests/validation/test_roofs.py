@@ -226,3 +226,77 @@ def test_a_roof_that_floats_over_its_plates_does_not_hang_on_the_corners_of_the_
     walls = [box(f"Foundation_{x}", at(x, 0.14), (-0.1, 2.5), (0, 2)) for x in (0, 6)]
     rafters = without(roof([(-0.47, -0.03), (3, 1.705), (6.47, -0.03)]), "Foundation.*")
     assert not ends_held(adding(rafters, *walls, *joists))
+
+
+def scissors(chord, crotch=2.85):
+    """38 × 89 over 6 m: a half may span 3.09 m as a ceiling joist, and 2.56 m as a rafter."""
+    pieces = [(chord, 0, 2.05, 3, crotch), (chord, 6, 2.05, 3, crotch)]
+    pieces += [("Web", 3, crotch, x, 2.9) for x in (1.5, 4.5)]  # all but level
+    members = [
+        stick(f"{name}_{k}_{n}", (x, n * 0.61, z), (x2, n * 0.61, z2), depth=0.089)
+        for k, (name, x, z, x2, z2) in enumerate(pieces)
+        for n in range(5)
+    ]
+    members += [box(f"KingPost_{n}", at(3, 0.089), at(n * 0.61), (crotch, 3.75)) for n in range(5)]
+    return adding(roof([(0, 0.05), (3, 1.75), (6, 0.05)], 5, 0.61, depth=0.089), *members)
+
+
+@pytest.mark.parametrize("chord", ["CeilingJoist", "BottomChord"])
+def test_a_scissor_truss_holds_by_its_king_post(chord):
+    tests = judge(scissors(chord)).tests
+    assert all(tests[test] for test in ("span_limits", "deflection", "cantilever", "point_load"))
+    assert "Rafter_0_2" in blamed(without(scissors(chord), "KingPost.*"), "span_limits")
+
+
+def test_chords_nearly_as_steep_as_their_rafters_make_no_truss():
+    assert blamed(scissors("CeilingJoist", crotch=3.5), "cantilever")
+
+
+def test_struts_may_start_part_way_up_a_king_post():
+    posts = [box(f"KingPost_{n}", at(4, 0.089), at(n * 0.61), (2.089, 4)) for n in range(5)]
+    struts = trusses([((4, 2.5), (2.4, 3.25)), ((4, 2.5), (5.6, 3.25))])
+    assert "Rafter_0_2" in blamed(struts, "span_limits")  # 4 m, where 2.56 m is allowed
+    assert "Rafter_0_2" not in blamed(adding(struts, *posts), "span_limits")
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "held"),
+    [
+        ((-0.5, 2.05), (0.3, 2.55), True),
+        ((-0.9, 1.8), (-0.1, 2.05), False),  # its end only meets the rafter's
+        ((-1.2, 1.6), (0.3, 2.55), False),  # 1.5 m in plan
+    ],
+)
+def test_a_short_sprocket_is_nailed_along_its_rafter(start, end, held):
+    sprocket = stick("Rafter_Flare", (start[0], T, start[1]), (end[0], T, end[1]), depth=0.089)
+    assert ends_held(adding(roof([(0, 0.02), (2, 3.5), (4, 0.02)]), sprocket)) is held
+
+
+def with_fly_rafters(y):
+    pair = [stick(f"Rafter_End_{x}", (x, y, 2.05), (5, y, 4.55)) for x in (0, 10)]
+    return adding(roof(GABLE), *pair)
+
+
+@pytest.mark.parametrize(("rake", "held"), [(0.59, True), (0.63, False)])
+@pytest.mark.parametrize("board", ["Fascia", "Purlin"])
+def test_a_fly_rafter_hangs_610_mm_out_on_a_board_along_the_rafters(board, rake, held):
+    boards = [box(f"{board}_{x}", at(x), (-rake - T, 2.4), (2.01, 2.15)) for x in (-0.06, 10.06)]
+    assert not ends_held(with_fly_rafters(-rake))
+    assert ends_held(adding(with_fly_rafters(-rake), *boards)) is held
+
+
+@pytest.mark.parametrize(("spacing", "wall", "gap"), [(0.6, 1, 0), (0.6, 0, 1), (2, 1, 1)])
+def test_lookouts_across_a_gable_wall_stand_in_for_its_rafter(spacing, wall, gap):
+    members = []
+    for x in np.arange(0.5, 10, spacing):
+        z = 4.55 - abs(x - 5) / 2
+        members.append(box(f"Lookout_{x}", at(x), (-1.1 + T / 2, -T / 2), at(z, 0.089)))
+        members += [box(f"Stud_{x}", at(x), at(-0.55, 0.089), (0, z - 0.0445))] * wall
+    assert bool(blamed(adding(with_fly_rafters(-1.1), *members), "gap_detection")) == gap
+
+
+@pytest.mark.parametrize(("lift", "held"), [(0, True), (0.13, False)])
+def test_a_valley_board_that_lies_on_a_rafter_does_not_hold_it(lift, held):
+    rafter = without(roof([(0, 0.05), (4, 2.05)], count=1), "Foundation_1")
+    ends = (3.3, -0.5, 3.7 + lift), (4.3, 0.5, 4.2 + lift)
+    assert ends_held(adding(rafter, stick("Valley", *ends, width=0.089, depth=T))) is held

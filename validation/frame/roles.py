@@ -61,7 +61,7 @@ _DIGITS = re.compile(r"\d+")
 _COMPOUNDS = (
     (re.compile(r"\bcent(er|re) beam\b"), "centerbeam"),
     (re.compile(r"\braf(ter)? tie\b"), "collar"),
-    (re.compile(r"\braf(ter)? tail\b"), "lookout"),
+    (re.compile(r"\b(raf(ter)? tail|outriggers?|outlookers?)\b"), "lookout"),
     (re.compile(r"\b(joist|raf|rafter|rim) (blocking|bridging|brace|hanger)\b"), ""),
     (re.compile(r"\b(blocking|bridging) (joist|raf|rafter)\b"), ""),
 )

@@ -187,3 +187,27 @@ def test_a_header_ties_no_rafter_that_has_a_seat_of_its_own():
     )
     (found,) = thrust(adding(gable(), *headers, *ties(ys=(-2 * T, 2.4))))
     assert {name[-1] for name in found.members} == set("234")  # over 0.66 m from either tie
+
+
+@pytest.mark.parametrize(
+    ("chords", "webs"),
+    [
+        ([(-0.07, 2.0445, 6.07, 2.0445)], [(2, 2.05, 3, 3), (2, 2.05, 1.2, 2.44)]),
+        ([(0, 2.05, 3, 2.45), (6, 2.05, 3, 2.45)], [(3.001, 2.45, 3, 3), (3, 2.45, 1.4, 2.5)]),
+    ],
+    ids=["fink", "scissor"],
+)
+def test_a_low_truss_is_tied_and_brings_all_its_load_to_its_heels(chords, webs):
+    # At 4:12 a panel point lies as near the tie as a rafter's seat may.
+    webs = webs + [(6 - x, z, 6 - x2, z2) for x, z, x2, z2 in webs if abs(x - x2) > 0.01]
+    pieces = (
+        stick(f"{name}_{k}_{n}", (x, y, z), (x2, y, z2), depth=0.089)
+        for name, lines in (("Ceiling_Joist", chords), ("Web", webs))
+        for k, (x, z, x2, z2) in enumerate(lines)
+        for n, y in enumerate(YS)
+    )
+    verdict = judge(adding(roof([(0, 0.04), (3, 1.04), (6, 0.04)], depth=0.089), *pieces), STRICT)
+    assert all(verdict.tests[test] for test in ("capacity", "roof_thrust", "roles"))
+    assert verdict.loads.members["Foundation_0"].load == pytest.approx(
+        verdict.loads.applied / 2, rel=0.01
+    )

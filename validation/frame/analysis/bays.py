@@ -66,6 +66,7 @@ def open_bays(structure: Structure, limits: Limits) -> Gaps:
         alone & (open_end | unroofed)
         | framed(structure, row, outward, width, limits)
         | _filled_otherwise(structure, member, first_missing, middle, limits)
+        | structure.rafters[member] & ~alone & _laddered(structure, middle, limits)
     )
     gaps = Gaps(member, np.stack([member, beyond], axis=1), width, middle)
     return gaps[(width > limits.max_gap + SLACK) & ~excused]
@@ -183,6 +184,12 @@ def _filled_otherwise(
         by_rafters,
         np.where(structure.joists[member], by_joists, any_floor),
     )
+
+
+def _laddered(structure: Structure, points: Floats, limits: Limits) -> Mask:
+    """Where lookouts roof the bay, lying across a gable wall in place of its rafter."""
+    aside, heights = limits.max_gap / 2, (-SHORTEST_SPAN, SHORTEST_SPAN)
+    return passed_by(structure.members, structure.outriggers, points, aside=aside, heights=heights)
 
 
 def _roofed(structure: Structure, points: Floats, reach: float, lowest: float = 0.0) -> Mask:

@@ -57,18 +57,20 @@ def possible_joints(members: Members, contacts: Contacts, limits: Limits) -> Joi
     if limits.least_bearing:
         bears[bears] = ~on_an_edge(members, a[bears], b[bears], limits.least_bearing)
 
-    threaded = ~bears & crossing & members.bearers[b] & exists(contacts.through)
+    let_in = members.are(Role.LOOKOUT)[a] & members.are(Role.RAFTER)[b]
+    threaded = ~bears & crossing & (members.bearers[b] | let_in) & exists(contacts.through)
     nailed = ~bears & _ledgers(members, contacts, bears, limits)
     at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
     at_end |= _lapped_heels(members, contacts, bears, limits)
     hangs = ~bears & ~threaded & ~nailed & crossing & at_end & ~_purlin_on_commons(members, a, b)
+    capping = ~bears & ~threaded & ~nailed & ~hangs & _caps_joists(members, contacts, bears)
     # A wall plate carries the rafter at its end, and does not hang on it.
     hangs &= ~(members.flat_plates[a] & members.are(*SLOPED)[b])
     return Joints.joined(
         [
             Joints.at(contacts, bears, contacts.under, Kind.BEARS),
             Joints.at(contacts, threaded, contacts.through, Kind.THREADED),
-            Joints.at(contacts, nailed, contacts.middle, Kind.THREADED),
+            Joints.at(contacts, nailed | capping, contacts.middle, Kind.THREADED),
             Joints.at(contacts, hangs, contacts.middle, Kind.HANGS),
             _on_subfloor(members, limits),
         ]
@@ -133,6 +135,13 @@ def _ledgers(members: Members, contacts: Contacts, bears: Mask, limits: Limits) 
     at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
     studs = np.bincount(a[across & ~at_end & members.are(*STUDS)[b]], minlength=count)
     return (named | boards & (studs >= 2))[a] & across | (named[a] | by_looks) & along
+
+
+def _caps_joists(members: Members, contacts: Contacts, bears: Mask) -> Mask:
+    """Where a rim with nothing under it is nailed across the ends of joists."""
+    a, b = contacts.member, contacts.other
+    rims = members.are(Role.RIM) & ~marked(a[bears], len(members))
+    return rims[a] & members.are(Role.JOIST)[b] & exists(contacts.middle) & ~members.parallel(a, b)
 
 
 def _purlin_on_commons(members: Members, a: Indices, b: Indices) -> Mask:

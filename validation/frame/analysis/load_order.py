@@ -40,6 +40,9 @@ class _Climb:
         on_beam = members.are(Role.JOIST)[joints.member] & members.bearers[joints.carrier]
         on_joist = rafters & members.are(Role.JOIST)[joints.carrier]
         on_joist &= members.parallel_in_plan(joints.member, joints.carrier)
+        on_joist |= (
+            members.are(Role.RIM)[joints.member] & members.are(Role.JOIST, Role.RIM)[joints.carrier]
+        )
         self.longest_overhang = np.select(
             [joints.kind == Kind.BEARS, on_beam | on_joist],
             [np.where(rafters, limits.eave, np.inf), limits.max_overhang],

@@ -96,6 +96,11 @@ class Members:
         return self.are(Role.BEAM) | named & self.level
 
     @cached_property
+    def roof_boards(self) -> Mask:
+        """Purlins and fascias, which run along a row of rafters."""
+        return self.level & (self.are(Role.PURLIN) | self.say("fascia", "subfascia"))
+
+    @cached_property
     def bearers(self) -> Mask:
         """Members whose name says that they are there to carry others across a span."""
         return self.girders | self.are(Role.SILL, Role.HEADER, Role.PLATE, Role.PURLIN)

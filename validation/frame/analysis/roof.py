@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..geometry.arrays import Indices, Mask, dot, group_min, marked, matching
+from ..geometry.arrays import Indices, Mask, dot, group_max, group_min, marked, matching
 from ..roles import CATEGORIES, Role
-from ..thresholds import Limits
-from .contacts import Contacts, near_ends
+from ..thresholds import SLACK, Limits
+from .contacts import Contacts, exists, near_ends
 from .joints import Joints, Kind
 from .members import Members
 
@@ -18,7 +18,10 @@ def braced_joints(members: Members, contacts: Contacts, limits: Limits) -> Joint
     length = members.length[ends.member]
     reach = np.minimum(np.maximum(length * limits.end_share, limits.widest_spacing), length / 2)
     at_foot, at_head = near_ends(ends.touch, length, reach)
-    keep = (at_foot | at_head) & ~members.parallel(ends.member, ends.other)
+    # A valley board laid flat on a whole roof rests on its rafters, and holds none of them.
+    sleepers = members.are(Role.VALLEY) & (members.width > members.depth + SLACK)
+    on_top = sleepers[ends.other] & ~exists(ends.middle) & ~exists(ends.under)
+    keep = (at_foot | at_head) & ~members.parallel(ends.member, ends.other) & ~on_top
     ends, at_head = ends[keep], (ends.touch.sum(axis=1) > 0)[keep]
     a, b = ends.member, ends.other
 
@@ -48,11 +51,25 @@ def braced_joints(members: Members, contacts: Contacts, limits: Limits) -> Joint
     return Joints.at(ends, mated | held[b] | leaning, ends.touch, Kind.BRACED)
 
 
-def lookout_joints(members: Members, contacts: Contacts, bearing: Mask) -> Joints:
-    """Fly rafters on lookouts that are fixed to a member in `bearing`."""
+def lookout_joints(members: Members, contacts: Contacts, bearing: Mask, limits: Limits) -> Joints:
+    """Fly rafters on lookouts, or on the ends of boards, that are fixed to members in `bearing`."""
     a, b = contacts.member, contacts.other
     lookouts = members.are(Role.LOOKOUT)
     flying = members.are(Role.RAFTER) & (~bearing | members.say("fly", "barge"))
     anchors: Indices = a[lookouts[a] & (bearing & ~flying & ~lookouts)[b]]
     held = flying[a] & marked(anchors, len(members))[b] & ~members.parallel(a, b)
+    on_board = np.flatnonzero(members.roof_boards[b] & members.are(Role.RAFTER)[a])
+    on_board = on_board[~members.parallel_in_plan(a[on_board], b[on_board])]
+    held[on_board] |= _past_the_last(members, contacts[on_board], flying, limits)
     return Joints.at(contacts, held, contacts.touch, Kind.BRACED)
+
+
+def _past_the_last(members: Members, crossings: Contacts, flying: Mask, limits: Limits) -> Mask:
+    """Whether each rafter lies out on a board's short overhang, beyond the rafters that bear."""
+    rafter, board = crossings.member, crossings.other
+    position = members.boxes[board].along(members.boxes.centres[rafter])
+    firm = ~flying[rafter]
+    first = group_min(board[firm], position[firm], len(members))[board]
+    last = group_max(board[firm], position[firm], len(members))[board]
+    out = np.maximum(first - position, position - last)
+    return (out > 0) & (out <= np.minimum(limits.max_overhang + SLACK, last - first))

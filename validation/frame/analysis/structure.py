@@ -88,14 +88,15 @@ class Structure:
         named = members.are(Role.JOIST)
         hung = joints.member[(joints.kind == Kind.HANGS) & named[joints.carrier]]
         twice = np.bincount(hung, minlength=len(members)) >= 2
-        return named & twice & (members.length <= self._limits.max_gap)
+        crossed = ~members.level  # cross bridging
+        return named & (twice | crossed) & (members.length <= self._limits.max_gap)
 
     @cached_property
     def beams(self) -> Mask:
         """Beams by name, and whatever else lies level and carries joists, flat plates aside."""
         members, joints = self.members, self.supports.joints
         joists = members.are(Role.JOIST) & ~self.blocking
-        carriers = self.mark(joints.carrier[joists[joints.member]])
+        carriers = self.mark(joints.carrier[joists[joints.member] & (joints.kind != Kind.BRACED)])
         return members.are(Role.BEAM) | carriers & members.level & ~members.flat_plates
 
     @cached_property
@@ -118,6 +119,14 @@ class Structure:
     @cached_property
     def rafters(self) -> Mask:
         return self.members.are(Role.RAFTER)
+
+    @cached_property
+    def outriggers(self) -> Mask:
+        """Lookouts that bear on something between their ends, as on a gable wall."""
+        members, joints = self.members, self.supports.joints
+        joints = joints[members.are(Role.LOOKOUT)[joints.member]]
+        ends = near_ends(joints.stretch, members.length[joints.member], self._limits.hanger_reach)
+        return self.mark(joints.member[~np.logical_or(*ends)])
 
     @cached_property
     def _decks(self) -> Decks:

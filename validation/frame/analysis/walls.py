@@ -15,6 +15,7 @@ from .structure import Structure
 
 STOREY = 3.0  # m, for a plate with no stud to tell its wall's height
 GABLE_FOOT = 1.0  # m; a rafter that comes this close above a plate makes its wall a gable
+INTO_A_WALL = 0.3  # m; less is the head of a pier, or the foot of a post above
 STUD_WALL = 2  # studs on a plate that does not lie flat
 
 
@@ -41,8 +42,9 @@ def wall_gaps(structure: Structure, limits: Limits) -> Gaps:
     # What stands on each sole plate, and what stands under every other plate.
     from_above, from_below = (plates & sole)[lower], (plates & ~sole)[upper]
     seated = structure.supports.joints[(plates & sole)[structure.supports.joints.carrier]]
-    plate = np.r_[lower[from_above], seated.carrier, upper[from_below]]
-    filler = np.r_[upper[from_above], seated.member, lower[from_below]]
+    pierced = contacts[plates[contacts.member] & _runs_through(structure, sole)]
+    plate = np.r_[lower[from_above], seated.carrier, upper[from_below], pierced.member]
+    filler = np.r_[upper[from_above], seated.member, lower[from_below], pierced.other]
     height = group_max(plate[studs[filler]], members.length[filler[studs[filler]]], len(members))
     framed, header = _headers_in_wall(
         structure, plates, sole, np.where(height > 0, height, STOREY), limits
@@ -58,6 +60,16 @@ def _notched(structure: Structure) -> Mask:
     a, b = contacts.member, contacts.other
     reaches_down = members.boxes.centres[b, 2] < members.bottom[a]
     return exists(contacts.under) & members.upright[b] & ~members.upright[a] & reaches_down
+
+
+def _runs_through(structure: Structure, sole: Mask) -> Mask:
+    """Contacts where an upright passes through a plate and on into that plate's wall."""
+    members, contacts = structure.members, structure.contacts
+    a, b = contacts.member, contacts.other
+    beyond = np.where(
+        sole[a], members.top[b] - members.top[a], members.bottom[a] - members.bottom[b]
+    )
+    return members.upright[b] & contacts.in_top & exists(contacts.through) & (beyond > INTO_A_WALL)
 
 
 def _in_plane(

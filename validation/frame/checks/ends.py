@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.contacts import near_ends
+from ..analysis.contacts import extent, near_ends
 from ..analysis.joints import GROUND
 from ..analysis.structure import Structure
 from ..geometry.arrays import Mask
@@ -96,4 +96,16 @@ def _rafter_ends(structure: Structure, limits: Limits) -> tuple[Mask, Mask]:
     # The last jacks of a hip lie wholly in the eave.
     on_hip = structure.mark(rafter[on_member & members.are(Role.HIP, Role.VALLEY)[joints.carrier]])
     corner_jack = on_hip & (members.length * members.run <= limits.eave)
-    return foot | corner_jack, head | corner_jack
+    in_the_eave = corner_jack | _sprockets(structure, foot & head, limits)
+    return foot | in_the_eave, head | in_the_eave
+
+
+def _sprockets(structure: Structure, held: Mask, limits: Limits) -> Mask:
+    """Short pieces nailed along a sound rafter, to flare or lengthen its eave."""
+    members, contacts = structure.members, structure.contacts
+    short = structure.rafters & ~held & (members.length * members.run <= limits.eave)
+    along = contacts[short[contacts.member] & held[contacts.other]]
+    nailed = extent(along.touch) >= members.length[along.member] * limits.overhang_share
+    return structure.mark(
+        along.member[nailed & members.parallel_in_plan(along.member, along.other)]
+    )

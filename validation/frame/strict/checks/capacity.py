@@ -29,6 +29,7 @@ CURES = {
 PLATE_CURE = (
     "Put blocking, a joist or a stud directly under each stud, post or joist that stands on it."
 )
+BRACE_CURE = "Support both ends, or stand it at 45° or steeper to carry load as a strut."
 
 
 @studied
@@ -63,7 +64,8 @@ def capacity(study: Study) -> Iterator[Finding]:
         marks = distances(members, boxes.at(stretch[:, 0]), boxes.at(stretch[:, 1]), lengths)
         measured = sizing.utilisation[worst]
         bent_plate = members.flat_plates[worst] and mode <= Mode.DEFLECTION
-        fix = PLATE_CURE if bent_plate else CURES[mode]
+        low_brace = role is Role.NONE and mode is Mode.TIPPING and not members.level[worst]
+        fix = PLATE_CURE if bent_plate else BRACE_CURE if low_brace else CURES[mode]
         yield finding(members, group, measured, limit, "× capacity", message, fix, marks)
 
 

@@ -10,6 +10,7 @@ from ...geometry.arrays import Mask
 from ...roles import CATEGORIES, UPRIGHTS, Role
 from ...thresholds import SLACK
 from ...verdict import Finding
+from ..loads.trusses import scissor_chords
 from ..study import Study, studied
 from .sections import masonry, sheathing
 
@@ -76,7 +77,8 @@ def _shapes(study: Study) -> Iterator[Fault]:
     plumb = members.grain[:, 2] > PLUMB
     lying = ~plumb | (longest > np.maximum(members.length + SLACK, STUB))
     yield members.are(*UPRIGHTS) & lying, "does not stand upright|do not stand upright", rename
-    yield members.are(*LEVEL_ROLES) & ~members.level, "does not lie level|do not lie level", rename
+    tilted = ~members.level & ~scissor_chords(structure) & ~structure.blocking
+    yield members.are(*LEVEL_ROLES) & tilted, "does not lie level|do not lie level", rename
     yield slopes.hips & members.level, "does not slope|do not slope", rename
     on_end = members.are(Role.RAFTER, Role.HIP, Role.VALLEY, Role.PLATE, Role.LOOKOUT) & plumb
     yield on_end, "stands on end|stand on end", rename

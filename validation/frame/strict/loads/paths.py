@@ -11,7 +11,7 @@ from ..limits import StrictLimits
 from ..slopes import NONE, Slopes
 from .roof_joints import RoofJoints
 from .ties import Ties
-from .trusses import panel_points
+from .trusses import panel_points, scissored
 
 TALLEST_STACK = 400  # members on one another; three storeys have about 25
 
@@ -39,6 +39,7 @@ class Paths:
         self._slopes, self._mark = slopes, structure.mark
         # A valley takes its jacks' thrust, and a header its cripples'.
         self.tied = structure.mark(ties.rafter) | slopes.valley_jacks | slopes.cripples
+        self.tied |= scissored(structure)
         roof = RoofJoints(structure, slopes, self.tied, idle, limits)
         joints, props, self.leaning = roof.carrying, roof.props, roof.leaning
         # Where each rafter's thrust turns into weight again: at its tie, or else at its foot.

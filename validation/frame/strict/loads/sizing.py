@@ -17,6 +17,7 @@ from .plies import plies
 from .strength import Strength
 from .takedown import Takedown, totals
 from .tributary import Neighbours, design_loads
+from .trusses import STRUT
 
 # ASCE 7's combinations for allowable stress, on dead, floor, ceiling and roof load.
 COMBINATIONS = np.array([[1, 0, 0, 0], [1, 1, 1, 0], [1, 0, 0, 1], [1, 0.75, 0.75, 0.75]]).T
@@ -24,7 +25,6 @@ PERMANENT = 0.9  # NDS CD for dead load alone
 # A plate runs on over many studs or joists: a point load bends an inner span by 0.171 PL, not PL/4.
 CONTINUOUS = 0.7
 FLATTEST = 0.05  # sine of the pitch; keeps the thrust of a flat roof finite
-STRUT = 0.7  # sine of 45°; IRC R802.4.5
 
 
 class Mode(IntEnum):

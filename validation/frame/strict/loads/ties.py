@@ -24,6 +24,7 @@ from ...thresholds import SLACK
 from ..limits import StrictLimits
 from ..slopes import Slopes
 from .piles import matching_members
+from .trusses import truss_webs
 
 SHORT_OF = 0.2  # m; a tie may stop this far from the rafter's centre line, at a wall's inner face
 
@@ -96,7 +97,7 @@ def _tie_ends(
     """Level members that pass a rafter near a seat; how far above it and aside they are."""
     members, joints = structure.members, structure.supports.joints
     seats = joints[slopes.pitched[joints.member]]
-    seats = seats[~members.are(Role.RIDGE, Role.LOOKOUT)[seats.carrier]]
+    seats = seats[~(members.are(Role.RIDGE, Role.LOOKOUT) | truss_webs(structure))[seats.carrier]]
     seats = seats[seats.stretch.mean(axis=1) < members.length[seats.member] / 4]
     points, among = seats.points(members), np.flatnonzero(able)
     rise = (slopes.head[seats.member, 2] - points[:, 2]) * limits.tie_height

@@ -9,14 +9,36 @@ from ...roles import UPRIGHTS, Role
 from ..slopes import Slopes
 from .piles import matching_members
 
+STRUT = 0.7  # sine of 45°; IRC R802.4.5
+
 
 def truss_webs(structure: Structure) -> Mask:
-    """The members that fix a chord, and have no way down but through chords."""
+    """The members that fix a chord, and are no stud or strut with its own way down."""
     members, joints = structure.members, structure.supports.all
     chords = (_ties(structure) | structure.rafters)[joints.carrier] & (joints.carrier != GROUND)
-    fixing = structure.mark(joints.carrier[joints.kind == Kind.BRACED])
-    fixing &= members.are(Role.NONE, *UPRIGHTS) & ~members.level
-    return fixing & ~structure.mark(joints.member[~chords & ~fixing[joints.carrier]])
+    braced = joints[joints.kind == Kind.BRACED]
+    in_plane = ~members.level[braced.carrier] | members.parallel_in_plan(
+        braced.member, braced.carrier
+    )
+    fixing = structure.mark(braced.carrier[in_plane]) & members.are(Role.NONE, *UPRIGHTS)
+    standing = structure.mark(joints.member[~chords & ~fixing[joints.carrier]])
+    return fixing & ~(standing & (members.grain[:, 2] > STRUT))
+
+
+def scissor_chords(structure: Structure) -> Mask:
+    """Bottom chords that rise from their heels to a web."""
+    joints = structure.supports.joints
+    hung = structure.mark(joints.member[joints.kind == Kind.BRACED])
+    return hung & ~structure.rafters & ~structure.members.level
+
+
+def scissored(structure: Structure) -> Mask:
+    """The rafters that such chords tie."""
+    contacts = structure.contacts
+    heels = contacts[structure.rafters[contacts.member] & scissor_chords(structure)[contacts.other]]
+    return structure.mark(
+        heels.member[structure.members.parallel_in_plan(heels.member, heels.other)]
+    )
 
 
 def panel_points(structure: Structure, slopes: Slopes, webs: Mask) -> tuple[Joints, Floats]:
@@ -35,7 +57,7 @@ def panel_points(structure: Structure, slopes: Slopes, webs: Mask) -> tuple[Join
 
 
 def _ties(structure: Structure) -> Mask:
-    """What may be a bottom chord: a joist, or another level member that a web holds up."""
+    """What may be a bottom chord: a joist, or another member that a web holds up."""
     joints = structure.supports.joints
     hung = structure.mark(joints.member[joints.kind == Kind.BRACED])
-    return structure.joists | hung & structure.members.level
+    return structure.joists | hung & ~structure.rafters

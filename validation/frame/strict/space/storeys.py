@@ -141,7 +141,8 @@ class Storeys:
 
     def _cover(self, height: float) -> Shape:
         members = self._members
-        roof = (self._structure.rafters | self._slopes.jacked) & (members.top > height)
+        roof = self._structure.rafters | self._slopes.jacked | self._structure.outriggers
+        roof &= members.top > height
         if (key := roof.tobytes()) not in self._covers:
             self._covers[key] = plan_of(members, roof, beyond=self._limits.rafter_cover)
         return self._covers[key]
