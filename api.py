@@ -1,25 +1,25 @@
 """The Python API: what the commands do, as functions. All that is public is in `__all__`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from .agents.agent import UserFunction
 from .agents.loading import load_agent
 from .base.errors import HousewrightError
-from .harness import online, run_folder
+from .harness import run_folder
 from .harness.batch.budget import Budget
 from .harness.batch.entrants import entrant
 from .harness.batch.runner import Batch, Pace, run_batch
 from .harness.batch.tally import Tally
 from .harness.blender.workshop import Workshop, workshop_in_process
+from .harness.frame import resuming
 from .harness.frame.batch.track import FrameTrack
+from .harness.frame.conditions import Conditions
 from .harness.frame.config import Config, read_config
 from .harness.frame.episode import Episode
 from .harness.frame.judge import Judge
-from .harness.frame.remote import resuming
 from .harness.frame.remote.judge import ServerJudge
 from .harness.frame.remote.server import Server, ServerCatalog, chosen_server
 from .harness.frame.settings import settings_for
@@ -113,17 +113,16 @@ def run(
 ) -> Run:
     """One episode. `agent` is an `--agent` string, or your own function or backend class.
 
-    An argument comes before the same setting in the `config` file.
+    The same call resumes one that was cut short in `output_dir`. An argument comes before the
+    same setting in the `config` file.
     """
-    name = agent if isinstance(agent, str) else getattr(agent, "__qualname__", type(agent).__name__)
     given = read_config(Path(config).expanduser()) if config else Config()
     remote = _server(server, given, rules, validator, pack)
     catalog = ServerCatalog(remote) if remote else Catalog(_path(pack))
     chosen = catalog.task(task or given.task_id)
     timeout = given.blender_timeout if timeout is None else timeout
     program, collection = _path(blender or given.blender_path), given.collection_name or chosen.id
-    online.require_access(name)
-    ask = load_agent(agent)
+    who, ask = entrant(agent), load_agent(agent)
     with (
         _judge(remote, rules, validator, timeout, program) as judge,
         workshop_in_process(collection, timeout)
@@ -131,7 +130,7 @@ def run(
         else Workshop(collection, timeout, program) as workshop,
     ):
         settings = settings_for(
-            name,
+            who.name,
             judge,
             max_retries=max_retries,
             protocol=protocol,
@@ -141,18 +140,18 @@ def run(
         )
         workshop.check()
         judge.check()
+        conditions = Conditions(settings, rules, _path(validator), timeout)
+        digest = conditions.digest(who.name, who.identity, catalog.digest(chosen.id))
+        settings = replace(settings, conditions=digest)
         if isinstance(judge, ServerJudge):
             settings = judge.in_session(settings, chosen.id)
         if wanted := _path(output_dir or given.output_dir):
-            folder = resuming.claim(wanted, chosen.id, settings, workshop.timeout)
+            folder = resuming.claim(wanted, settings)
         else:
             folder = run_folder.claim_new(chosen.id)
-        with resuming.resumable(folder) if remote else nullcontext():
+        with resuming.resumable(folder):
             try:
                 return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
-            except KeyboardInterrupt as stop:
-                stop.add_note(f"Run folder: {folder}")
-                raise
             finally:
                 try_report(folder)
 
@@ -206,7 +205,8 @@ def batch(
             pictures=pictures,
             config=given if config else None,
         )
-        track = FrameTrack(catalog, chosen, settings, rules, _path(validator), timeout, program)
+        conditions = Conditions(settings, rules, _path(validator), timeout)
+        track = FrameTrack(catalog, chosen, settings, conditions, program)
         folder = Path(output_dir).expanduser().absolute()
         return run_batch(folder, track, list(entrants), samples, pace, progress)
 

@@ -31,7 +31,7 @@ def add_commands(commands: shared.Commands) -> None:
     )
     add("--limit", type=int, metavar="N", help="only the first N of those tasks")
     add("--samples", type=int, default=1, metavar="N", help="episodes a task (default: 1)")
-    add_pace_options(parser)
+    add_pace_options(parser, "16, or 2 a worker")
     add("--workers", type=int, metavar="N", help="Blenders at work (default: one a core)")
     add("--ray", metavar="ADDRESS", help="build and judge on this Ray cluster: HOST:PORT or auto")
     add("--in-process", action="store_true", help=argparse.SUPPRESS)

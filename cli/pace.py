@@ -20,9 +20,9 @@ STOPPED = {
 }
 
 
-def add_pace_options(parser: argparse.ArgumentParser) -> None:
+def add_pace_options(parser: argparse.ArgumentParser, usual_jobs: str = "16") -> None:
     add = parser.add_argument
-    add("--jobs", type=int, metavar="N", help="episodes in flight (default: 16, or 2 a worker)")
+    add("--jobs", type=int, metavar="N", help=f"episodes in flight (default: {usual_jobs})")
     add(
         "--price",
         action="append",

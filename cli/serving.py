@@ -102,7 +102,10 @@ def _require_extra() -> None:
             f"The server is not in the Blender extension. {install}, then: housewright server"
         )
     if missing := [name for name in EXTRA if not find_spec(name)]:
-        raise HousewrightError(f"The server needs {', '.join(missing)}. {install}")
+        raise HousewrightError(
+            f"The server needs {', '.join(missing)}. Install Housewright again with its `server` "
+            f"extra. {install}"
+        )
 
 
 def _whole(least: int, most: int = 10**9) -> Callable[[str], int]:

@@ -181,6 +181,7 @@ class Episode:
             agent=settings.agent,
             protocol=settings.protocol,
             settings=settings.recorded() | {"timeout": self._site.workshop.timeout},
+            conditions=settings.conditions,
             rules=rules.name,
             rules_version=rules.version,
             versions={"housewright": VERSION, "python": platform.python_version()},

@@ -29,6 +29,7 @@ class Settings:
     steps: StepLimits = field(default_factory=StepLimits)
     model_id: str | None = None
     collection: str | None = None  # the task's id, unless given
+    conditions: str | None = None  # their digest, by which a single run is known again
     sign: Callable[[Summary], None] | None = None  # writes a server and its session into one
 
     def __post_init__(self) -> None:

@@ -83,6 +83,7 @@ class Summary(BaseModel):
     rules: str
     rules_version: int
     settings: dict[str, bool | int | float | str] = {}
+    conditions: str | None = None
     versions: dict[str, str]
     timings: dict[str, float] = {}
     usage: dict[str, int] = {}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from housewright.agents.mock_model import MockModel
 from places import HOUSES, ROOT
 from scripts import ONE_JOIST
 
@@ -128,7 +129,7 @@ def test_blenders_default_cube_is_not_exported_from_a_scene(cli, tmp_path):
         ("export one.json -o junk.blend", "not be written over"),
     ],
 )
-def test_bad_input_exits_2_with_the_cause(cli, tmp_path, arguments, message):
+def test_bad_input_exits_2_with_the_cause(cli, serve, tmp_path, arguments, message):
     for name in ("junk.json", "junk.blend", "junk.txt"):
         (tmp_path / name).write_text("junk " * 50)
     (tmp_path / "empty.json").write_text('{"members": []}')
@@ -139,7 +140,8 @@ def test_bad_input_exits_2_with_the_cause(cli, tmp_path, arguments, message):
     (tmp_path / "one.json").write_text(
         json.dumps({"members": [{"name": "Post", "bbox_world_corners": corners}]})
     )
-    done = cli(*arguments.split())
+    # Should the check for a key ever fail, the request still stays on this machine.
+    done = cli(*arguments.split(), https_proxy=serve(MockModel(0)).url)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert not (tmp_path / "runs").exists()

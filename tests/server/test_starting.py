@@ -102,7 +102,7 @@ def test_a_weak_token_is_refused_and_not_shown(refusal, monkeypatch):
 
 def test_without_the_extra_it_says_how_to_get_it(refusal, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    assert "needs uvicorn. In a clone of Housewright, run: pip install '.[server]'" in refusal()
+    assert "needs uvicorn." in (said := refusal()) and "pip install '.[server]'" in said
 
 
 @pytest.mark.parametrize(

@@ -1,36 +1,28 @@
 """Timber frames, as a batch runs them."""
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from ....agents.agent import Agent
-from ....base import limits
-from ....base.files import read_text
 from ....taskpack.frame.catalog import Catalog
-from ....validation.frame.official import OFFICIAL
-from ....validation.frame.rule_sets import rules_file
-from ....validation.frame.rules import RuleSet
 from ...batch.bench import Bench
 from ...batch.pool import Pool
 from ...batch.track import Entry, Outcome
 from ...blender.program import host_program
 from ...blender.workshop import Workshop
 from ...report import write_report
+from ..conditions import Conditions
 from ..episode import Episode
 from ..judge import Judge
-from ..official import find_validator
 from ..remote.judge import ServerJudge
 from ..settings import Settings
 from .bench import Carried, FrameBench
 from .pooled import PooledCatalog, PooledJudge, PooledWorker
 from .reopening import reopen, summary_in
 
-LIMITS = (limits.MEMBERS, limits.SCRIPT_SIZE, limits.SCRIPT_OUTPUT, limits.SCRIPT_MEMORY)
 NOT_THE_MODELS = ("agent_error", "harness_error")
 
 
@@ -42,32 +34,25 @@ class FrameTrack:
         catalog: Catalog,
         tasks: Sequence[str],
         settings: Settings,
-        rules: str | RuleSet,
-        validator: Path | None,
-        timeout: float | None,
+        conditions: Conditions,
         program: Path | None,
     ) -> None:
-        """`rules` are those of the settings' judge, as the user gave them."""
-        if isinstance(rules, RuleSet) and rules.external:
-            rules = OFFICIAL.name
-        # A rule set made in Python cannot travel, so it is applied in this process.
-        own_file, spec = rules_file(rules, Path.cwd()) if isinstance(rules, str) else (None, None)
         from ..report.gallery import DrawingAhead  # Pillow and Jinja are slow to load
 
-        self._catalog, self._settings, self._ahead = catalog, settings, DrawingAhead()
-        self._timeout, self._judges_here = limits.script_time(timeout), spec is None
-        is_official = settings.judge.rules.external and not isinstance(settings.judge, ServerJudge)
-        validator = find_validator(validator) if is_official else None
-        digests = {
-            "rules_file": _digest(read_text(own_file).encode()) if own_file else None,
-            "validator": _digest(validator.read_bytes()) if validator else None,
-        }
-        caps = {limit.variable: f"{limit.value:.10g}" for limit in LIMITS}
+        self._catalog, self._settings, self._timeout = catalog, settings, conditions.timeout
+        self._ahead = DrawingAhead()
+        # A rule set made in Python cannot travel, so it is applied in this process.
+        self._judges_here = conditions.rules_spec is None
         self.tasks = {task: catalog.digest(task) for task in tasks}
-        self.settings = _named(settings) | {"timeout": self._timeout} | digests | caps
-        carried = Carried.of(own_file), Carried.of(validator)
+        self.settings = conditions.named
         self.make_bench: Callable[[], Bench] = partial(
-            FrameBench, spec, *carried, self._timeout, program or host_program(), caps
+            FrameBench,
+            conditions.rules_spec,
+            Carried.of(conditions.rules_file),
+            Carried.of(conditions.validator),
+            conditions.timeout,
+            program or host_program(),
+            conditions.limits,
         )
 
     def outcome(self, folder: Path) -> Outcome:
@@ -99,20 +84,3 @@ class FrameTrack:
 
     def report(self, batch: Path) -> Path:
         return write_report(batch)
-
-
-def _named(settings: Settings) -> dict[str, Any]:
-    rules = settings.judge.rules
-    return {
-        "protocol": settings.protocol,
-        "max_retries": settings.new_protocol().most_attempts,
-        **settings.recorded(),
-        "collection_name": settings.collection,
-        "rules": rules.name,
-        "rules_version": rules.version,
-        "rule_thresholds": _digest(json.dumps(rules.settings, sort_keys=True).encode()),
-    }
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

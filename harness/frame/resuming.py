@@ -1,0 +1,52 @@
+"""Lets a single run that was cut short go on, from the replies that it has saved."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ...agents.agent import AgentError
+from ...base.errors import HousewrightError
+from .. import run_folder
+from .batch.reopening import summary_in
+from .remote.client import ServerError
+from .settings import Settings
+
+log = logging.getLogger("housewright")
+
+
+def claim(folder: Path, settings: Settings) -> Path:
+    """A folder that holds no run, or this very run unfinished."""
+    summary = summary_in(folder)
+    if summary and not summary.finished and summary.conditions == settings.conditions:
+        log.info("%s holds this run, unfinished.", folder)
+        return folder.absolute()
+    return run_folder.claim(folder)
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    """An unfinished run may also be one that is still going, so each holds a lock."""
+    try:
+        with FileLock(folder / run_folder.LOCK, timeout=0):
+            yield
+    except Timeout:
+        raise HousewrightError(
+            f"A run is still at work in {folder}. Wait for it, or choose another --output-dir."
+        ) from None
+    except KeyboardInterrupt as stop:
+        stop.add_note(_way_on(folder) or f"Run folder: {folder}")
+        raise
+    except (AgentError, ServerError) as error:
+        raise type(error)(f"{error}\n{_way_on(folder)}".strip()) from None
+    with suppress(OSError):
+        (folder / run_folder.LOCK).unlink()  # the run is over, so nobody can take it up again
+
+
+def _way_on(folder: Path) -> str:
+    summary = summary_in(folder)
+    if not summary or summary.finished or not any(folder.glob("attempts/*/reply.json")):
+        return ""
+    return f"Every reply is saved: the same command with --output-dir {folder} goes on."
