@@ -57,14 +57,15 @@ def batch(scratch):
         return
     batches.draw_views(BATCH_TASKS)
     options = ["--agent=baseline", f"--limit={BATCH_TASKS}", "--max-retries=1", "--output-dir=run"]
-    taken = []
+    taken = {1: [], 2: []}
     try:
-        for count in (1, 2):
+        for count in (1, 2) * 3:  # in turns, since a shared machine's speed drifts
             os.sched_setaffinity(0, cores[:count])
-            taken.append(seconds([COMMAND, "batch", *options], mkdtemp(dir=scratch)))
+            taken[count].append(seconds([COMMAND, "batch", *options], mkdtemp(dir=scratch)))
     finally:
         os.sched_setaffinity(0, cores)
-    yield faster(f"A batch of {BATCH_TASKS} on two cores", taken[1], taken[0], "one core", 1.7)
+    one, two = map(median, taken.values())
+    yield faster(f"A batch of {BATCH_TASKS} on two cores", two, one, "one core", 1.7)
 
 
 def judged(command, scratch, environment=None):
