@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,9 @@ from places import HOUSES
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("long", deadline=None, max_examples=3000, database=None)
 settings.load_profile("seeded")
+
+# A shell has its background jobs ignore Ctrl-C, which some tests press.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests use the wheel unless they ask for the program, and nothing of the user's.
 _PROGRAM = os.environ.get("BLENDER_PATH") or shutil.which("blender")

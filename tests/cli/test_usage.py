@@ -5,7 +5,7 @@ import json
 import shlex
 
 import pytest
-from housewright.cli.main import main
+from commands import main
 from housewright.cli.parser import parser
 
 

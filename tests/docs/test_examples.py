@@ -17,9 +17,9 @@ from pathlib import Path
 
 import pytest
 import servers
+from commands import main
 from housewright import api
 from housewright.base.version import VERSION
-from housewright.cli.main import main
 from housewright.cli.parser import parser
 from manual import PAGES, Block, blocks
 from places import ROOT

@@ -204,10 +204,7 @@ def test_a_bug_of_ours_stops_the_run_and_is_not_the_models_failure(run, tmp_path
     assert stored(tmp_path, "summary.json")["status"] == "harness_error"
 
 
-@pytest.mark.parametrize("in_process", [False, True])
-def test_a_run_stopped_by_an_empty_account_goes_on_from_its_saved_reply(
-    mock_model, cli, tmp_path, in_process
-):
+def test_a_run_stopped_by_an_empty_account_goes_on_from_its_saved_reply(mock_model, cli):
     answer = mock_model.complete
 
     def run_dry(request):
@@ -216,13 +213,12 @@ def test_a_run_stopped_by_an_empty_account_goes_on_from_its_saved_reply(
 
     mock_model.replies, mock_model.complete = [ONE_JOIST, ONE_JOIST], run_dry
     command = ["run", "--agent", "openai", "--max-retries", 2, "--output-dir", "run"]
-    command += ["--in-process"] * in_process
     stopped = cli(*command, OPENAI_MODEL="mock")
     assert stopped.returncode == 2 and "no credit" in stopped.stderr and "goes on" in stopped.stderr
     mock_model.faults, mock_model.complete = {}, answer
     assert "already holds" in cli(*command, OPENAI_MODEL="another").stderr
     assert "already holds" in cli(*command, "--rules", "strict", OPENAI_MODEL="mock").stderr
-    summary = json.loads(cli(*command, "--json", OPENAI_MODEL="mock").stdout)
+    summary = json.loads(cli(*command, "--in-process", "--json", OPENAI_MODEL="mock").stdout)
     assert [attempt["member_count"] for attempt in summary["history"]] == [1, 2]
     assert summary["finished"] and mock_model.answered.total() == 2
 

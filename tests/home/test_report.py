@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 from browser import PROGRAM, chromium
+from commands import main
 from homes import report_of, write_data
 from housewright import api
-from housewright.cli.main import main
 from housewright.harness.home.report import listing, writing
 
 

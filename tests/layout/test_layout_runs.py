@@ -4,10 +4,9 @@ import shutil
 
 import pytest
 from browser import PROGRAM, chromium
-from commands import printed_by
+from commands import main, printed_by
 from housewright import api
 from housewright.agents.agent import Reply
-from housewright.cli.main import main
 from plans import plan, room
 
 STUDIO, FLAT = "basic_studio_01", "one_bedroom_apt_01"

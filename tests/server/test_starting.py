@@ -9,7 +9,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from housewright.cli.main import main
+from commands import main
 from housewright.server.database import Database
 from housewright.server.serving import quotas
 from housewright.server.store import Store

@@ -2,7 +2,7 @@ import json
 from functools import cache
 
 import pytest
-from housewright.cli.main import main
+from commands import main
 from housewright.harness.blender.probe import probe
 from housewright.harness.setup import steps, transfer
 from mirror import Mirror, artifacts, sha256

@@ -2,10 +2,10 @@ import hashlib
 import shutil
 
 import pytest
+from commands import main
 from filelock import FileLock
 from housewright import api
 from housewright.base.places import artifacts_folder, cache_folder, homebench_folder
-from housewright.cli.main import main
 from housewright.harness.frame.official import find_validator, installed_validator
 from housewright.harness.setup import homebench, transfer
 from housewright.harness.setup.inventory import inventory
