@@ -70,7 +70,7 @@ _JACKS = {"jack", "common", "cripple"}
 _SLOPE = re.compile(r"\b(hip|valley) (roof|end|side|face|slope)\b")
 # With one of these, a member that does not lie as its keyword says has no role: `Stud_FireBlock`.
 _TRIM = {"block", "blocking", "fireblock", "stop", "noggin", "nogging", "dwang"}
-_TRIM |= {"bridging", "brace", "strut", "fascia"}
+_TRIM |= {"bridging", "brace", "strut", "fascia", "web", "diagonal", "diag"}
 # Parts that have no keyword of their own, and the keywords that they borrow: `Plate_Tread`.
 _BORROWERS = (
     ({"rail", "railing", "handrail", "guardrail", "baluster", "newel"}, {Role.PLATE, *UPRIGHTS}),

@@ -211,3 +211,17 @@ def test_a_low_truss_is_tied_and_brings_all_its_load_to_its_heels(chords, webs):
     assert verdict.loads.members["Foundation_0"].load == pytest.approx(
         verdict.loads.applied / 2, rel=0.01
     )
+
+
+@pytest.mark.parametrize(
+    ("tied", "height", "holds"), [(YS, 0, True), (YS[1:], 0, False), (YS, 1, False)]
+)
+def test_a_barge_rafter_on_lookouts_shares_a_low_tie_within_660_mm(tied, height, holds):
+    # The first tie is 0.44 m from the barge rafters, and the second 0.84 m.
+    barges = (stick(f"Barge_Rafter_{x}", (x, -0.4, 2 + SEAT), (3, -0.4, 4 + SEAT)) for x in (0, 6))
+    lookouts = (
+        box(f"Lookout_{x}", at(x), (T / 2 - 0.4, -T / 2), at(4 + SEAT - abs(x - 3) / 1.5, 0.089))
+        for x in (0.1, 1.4, 4.6, 5.9)
+    )
+    found = thrust(adding(gable(), *barges, *lookouts, *ties(height, tied)))
+    assert ("Barge_Rafter_0" not in {name for each in found for name in each.members}) is holds

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame
-from ..geometry.arrays import Indices, Mask, components, marked
+from ..geometry.arrays import Indices, Mask, components, marked, matching
 from ..lumber import Loading
 from ..roles import CATEGORIES, STUDS, Role
-from ..thresholds import Limits
+from ..thresholds import SLACK, Limits
 from .causes import Causes
 from .contacts import find_contacts, near_ends
 from .decks import Decks
@@ -119,6 +119,18 @@ class Structure:
     @cached_property
     def rafters(self) -> Mask:
         return self.members.are(Role.RAFTER)
+
+    @cached_property
+    def tie_beams(self) -> Mask:
+        """Collars and ties with no role, under a post that props a rafter in their plane."""
+        members, joints = self.members, self.supports.joints
+        ties = members.are(Role.COLLAR, Role.NONE) & members.level
+        ties &= members.width <= members.depth + SLACK
+        feet = joints[members.upright[joints.member] & ties[joints.carrier]]
+        heads = joints[self.rafters[joints.member]]
+        foot, head = matching(feet.member, heads.carrier)
+        tie = feet.carrier[foot]
+        return self.mark(tie[members.parallel_in_plan(tie, heads.member[head])])
 
     @cached_property
     def outriggers(self) -> Mask:

@@ -73,6 +73,5 @@ def _find_joints(members: Members, contacts: Contacts, limits: Limits) -> tuple[
     roof_lines = members.are(Role.RIDGE, Role.HIP, Role.VALLEY, Role.LOOKOUT)
     bearing = marked(joints.member[~roof_lines[joints.carrier]], count) | members.grounded
     flying = lookout_joints(members, contacts, bearing & ~members.are(Role.RIDGE), limits)
-    trussed = truss_joints(members, contacts, limits)
-    trussed = trussed[bearing[trussed.member]]
-    return Joints.joined([ground, joints, braced, flying, trussed]), possible
+    held = Joints.joined([ground, joints, braced, flying])
+    return Joints.joined([held, truss_joints(members, contacts, held, bearing, limits)]), possible

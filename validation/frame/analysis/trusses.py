@@ -2,88 +2,125 @@
 
 import numpy as np
 
-from ..geometry.arrays import Indices, dot, marked, matching
+from ..geometry.arrays import Floats, Indices, Mask, dot, marked, matching
 from ..roles import UPRIGHTS, Role
 from ..thresholds import Limits
 from .contacts import Contacts, near_ends
-from .joints import Joints, Kind
+from .joints import GROUND, Joints, Kind
 from .members import Members
+from .truss_ties import ONE_NODE, TrussTies
 
-ONE_NODE = 0.35  # m; ends this close meet at one panel point
-SCISSOR = 0.7  # of its rafter's rise, at most; a steeper chord leaves the truss no depth
 MOST_PANELS = 12  # from the apex to a heel
+SAME_PITCH = 0.03  # between sines; about 2°
 
 
-def truss_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
+def truss_joints(
+    members: Members, contacts: Contacts, held: Joints, bearing: Mask, limits: Limits
+) -> Joints:
     """A web that starts at a fixed point makes a triangle, and so fixes the chord at its other end.
 
-    The first fixed point is the apex of two rafters whose feet are tied.
+    The first fixed points are the apex of two rafters whose feet are tied, the heads of their
+    queen posts, and the two corners at the high end of a single slope.
     """
-    a, b = contacts.member, contacts.other
-    tied, ties = _tied_rafters(members, contacts, limits)
-    chords = members.are(Role.RAFTER, Role.JOIST) | marked(ties, len(members))
-    webs = members.are(Role.NONE, *UPRIGHTS) & ~chords
-    # Each row is a web's end on a chord, in that chord's vertical plane.
-    on = contacts[chords[a] & webs[b]]
-    on = on[np.abs(dot(members.grain[on.other], members.across[on.member])) < 0.05]
-    points = members.boxes[on.member].at(on.touch.mean(axis=1))
-    upper = members.boxes[on.other].along(points) > 0
-    node = members.boxes[on.other].at(np.where(upper, 0.5, -0.5) * members.length[on.other])
+    ties = TrussTies(members, contacts, held, limits)
+    left, right = ties.gables()
+    lone = ties.heels[~marked(left.other, len(members))[ties.heels.other]]
+    lone, top, bottom = _high_ends(members, lone, ties.line, held, limits)
+    tying = marked(ties.line[np.r_[left.member, lone.member]], len(members))[ties.line]
+    webs = _Webs(members, contacts, tying, ties.line)
 
-    heads = members.boxes[on.member].at(members.length[on.member] / 2)
-    apex = marked(tied, len(members))[on.member] & upper
-    apex &= np.linalg.norm(node - heads, axis=1) <= ONE_NODE
-    if not apex.any():
-        return Joints.at(on, apex, on.touch, Kind.BRACED)
-    this, that = matching(on.member, on.member)
-    close = np.linalg.norm(node[this] - node[that], axis=1) <= ONE_NODE
-    here, there = matching(on.other, on.other)
-    # A strut may start anywhere on a king post.
-    struts = contacts[(webs & members.upright)[a] & (webs & ~members.upright & ~members.level)[b]]
-    post, strut = matching(on.other, struts.member)
-    pair, end = matching(struts.other[strut], on.other)
-    sources, targets = np.r_[this[close], here, post[pair]], np.r_[that[close], there, end]
-    fixed = apex
-    for _ in range(2 * MOST_PANELS):
-        fixed = marked(targets[fixed[sources]], len(on))
-    return Joints.at(on, fixed & ~apex, on.touch, Kind.BRACED)
+    corners = webs.at(left.other, members.boxes[left.other].at(members.length[left.other] / 2))
+    corners &= webs.upper
+    corners |= (webs.at(lone.other, top) | webs.at(lone.member, bottom)) & ~webs.in_wall
+    queens = webs.queen_posts(left, right)
+    if not (corners | queens).any():
+        return held[:0]
+    fixed = webs.fixed_from(corners | queens) & ~corners
+    fixed &= marked(ties.line[bearing], len(members))[ties.line[webs.on.member]]
+    panels = Joints.at(webs.on, fixed, webs.on.touch, Kind.BRACED)
+    return Joints.joined([panels, ties.across_splices(panels, held)])
 
 
-def _tied_rafters(members: Members, contacts: Contacts, limits: Limits) -> tuple[Indices, Indices]:
-    """Rafters that stand at the two ends of one tie and meet over it, and those ties.
-
-    A tie may be two pieces that meet end to end, level or rising as in a scissor truss.
-    """
-    a, b = contacts.member, contacts.other
-    at_foot = members.bottom[a] < members.bottom[b] + (members.top - members.bottom)[b] / 3
-    chords = members.are(Role.COLLAR, Role.NONE)[a] & at_foot
-    ties = members.are(Role.JOIST)[a] | chords
-    heels = contacts[ties & members.are(Role.RAFTER)[b]]
-    heels = heels[members.parallel_in_plan(heels.member, heels.other)]
-    start, end = near_ends(heels.touch, members.length[heels.member], limits.eave)
-    whole = (members.level | members.are(Role.JOIST))[heels.member]
-    left, right = np.flatnonzero(start & whole), np.flatnonzero(end & whole)
-    i, j = matching(heels.member[left], heels.member[right])
-    first, second = _halves(members, contacts, heels)
-    one, other = heels[np.r_[left[i], first]], heels[np.r_[right[j], second]]
-    heads = members.boxes.at(members.length / 2)
-    meet = ~members.parallel(one.other, other.other)
-    meet &= np.linalg.norm(heads[one.other] - heads[other.other], axis=1) <= ONE_NODE
-    both = Contacts.joined([one[meet], other[meet]])
-    return both.other, both.member
+def possible_webs(members: Members) -> Mask:
+    return members.are(Role.NONE, *UPRIGHTS) | members.are(Role.COLLAR) & ~members.level
 
 
-def _halves(members: Members, contacts: Contacts, heels: Contacts) -> tuple[Indices, Indices]:
-    """Pairs of `heels` whose ties touch, with their far ends at one point."""
-    half = members.length[heels.member] / 2
-    away = np.where(heels.touch.sum(axis=1) > 0, -half, half)
-    far = members.boxes[heels.member].at(away)
-    low = members.grain[heels.member, 2] <= SCISSOR * members.grain[heels.other, 2]
-    rising = np.flatnonzero(members.level[heels.member] | (away > 0) & low)
-    piece = marked(heels.member[rising], len(members))
-    splices = contacts[piece[contacts.member] & piece[contacts.other]]
-    i, splice = matching(heels.member[rising], splices.member)
-    k, j = matching(splices.other[splice], heels.member[rising])
-    first, second = rising[i[k]], rising[j]
-    joined = np.linalg.norm(far[first] - far[second], axis=1) <= ONE_NODE
-    return first[joined], second[joined]
+def _high_ends(
+    members: Members, heels: Contacts, line: Indices, held: Joints, limits: Limits
+) -> tuple[Contacts, Floats, Floats]:
+    """The heels of single slopes, and where rafter and tie are held, one plumb over the other."""
+    held = held[(held.kind != Kind.BRACED) & (held.carrier != GROUND)]
+    reach = limits.eave / np.maximum(members.run[held.member], 0.1)
+    at_foot, at_head = near_ends(held.stretch, members.length[held.member], reach)
+    square = (members.upright | members.level)[held.carrier]
+    tops = held[members.are(Role.RAFTER)[held.member] & at_head & ~at_foot & square]
+    heel, top = matching(heels.other, tops.member)
+    pair, seat = matching(line[heels.member[heel]], line[held.member])
+    above, below = tops[top[pair]].points(members), held[seat].points(members)
+    plumb = _near(above[:, :2], below[:, :2]) & (above[:, 2] - below[:, 2] > ONE_NODE)
+    return heels[heel[pair[plumb]]], above[plumb], below[plumb]
+
+
+class _Webs:
+    """Each row of `on` is a web's end on a chord, in that chord's vertical plane."""
+
+    def __init__(self, members: Members, contacts: Contacts, tying: Mask, line: Indices) -> None:
+        self._members, self._contacts, self._line = members, contacts, line
+        chords = members.are(Role.RAFTER, Role.JOIST) | tying
+        self._webs = possible_webs(members) & ~chords
+        on = contacts[chords[contacts.member] & self._webs[contacts.other]]
+        self.on = on = on[np.abs(dot(members.grain[on.other], members.across[on.member])) < 0.05]
+        points = members.boxes[on.member].at(on.touch.mean(axis=1))
+        self.upper = members.boxes[on.other].along(points) > 0
+        end = np.where(self.upper, 0.5, -0.5) * members.length[on.other]
+        self._node = members.boxes[on.other].at(end)
+        # A wall's stud is nailed to its plates, and hangs nothing.
+        plated = marked(contacts.member[members.flat_plates[contacts.other]], len(members))
+        self.in_wall = (plated & members.upright)[on.other]
+
+    def at(self, chords: Indices, points: Floats) -> Mask:
+        """The ends that lie at these points of these chords."""
+        point, end = matching(self._line[chords], self._line[self.on.member])
+        return marked(end[_near(points[point], self._node[end])], len(self.on))
+
+    def queen_posts(self, left: Contacts, right: Contacts) -> Mask:
+        """The heads of two posts that hang a tie, with a level beam that props them apart.
+
+        They make no triangle, and balance each other only under slopes of one pitch.
+        """
+        members, contacts, on = self._members, self._contacts, self.on
+        feet = on[members.upright[on.other] & ~self.upper & ~self.in_wall]
+        tie, foot = matching(self._line[left.member], self._line[feet.member])
+        standing = left.other[tie] * len(members) + feet.other[foot]
+        heads = np.flatnonzero(np.isin(on.member * len(members) + on.other, standing))
+        # The beam may meet the post or the rafter.
+        beams = contacts[members.level[contacts.other]]
+        head, contact = matching(np.r_[on.member[heads], on.other[heads]], beams.member)
+        head, beam = np.tile(heads, 2)[head], beams.other[contact]
+        half = np.copysign(members.length[beam] / 2, members.boxes[beam].along(self._node[head]))
+        props = _near(members.boxes[beam].at(half), self._node[head])
+        head, beam, half = head[props], beam[props], half[props]
+        i, j = matching(beam, beam)
+        a, b = on.member[head[i]], on.member[head[j]]
+        paired = np.isin(a * len(members) + b, left.other * len(members) + right.other)
+        paired &= np.abs(members.grain[a, 2] - members.grain[b, 2]) <= SAME_PITCH
+        return marked(head[i[paired & (half[i] * half[j] < 0)]], len(on))
+
+    def fixed_from(self, fixed: Mask) -> Mask:
+        members, contacts, on, webs = self._members, self._contacts, self.on, self._webs
+        this, that = matching(self._line[on.member], self._line[on.member])
+        close = _near(self._node[this], self._node[that])
+        here, there = matching(on.other, on.other)
+        # A strut may start anywhere on a king post.
+        posts, sloping = webs & members.upright, webs & ~members.upright & ~members.level
+        struts = contacts[posts[contacts.member] & sloping[contacts.other]]
+        post, strut = matching(on.other, struts.member)
+        pair, end = matching(struts.other[strut], on.other)
+        sources, targets = np.r_[this[close], here, post[pair]], np.r_[that[close], there, end]
+        for _ in range(2 * MOST_PANELS):
+            fixed = marked(targets[fixed[sources]], len(on))
+        return fixed
+
+
+def _near(a: Floats, b: Floats) -> Mask:
+    return np.linalg.norm(a - b, axis=1) <= ONE_NODE

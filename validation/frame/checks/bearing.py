@@ -82,7 +82,9 @@ def cantilever(structure: Structure, limits: Limits) -> Iterator[Finding]:
     root = members.boxes.at(np.where(at_end, supports.last, supports.first))
     free_end = members.boxes.at(np.where(at_end, half, -half))
 
-    for noun, which in (("sill", raised_sills), ("beam", beams), ("joist", structure.joists)):
+    ties = structure.tie_beams & ~beams
+    kinds = ("sill", raised_sills), ("beam", beams), ("joist", structure.joists), ("tie", ties)
+    for noun, which in kinds:
         for loose in _by_origin(structure, which & ~supports.held):
             message = (
                 f"{named(members, loose, noun, 'has|have')} no support that reaches the ground."

@@ -18,6 +18,8 @@ THICKEST = 0.08  # m; two plies
 TRIM = (
     "tie",
     "web",
+    "diagonal",
+    "diag",
     "brace",
     "strut",
     "fascia",

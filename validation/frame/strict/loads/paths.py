@@ -11,7 +11,7 @@ from ..limits import StrictLimits
 from ..slopes import NONE, Slopes
 from .roof_joints import RoofJoints
 from .ties import Ties
-from .trusses import panel_points, scissored
+from .trusses import PanelPoints, scissored
 
 TALLEST_STACK = 400  # members on one another; three storeys have about 25
 
@@ -47,10 +47,12 @@ class Paths:
         landing[ties.rafter] = np.maximum(ties.position, landing[ties.rafter])
         plumb = Links.joined([self._plumb(joints, landing), self._boards(props)])
         nails, thrusts = self._nails(plumb), self._thrusts(props, landing)
-        panels, weight = panel_points(structure, slopes, roof.webs)
-        trussed = Links(
-            panels.member, panels.carrier, panels.stretch, weight, landing[panels.carrier]
-        )
+        heads = group_max(joints.member, joints.stretch.mean(axis=1), len(self._members))
+        points = PanelPoints(structure, slopes, roof.webs)
+        panels = points.joints
+        lands = np.where(points.at_head, heads[panels.carrier], landing[panels.carrier])
+        trussed = Links(panels.member, panels.carrier, panels.stretch, points.weight, lands)
+        self.tied = self.tied | self._mark(points.single)
         self.nailed = self._mark(nails.member)
         self.links = Links.joined([plumb, nails, thrusts, trussed[np.isfinite(trussed.landing)]])
         self.thrusting = np.arange(len(self.links)) >= len(plumb) + len(nails)

@@ -9,7 +9,7 @@ from ...geometry.arrays import Mask, group_max, group_min
 from ...roles import CATEGORIES, Role
 from ..limits import StrictLimits
 from ..slopes import NONE, Slopes
-from .trusses import truss_webs
+from .trusses import through_webs, truss_webs
 
 
 class RoofJoints:
@@ -22,7 +22,7 @@ class RoofJoints:
         self._slopes, self._tied, self._limits = slopes, tied, limits
         self.webs = truss_webs(structure)
         joints = self._all_joints()
-        joints = joints[~self.webs[joints.carrier] | (joints.carrier == GROUND)]
+        joints = joints[~through_webs(structure, joints, self.webs)]
         joints = self._at_knees(self._without_mutual(joints))
         self.carrying, self.props = self._at_heads(joints, idle)
         # Leaning rafters and hips are held up at the head only by the roof opposite.

@@ -24,7 +24,7 @@ from ...thresholds import SLACK
 from ..limits import StrictLimits
 from ..slopes import Slopes
 from .piles import matching_members
-from .trusses import truss_webs
+from .trusses import within_truss
 
 SHORT_OF = 0.2  # m; a tie may stop this far from the rafter's centre line, at a wall's inner face
 
@@ -97,7 +97,10 @@ def _tie_ends(
     """Level members that pass a rafter near a seat; how far above it and aside they are."""
     members, joints = structure.members, structure.supports.joints
     seats = joints[slopes.pitched[joints.member]]
-    seats = seats[~(members.are(Role.RIDGE, Role.LOOKOUT) | truss_webs(structure))[seats.carrier]]
+    seats = seats[~members.are(Role.RIDGE)[seats.carrier] & ~within_truss(structure, seats)]
+    # A barge rafter's lowest lookout is its seat.
+    lowest = seats.stretch[:, 0] <= structure.supports.first[seats.member] + SLACK
+    seats = seats[lowest | ~members.are(Role.LOOKOUT)[seats.carrier]]
     seats = seats[seats.stretch.mean(axis=1) < members.length[seats.member] / 4]
     points, among = seats.points(members), np.flatnonzero(able)
     rise = (slopes.head[seats.member, 2] - points[:, 2]) * limits.tie_height

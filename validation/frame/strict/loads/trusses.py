@@ -4,8 +4,8 @@ import numpy as np
 
 from ...analysis.joints import GROUND, Joints, Kind
 from ...analysis.structure import Structure
-from ...geometry.arrays import Floats, Indices, Mask, components
-from ...roles import UPRIGHTS, Role
+from ...analysis.trusses import possible_webs
+from ...geometry.arrays import Floats, Indices, Mask, components, dot, marked, matching
 from ..slopes import Slopes
 from .piles import matching_members
 
@@ -20,16 +20,14 @@ def truss_webs(structure: Structure) -> Mask:
     in_plane = ~members.level[braced.carrier] | members.parallel_in_plan(
         braced.member, braced.carrier
     )
-    fixing = structure.mark(braced.carrier[in_plane]) & members.are(Role.NONE, *UPRIGHTS)
+    fixing = structure.mark(braced.carrier[in_plane]) & possible_webs(members)
     standing = structure.mark(joints.member[~chords & ~fixing[joints.carrier]])
     return fixing & ~(standing & (members.grain[:, 2] > STRUT))
 
 
 def scissor_chords(structure: Structure) -> Mask:
     """Bottom chords that rise from their heels to a web."""
-    joints = structure.supports.joints
-    hung = structure.mark(joints.member[joints.kind == Kind.BRACED])
-    return hung & ~structure.rafters & ~structure.members.level
+    return _hung(structure) & ~structure.members.level
 
 
 def scissored(structure: Structure) -> Mask:
@@ -41,23 +39,58 @@ def scissored(structure: Structure) -> Mask:
     )
 
 
-def panel_points(structure: Structure, slopes: Slopes, webs: Mask) -> tuple[Joints, Floats]:
-    """Joints from each panel point to its truss's rafters, and their weights by the lever rule."""
-    members, joints, contacts = structure.members, structure.supports.joints, structure.contacts
-    panels = joints[webs[joints.carrier] & (joints.kind == Kind.BRACED)]
-    framed = contacts[webs[contacts.other] & (_ties(structure) | slopes.pitched)[contacts.member]]
-    truss: Indices = components(len(members), framed.member, framed.other)
-    rafters = np.flatnonzero(slopes.pitched)
-    panel, found = matching_members(truss[panels.member], truss[rafters], len(members))
-    panels, rafter = panels[panel], rafters[found]
-    to_heel = np.linalg.norm((panels.points(members) - slopes.foot[rafter])[:, :2], axis=1)
-    return Joints(panels.member, rafter, panels.stretch, panels.kind), 0.1 / np.maximum(
-        to_heel, 0.1
-    )
+def within_truss(structure: Structure, seats: Joints) -> Mask:
+    """Which rafters' joints are on a web, or on a straining beam that has only webs to rest on."""
+    joints, webs = structure.supports.joints, truss_webs(structure)
+    beams = structure.mark(joints.member[webs[joints.carrier]])
+    beams &= ~structure.mark(joints.member[~(webs | structure.rafters)[joints.carrier]])
+    in_plane = structure.members.parallel_in_plan(seats.member, seats.carrier)
+    return webs[seats.carrier] | beams[seats.carrier] & in_plane
+
+
+def through_webs(structure: Structure, joints: Joints, webs: Mask) -> Mask:
+    """The joints that panel points replace. A beam or purlin on a standing post stays there."""
+    standing = structure.mark(joints.member[joints.kind == Kind.BEARS]) & structure.members.upright
+    in_truss = structure.rafters | _hung(structure) | webs
+    on_web = webs[joints.carrier] & (joints.carrier != GROUND)
+    return on_web & (in_truss[joints.member] | ~standing[joints.carrier])
+
+
+class PanelPoints:
+    """Joints from each panel point to its truss's two ends, and their weights by the lever rule.
+
+    The ends are the feet of two rafters, or the foot and the head of a `single` slope.
+    """
+
+    def __init__(self, structure: Structure, slopes: Slopes, webs: Mask) -> None:
+        members, joints, contacts = structure.members, structure.supports.joints, structure.contacts
+        panels = joints[webs[joints.carrier] & (joints.kind == Kind.BRACED)]
+        a, b = contacts.member, contacts.other
+        framed = _hung(structure)[a] & members.level[b]  # the pieces of a tie
+        framed[framed] = members.parallel(a[framed], b[framed])
+        framed |= webs[b] & (_ties(structure) | slopes.pitched)[a]
+        truss: Indices = components(len(members), a[framed], b[framed])
+        rafters = np.flatnonzero(slopes.pitched & structure.mark(truss[panels.carrier])[truss])
+        i, j = matching(truss[rafters], truss[rafters])
+        opposed = dot(slopes.uphill[rafters[i]], slopes.uphill[rafters[j]]) < 0
+        self.single = rafters[~marked(i[opposed], len(rafters))]
+
+        ends = np.r_[rafters, self.single]
+        panel, end = matching_members(truss[panels.carrier], truss[ends], len(members))
+        panels, self.at_head = panels[panel], end >= len(rafters)
+        half = members.length[panels.member, None] / 2  # a spliced piece spans past its own end
+        stretch = np.clip(panels.stretch, -half, half)
+        self.joints = Joints(panels.member, ends[end], stretch, panels.kind)
+        points = np.r_[slopes.foot[rafters], slopes.head[self.single]][end]
+        away = np.linalg.norm((self.joints.points(members) - points)[:, :2], axis=1)
+        self.weight: Floats = 0.1 / np.maximum(away, 0.1)
 
 
 def _ties(structure: Structure) -> Mask:
     """What may be a bottom chord: a joist, or another member that a web holds up."""
+    return structure.joists | _hung(structure)
+
+
+def _hung(structure: Structure) -> Mask:
     joints = structure.supports.joints
-    hung = structure.mark(joints.member[joints.kind == Kind.BRACED])
-    return structure.joists | hung & ~structure.rafters
+    return structure.mark(joints.member[joints.kind == Kind.BRACED]) & ~structure.rafters
