@@ -41,6 +41,7 @@ def roof_coverage(structure: Structure, limits: Limits) -> Iterator[Finding]:
         patch = max(shapely.get_parts(bare), key=lambda part: part.area)
         x, y = patch.representative_point().coords[0]
         shapely.prepare(bare)
+        covered = round(covered, 4)  # as `measured` is, so that the two read alike
         message = (
             f"The roof covers {covered:.1%} of the {footprint.area:.1f} m² footprint, and must "
             f"cover {needed:.0%}. The largest bare patch, {patch.area:.1f} m², is around "

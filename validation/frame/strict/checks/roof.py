@@ -30,6 +30,7 @@ def roof_coverage(study: Study) -> Iterator[Finding]:
     )
     if (covered := max(1 - bare.area / area, 0)) < needed:
         height = storeys.floors[-1].height
+        covered = round(covered, 4)  # as `measured` is, so that the two read alike
         message = (
             f"The roof covers {covered:.1%} of the {area:.1f} m² within the walls, and must cover "
             f"{needed:.0%}. The largest bare patch is {largest(members, bare, height)}."
