@@ -13,7 +13,9 @@ import signal
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 import bpy
@@ -24,6 +26,7 @@ from .job import NOT_WRITTEN, Build, Job
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
+THREADS_REST = 2.0  # s at most; they take a few milliseconds
 PR_SET_PDEATHSIG = 1  # has Linux signal a process when its parent ends
 
 
@@ -74,6 +77,7 @@ def _work_until_abandoned(job: Job, harness: socket.socket) -> None:
 def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
     """Forks before the job comes, and says whether the harness is still there after it."""
     ours, its = socket.socketpair()
+    _let_threads_rest()
     if (child := os.fork()) == 0:
         try:
             ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -95,3 +99,14 @@ def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
         harness.sendall(b"ready\n")
     os.waitpid(child, 0)
     return done
+
+
+def _let_threads_rest() -> None:
+    """A lock that one of Blender's threads holds at a fork stays locked in the child for ever."""
+    tasks, deadline = Path("/proc/self/task"), time.monotonic() + THREADS_REST
+    with suppress(OSError):
+        while time.monotonic() < deadline:
+            others = (each for each in tasks.iterdir() if int(each.name) != os.getpid())
+            if all((each / "stat").read_text().rpartition(") ")[2][0] == "S" for each in others):
+                return
+            time.sleep(0.001)

@@ -56,7 +56,7 @@ class Worker:
 
     def run(self, job: Job, memory: float | None = None) -> Build:
         try:
-            build = Build.from_json(self.ask(job, memory))
+            build = Build.from_json(self._insist(job, memory))
         except Stopped as stop:
             why = {
                 "time": overtime_message(job.timeout),
@@ -93,6 +93,16 @@ class Worker:
         if not job.answer.exists():
             raise Stopped("crash")
         return json.loads(job.answer.read_text())
+
+    def _insist(self, job: Job, memory: float | None) -> Any:
+        """Blender may hang or be ended through no fault of the script's. Its own comes again."""
+        try:
+            return self.ask(job, memory)
+        except Stopped as stop:
+            if stop.cause == "memory":
+                raise
+        job.running.unlink(missing_ok=True)
+        return self.ask(job, memory)
 
     def stop(self) -> None:
         if self._process:

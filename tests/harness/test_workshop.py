@@ -64,6 +64,18 @@ def test_a_crash_is_the_scripts_error(workshop):
     assert "crashed" in workshop.build("import ctypes; ctypes.string_at(0)").error
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does the worker fork")
+@pytest.mark.parametrize("mishap", ["suspend", "kill"])
+def test_a_fork_that_hangs_or_dies_by_itself_is_not_the_scripts_error(monkeypatch, mishap):
+    monkeypatch.setattr("housewright.harness.blender.worker.EXPORT_TIME", 1)
+    with Workshop("T_1", timeout=2) as workshop:
+        (worker,) = started_in(workshop.check)
+        while not worker.children():
+            time.sleep(0.01)
+        getattr(worker.children()[0], mishap)()
+        assert len(workshop.build(ONE_JOIST).frame) == 1
+
+
 def test_keys_are_not_in_the_worker_nor_in_its_output(program, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test-1234567890")
     monkeypatch.setenv("A_COPY", "sk-test-1234567890")
@@ -147,7 +159,7 @@ bpy.data.images.new("Left", 1, 1).use_fake_user = True
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does the worker fork")
 def test_a_fork_ends_when_its_worker_is_killed(tmp_path):
-    with Workshop("T", inside=tmp_path) as workshop, ThreadPoolExecutor() as thread:
+    with Workshop("T", timeout=1, inside=tmp_path) as workshop, ThreadPoolExecutor() as thread:
         (worker,) = started_in(workshop.check)
         built = thread.submit(workshop.build, "10 ** 10 ** 10")
         while not list(tmp_path.glob("*/jobs/*/running")):

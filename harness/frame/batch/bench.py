@@ -13,7 +13,7 @@ from ....scene.job import Build, Job
 from ....taskpack.frame.starter import Starter
 from ....taskpack.frame.task import VIEWS
 from ....validation.frame.rule_sets import rule_set
-from ...blender.worker import CRASHED, Worker
+from ...blender.worker import Worker
 from ..judge import Judge
 
 
@@ -79,12 +79,6 @@ class FrameBench:
         return getattr(self._judge, method)(*arguments, **named)
 
     def build(self, job: Job, base: bytes | None) -> tuple[Build, dict[str, bytes]]:
-        build, files = self._build(job, base)
-        # Blender may have been ended from outside, as when a node goes down: a script's own
-        # crash comes again.
-        return self._build(job, base) if build.error == CRASHED else (build, files)
-
-    def _build(self, job: Job, base: bytes | None) -> tuple[Build, dict[str, bytes]]:
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as place:
             kept, folder = Path(place, "kept.blend"), Path(place, "job")
             folder.mkdir()
