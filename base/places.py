@@ -3,7 +3,13 @@
 import os
 from pathlib import Path
 
+Place = str | os.PathLike[str]
+
 OFFICIAL_DOWNLOAD = "https://drive.google.com/drive/folders/1hY4xohyQ7IxxQSG5tz0U-e6OZOdGOV3b"
+
+
+def given_path(place: Place | None) -> Path | None:
+    return Path(place).expanduser() if place else None
 
 
 def path_from_environment(variable: str) -> Path | None:

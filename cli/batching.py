@@ -44,14 +44,14 @@ def add_commands(commands: shared.Commands) -> None:
 
 def batch(options: argparse.Namespace, out: Terminal) -> int:
     """Run agents on many tasks, and write a report. The same command resumes."""
-    from .. import api
+    from ..harness.frame import running
 
     if options.in_process:
         raise HousewrightError(
             "A batch builds many houses at once, so it needs workers. Leave --in-process out."
         )
     with paced(options, options.agent) as pace:
-        done = api.batch(
+        done = running.batch(
             options.agent,
             options.tasks or "*",
             output_dir=options.output_dir,

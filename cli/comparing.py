@@ -34,12 +34,12 @@ def add_commands(commands: shared.Commands) -> None:
 
 def compare(options: argparse.Namespace, out: Terminal) -> int:
     """Show, test by test, where two rule sets agree on stored attempts."""
-    from .. import api
+    from ..harness.frame import judging
 
     if len(options.rules) > 2:
         raise HousewrightError("compare takes two rule sets. Give --rules once or twice.")
     first, second = list(DEFAULTS[: 2 - len(options.rules)]) + options.rules
-    comparison = api.compare(
+    comparison = judging.compare(
         options.folder,
         first,
         second,

@@ -61,10 +61,10 @@ def validate(options: argparse.Namespace, out: Terminal) -> int:
 
 def export(options: argparse.Namespace, out: Terminal) -> int:
     """Write the members of a script or scene as a submission."""
-    from .. import api
+    from ..harness.frame import judging
 
     pack = shared.chosen_pack(options)
-    count = api.export(
+    count = judging.export(
         options.file,
         options.output,
         task=options.task,

@@ -36,9 +36,9 @@ def add_commands(commands: shared.Commands) -> None:
 
 def report(options: argparse.Namespace, out: Terminal) -> int:
     """Write a page of results, with CSV and JSON beside it."""
-    from .. import api
+    from ..harness.frame import judging
 
-    page = api.report(options.folder, rules=options.rules, embed_mb=options.embed_mb)
+    page = judging.report(options.folder, rules=options.rules, embed_mb=options.embed_mb)
     data = read_json(page.with_suffix(".json"))
     data.pop("episodes", None)
     out.report(data | {"report": str(page)}, report_text(page))
@@ -47,9 +47,9 @@ def report(options: argparse.Namespace, out: Terminal) -> int:
 
 def rescore(options: argparse.Namespace, out: Terminal) -> int:
     """Judge stored submissions by other rules, with no model call."""
-    from .. import api
+    from ..harness.frame import judging
 
-    result = api.rescore(
+    result = judging.rescore(
         options.folder,
         options.rules,
         validator=shared.chosen_validator(options),

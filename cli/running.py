@@ -76,10 +76,10 @@ def episode_options(options: argparse.Namespace) -> dict[str, Any]:
 
 def run(options: argparse.Namespace, out: Terminal) -> int:
     """Ask an agent for a house, judge it, and feed the failures back."""
-    from .. import api
+    from ..harness.frame import running
     from ..taskpack.frame.catalog import OFFICIAL_ID
 
-    result = api.run(
+    result = running.run(
         options.agent,
         options.task,
         output_dir=options.output_dir,

@@ -49,6 +49,10 @@ class Judge:
         if self._validator:
             self._validator.check()
 
+    def expect(self, task: Task, views: dict[str, bytes]) -> None:
+        """Reads the task's views now, which its first verdict would have to."""
+        _references(tuple(views.items()), task.footprint)
+
     def verdict(
         self,
         frame: Frame,

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...agents.agent import UserFunction
 from ...base.errors import HousewrightError
+from ...base.places import Place
 from ...base.wording import listed
 from ...taskpack.layout.case import LayoutCase
 from ...taskpack.layout.catalog import chosen_cases, find_case, load_cases
@@ -27,7 +28,6 @@ from .report.writing import prices_in, publish
 from .results import Result, results_in
 from .track import LayoutTrack, set_apart
 
-_Place = str | PathLike[str]
 MOST_ATTEMPTS = 100
 
 
@@ -43,17 +43,17 @@ class LayoutRun:
     batch: Batch | None  # None without `generate`
 
 
-def get_test_cases(cases: _Place | None = None) -> list[LayoutCase]:
+def get_test_cases(cases: Place | None = None) -> list[LayoutCase]:
     """The 20 layout cases, or those in your own file or folder."""
     return load_cases(Path(cases).expanduser() if cases else None)
 
 
 def layout_score(
-    plan: _Place | dict[str, Any],
+    plan: Place | dict[str, Any],
     test: str | None = None,
     *,
-    truth: _Place | dict[str, Any] | None = None,
-    cases: _Place | None = None,
+    truth: Place | dict[str, Any] | None = None,
+    cases: Place | None = None,
 ) -> PlanScore:
     """Scores a plan against a case or your own ground truth. Each is a file, or its data."""
     if (test is None) == (truth is None):
@@ -72,8 +72,8 @@ def layout_run(
     tests: str | Sequence[str] = (),
     *,
     generate: bool = False,
-    output_dir: _Place = RUNS / "layout",
-    cases: _Place | None = None,
+    output_dir: Place = RUNS / "layout",
+    cases: Place | None = None,
     max_retries: int = 1,
     samples: int = 1,
     jobs: int | None = None,
