@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import cached_property, lru_cache, wraps
 
+import numpy as np
+
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats, Mask
 from ..lumber import THICKNESS
@@ -12,14 +14,17 @@ from ..rules import Check
 from ..thresholds import Limits
 from ..verdict import Finding
 from .limits import StrictLimits
+from .loads.partitions import partitions_on
 from .loads.paths import Paths
 from .loads.sizing import Sizing
-from .loads.ties import find_ties
+from .loads.ties import Ties, find_ties
 from .loads.tributary import Neighbours, find_neighbours
 from .shapes import by_shape
 from .slopes import Slopes
 from .space.storeys import Storeys
 from .subfloor import without_subfloor
+
+MOST_STOREYS = 4  # of partitions on one another
 
 
 class Study:
@@ -47,19 +52,36 @@ class Study:
 
     @cached_property
     def sizing(self) -> Sizing:
-        """A ridge beam carries its rafters if it can; if not, those that are tied do without it."""
+        """Ridge beams and partitions carry what lies on them, unless that overloads the frame."""
+        ridges, most = self.members.are(Role.RIDGE), self.limits.max_utilisation
+        idle = ridges & (self.members.width < 1.5 * THICKNESS)
+        partitions = np.zeros_like(idle)
+        sizing = self._sized(idle, partitions)
+        weak = ridges & ~idle & (sizing.utilisation > most)
+        if weak.any() and len(self._ties):  # the rafters that are tied do without it
+            idle |= weak
+            sizing = self._sized(idle, partitions)
+
+        tried = [sizing]
+        for _ in range(MOST_STOREYS):  # each try moves a load up to the floor above
+            overloaded = self.structure.joists & (sizing.utilisation > most)
+            if not overloaded.any():
+                break
+            found = partitions_on(self.structure, sizing.bearings, overloaded)
+            if not (found & ~partitions).any():
+                break
+            partitions |= found
+            tried.append(sizing := self._sized(idle, partitions))
+        return min(tried, key=lambda each: np.maximum(each.utilisation - most, 0).sum().round(3))
+
+    @cached_property
+    def _ties(self) -> Ties:
+        return find_ties(self.structure, self.slopes, self.limits)
+
+    def _sized(self, idle: Mask, partitions: Mask) -> Sizing:
         structure, limits = self.structure, self.limits
-        ties = find_ties(structure, self.slopes, limits)
-
-        def sized(idle: Mask) -> Sizing:
-            paths = Paths(structure, self.slopes, ties, idle, limits)
-            return Sizing(structure, self.neighbours, paths, limits)
-
-        ridges = self.members.are(Role.RIDGE)
-        boards = ridges & (self.members.width < 1.5 * THICKNESS)
-        sizing = sized(boards)
-        weak = ridges & ~boards & (sizing.utilisation > limits.max_utilisation)
-        return sized(boards | weak) if weak.any() and len(ties) else sizing
+        paths = Paths(structure, self.slopes, self._ties, idle, partitions, limits)
+        return Sizing(structure, self.neighbours, paths, limits)
 
 
 @lru_cache(maxsize=1)

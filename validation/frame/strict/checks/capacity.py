@@ -41,7 +41,9 @@ def capacity(study: Study) -> Iterator[Finding]:
     over = np.flatnonzero(sizing.utilisation > limit)
     causes = ((members.roles[i], section(members, i), sizing.governs[i]) for i in over)
     for group in by_cause(over, causes):
-        worst = group[sizing.utilisation[group].argmax()]
+        # Plies share one utilisation, and the one that takes the load in tells most.
+        load = sizing.carried[group].sum(axis=1).round()
+        worst = group[np.lexsort((-load, -sizing.utilisation[group]))[0]]
         mode, role = Mode(sizing.governs[worst]), Role(members.roles[worst])
         boxes, stretch = members.boxes[group], sizing.worst_span[group]
         if mode in (Mode.BUCKLING, Mode.CRUSHING, Mode.NAILS):

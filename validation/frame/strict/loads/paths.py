@@ -33,7 +33,13 @@ class Links(Table):
 
 class Paths:
     def __init__(
-        self, structure: Structure, slopes: Slopes, ties: Ties, idle: Mask, limits: StrictLimits
+        self,
+        structure: Structure,
+        slopes: Slopes,
+        ties: Ties,
+        idle: Mask,
+        partitions: Mask,
+        limits: StrictLimits,
     ) -> None:
         self._structure, self._members = structure, structure.members
         self._slopes, self._mark = slopes, structure.mark
@@ -42,6 +48,7 @@ class Paths:
         self.tied |= scissored(structure)
         roof = RoofJoints(structure, slopes, self.tied, idle, limits)
         joints, props, self.leaning = roof.carrying, roof.props, roof.leaning
+        joints = joints[~self._spanned_over(joints, partitions)]
         # Where each rafter's thrust turns into weight again: at its tie, or else at its foot.
         landing = group_min(joints.member, joints.stretch.mean(axis=1), len(self._members))
         landing[ties.rafter] = np.maximum(ties.position, landing[ties.rafter])
@@ -56,6 +63,15 @@ class Paths:
         self.nailed = self._mark(nails.member)
         self.links = Links.joined([plumb, nails, thrusts, trussed[np.isfinite(trussed.landing)]])
         self.thrusting = np.arange(len(self.links)) >= len(plumb) + len(nails)
+
+    def _spanned_over(self, joints: Joints, partitions: Mask) -> Mask:
+        """Where a joist lies on a partition, between two supports that are none."""
+        count, joist, carrier = len(self._members), joints.member, joints.carrier
+        spare = self._structure.joists[joist] & partitions[carrier] & (carrier != GROUND)
+        firm, middle = joints[~spare], joints.stretch.mean(axis=1)
+        first = group_min(firm.member, firm.stretch[:, 1], count)
+        last = group_max(firm.member, firm.stretch[:, 0], count)
+        return spare & (first[joist] < middle) & (middle < last[joist])
 
     def _plumb(self, joints: Joints, landing: Floats) -> Links:
         members, a, b = self._members, joints.member, joints.carrier
