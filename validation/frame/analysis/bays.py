@@ -21,7 +21,7 @@ from ..roles import SLOPED, Role
 from ..thresholds import SLACK, Limits
 from .contacts import near_ends
 from .joints import Kind
-from .openings import framed, named_headers
+from .openings import closing, framed, named_headers
 from .plan import ANY_HEIGHT, passed_by
 from .rows import SHORTEST_SPAN, SIDES
 from .structure import Structure
@@ -64,12 +64,16 @@ def open_bays(structure: Structure, limits: Limits) -> Gaps:
     unroofed = ~structure.rafters[member] & ~_roofed(structure, middle, limits.rafter_cover)
     excused = (
         alone & (open_end | unroofed)
-        | framed(structure, row, outward, width, limits)
         | _filled_otherwise(structure, member, first_missing, middle, limits)
         | structure.rafters[member] & ~alone & _laddered(structure, middle, limits)
     )
     gaps = Gaps(member, np.stack([member, beyond], axis=1), width, middle)
-    return gaps[(width > limits.max_gap + SLACK) & ~excused]
+    empty = (width > limits.max_gap + SLACK) & ~excused
+    gaps = gaps[empty]
+    if not len(gaps):
+        return gaps
+    opening = framed(structure, row[empty], outward[empty], gaps.width, limits)
+    return gaps[~opening & ~closing(structure, gaps.member, beyond[empty], limits)]
 
 
 def bare_slopes(structure: Structure, limits: Limits) -> Gaps:

@@ -7,7 +7,7 @@ from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
 from ..geometry.intervals import Intervals
 from ..lumber import THICKNESS
-from ..roles import STUDS, Role
+from ..roles import SLOPED, STUDS, Role
 from ..thresholds import SLACK, Limits
 from .bays import Gaps
 from .contacts import exists
@@ -37,7 +37,7 @@ def wall_gaps(structure: Structure, limits: Limits) -> Gaps:
     on_floor = structure.mark(upper[floor[lower]]) | members.grounded
     sole = (on_floor | (studs_above > 0) | members.say("sole", "bottom")) & (studs_below == 0)
     sole &= plates & ~members.say("top")
-    plates &= ~_under_gables(structure, sole, limits)
+    plates &= ~_under_gables(structure, sole, limits) & ~(sole & _runners(structure))
 
     # What stands on each sole plate, and what stands under every other plate.
     from_above, from_below = (plates & sole)[lower], (plates & ~sole)[upper]
@@ -102,6 +102,19 @@ def _under_gables(structure: Structure, sole: Mask, limits: Limits) -> Mask:
     plated = structure.mark(joints.carrier[members.flat_plates[joints.member]])
     walled = structure.mark(joints.carrier[(plated & members.are(*STUDS))[joints.member]])
     return structure.mark(plate[over]) & ~walled
+
+
+def _runners(structure: Structure) -> Mask:
+    """Members on which only the roof's props stand, as under a ridge beam's posts."""
+    members, contacts = structure.members, structure.contacts
+    stacked = contacts[exists(contacts.under) & ~contacts.in_top]
+    upper, lower = stacked.member, stacked.other
+    roof = members.are(Role.RIDGE, Role.PURLIN, *SLOPED)
+    props = structure.mark(contacts.member[roof[contacts.other]]) & ~members.are(*STUDS, *SLOPED)
+    standing = ~members.level[upper]
+    return structure.mark(lower[standing & props[upper]]) & ~structure.mark(
+        lower[standing & ~props[upper] & ~roof[upper]]
+    )
 
 
 def _headers_in_wall(
