@@ -43,6 +43,19 @@ def test_a_joists_sag_is_the_textbook_one():
     assert finding.limit == pytest.approx(1.08 * 6000 / 360)
 
 
+def test_an_end_joist_under_stub_joists_does_not_carry_their_floor_twice():
+    """Half a bay of its own, and half of each stub's clear 0.8 m."""
+    stubs = [
+        box(f"Joist_Stub_{n}", at(n * 0.4), (-0.959, -T / 2), (0.2, 0.435)) for n in range(1, 15)
+    ]
+    house = adding(floor(6), *stubs, box("Sill_End", (0, 6), (-0.959, -0.819), (0, 0.2)))
+    house = without(house, r"Joist_[1-6]")
+    deep = [box(f"Joist_Deep_{n}", (-0.14, 6.14), at(n * 0.4064), (0.2, 0.6)) for n in range(1, 7)]
+    finding = only(adding(house, *deep), "deflection")
+    expected = 5 * LIVE * (0.4064 / 2 + 0.4) * 6**4 / (384 * E * T * 0.235**3 / 12) * 1000
+    assert (finding.members, finding.measured) == (["Joist_0"], pytest.approx(expected, rel=0.02))
+
+
 def on_a_beam(plies):
     """Joists over two 3 m spans, and under their middle a beam that spans 4 m between posts."""
     house = floor(6, count=13, spacing=0.4, z=0.6)

@@ -135,3 +135,23 @@ def test_treads_are_sawn_to_fit_and_lie_in_the_cuts_of_their_stringer(name, pass
     tread = box(name, (0, 1), (0.36, 0.64), (0.36, 0.398))
     tests = judge(frame(stringer, tread), STRICT).tests
     assert (tests["clashes"], tests["lumber_dimensions"]) == (passes, passes)
+
+
+@pytest.mark.parametrize(("name", "passes"), [("Stringer", True), ("Brace", False)])
+def test_a_stringer_is_sawn_to_fit_before_it_has_treads(name, passes):
+    stringer = stick(name, (0.5, 0, 0), (0.5, 1, 0.75), depth=0.273)
+    assert judge(frame(stringer), STRICT).tests["lumber_dimensions"] is passes
+
+
+@pytest.mark.parametrize(("top", "passes"), [(0.435, True), (0.6, False)])
+def test_a_squash_block_within_a_floor_does_not_buckle_with_its_post(top, passes):
+    """As thin as the block, the post's 2.6 m would be L/d = 68."""
+    y = 3 * 0.4064
+    blocks = [box(f"Block_{n}", (-0.14, 0), at(y + n * T), (0.2, top)) for n in (-1, 1)]
+    post = box("Post", (-0.14, 0), at(y, 0.14), (top, 2.9))
+    beam = box("CenterBeam", (-0.14, 0), (y - 0.6, y + 0.6), (2.9, 3.1))
+    joist = box("FloorJoist_Up", (-0.14, 3.4), at(y), (3.1, 3.335))
+    wall = box("Foundation", (3.2, 3.4), at(y, 0.3), (0, 3.1))
+    house = adding(floor(3), *blocks, post, beam, joist, wall)
+    slender = [each for each in judge(house, STRICT).findings if each.unit == "L/d"]
+    assert (not slender) is passes

@@ -225,3 +225,13 @@ def test_a_barge_rafter_on_lookouts_shares_a_low_tie_within_660_mm(tied, height,
     )
     found = thrust(adding(gable(), *barges, *lookouts, *ties(height, tied)))
     assert ("Barge_Rafter_0" not in {name for each in found for name in each.members}) is holds
+
+
+def test_a_valley_does_not_rest_on_the_stub_of_a_jack_that_rests_on_it():
+    valley = stick("Valley", (0, 0, 2), (2, 2, 3.5), width=0.089)
+    posts = [box(f"Post_{x}", at(x, 0.14), at(x, 0.14), (0, z)) for x, z in ((0, 1.95), (2, 3.4))]
+    stub = box("Rafter_Jack", at(1.85), (1.87, 1.99), (3.35, 3.46))
+    timber = 0.089 * 0.184 * np.hypot(2 * 2**0.5, 1.5) * 500 * 9.81 / 1000
+    roofed = 30 * 47.88 * 0.61 * 0.12 / 1000  # a lone rafter has the widest spacing
+    carried = load(frame(valley, *posts, stub), "Valley").load
+    assert carried == pytest.approx(timber + roofed, abs=0.002)

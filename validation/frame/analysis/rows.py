@@ -151,6 +151,7 @@ class Rows:
         right = group_min(others.line[away > 0], away[away > 0], count)
         sides = np.stack([left, right], axis=1)
         found = sides <= limits.neighbourhood + SLACK
-        mean = np.where(found, sides, 0).sum(axis=1) / np.maximum(found.sum(axis=1), 1)
+        self.bays = np.where(found, sides, 0)  # to each side's neighbour, from the plies' middle
+        mean = self.bays.sum(axis=1) / np.maximum(found.sum(axis=1), 1)
         shared = np.where(found.any(axis=1), mean, limits.widest_spacing) / self.ply_count
         self.spacing = np.maximum(shared, NARROWEST_SPACING)

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, dot, group_best, group_max, group_sum, matching
+from ..geometry.arrays import (
+    Floats,
+    Indices,
+    Mask,
+    dot,
+    group_best,
+    group_max,
+    group_sum,
+    marked,
+    matching,
+)
 from ..roles import Role
 from .joints import Kind
 from .structure import Structure
@@ -23,6 +33,23 @@ def stiffening(structure: Structure, stiffness: Floats) -> Floats:
     upper = joints.member[joint]
     covers = rows.runs_along(upper, row)
     return group_max(row[covers], stiffness[upper[covers]], len(rows.member), empty=0)
+
+
+def own_width(structure: Structure, reach: float) -> Floats:
+    """The floor that lies on each row: none on a side where cross joists bring it that load."""
+    members, rows, joints = structure.members, structure.rows, structure.supports.joints
+    a, b = joints.member, joints.carrier
+    joints = joints[structure.joists[a] & structure.joists[b] & (joints.kind == Kind.HANGS)]
+    ply, joint = matching(rows.plies.seen, joints.carrier)
+    row = rows.plies.viewer[ply]
+    offset = members.boxes.centres[joints.member[joint]] - rows.point[row]
+    along, aside = (dot(offset, axis[rows.member[row]]) for axis in (members.grain, members.across))
+    # One each way from the span's middle is a row of them, and not an opening's header.
+    quarter = (row * 2 + (aside > 0)) * 2 + (along.round(3) > 0)
+    crossed = marked(quarter[np.abs(along) <= reach], 4 * len(rows.member))
+    crossed = crossed.reshape(-1, 2, 2).all(axis=2)
+    rest = (rows.bays * ~crossed).sum(axis=1) / 2 / rows.ply_count
+    return np.where(crossed.any(axis=1), rest, rows.spacing)
 
 
 def carried_sag(structure: Structure, line_load: Floats, joists: Mask, beams: Mask) -> Floats:

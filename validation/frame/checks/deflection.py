@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import lumber
 from ..analysis.joints import GROUND, Kind
-from ..analysis.sag import carried_sag, stiffening
+from ..analysis.sag import carried_sag, own_width, stiffening
 from ..analysis.structure import Structure
 from ..geometry.arrays import Floats, Mask, group_max, group_min, matching
 from ..geometry.intervals import Intervals
@@ -28,7 +28,8 @@ def deflection(structure: Structure, limits: Limits) -> Iterator[Finding]:
     stiffness = own[rows.member] + stiffening(structure, own)
 
     from_joists = carried_sag(structure, line_load, structure.joists, structure.beams)
-    sag = (5 * line_load * rows.span**4 / 384 + from_joists) / stiffness
+    own_load = pressure[rows.member] * own_width(structure, limits.max_gap)
+    sag = (5 * own_load * rows.span**4 / 384 + from_joists) / stiffness
     beams = ("beam", structure.beams & ~structure.joists, limits.floor)
     for noun, which, loading in (beams, *structure.loadings()):
         yield from _findings(structure, limits, noun, which, sag, loading)

@@ -42,7 +42,7 @@ def stairs(structure: Structure) -> Mask:
     loose = members.are(Role.NONE) & ~members.upright
     stringers = loose & ~members.level & members.say("stringer")
     fitted = stringers[a] & (loose & members.say("tread", "riser", "step") & members.level)[b]
-    return structure.mark(np.r_[a[fitted], b[fitted]])
+    return stringers | structure.mark(b[fitted])
 
 
 @studied

@@ -58,7 +58,13 @@ def _free_height(structure: Structure, links: Links) -> Floats:
     held = np.r_[members.boxes.centres[braces.other, 2], foot[column], head[column]]
     held = np.clip(held, foot[line], head[line])
     free = Intervals(line, held, held).merged()[0].between()[0]
-    return group_max(free.line, free.length, count, empty=0)[column]
+    height = group_max(free.line, free.length, count, empty=0)[column]
+    # A squash block lies within the floor that braces it, and cannot bow with the post on it.
+    a, b = braces.member, braces.other
+    within = (members.bottom[b] <= members.bottom[a] + SLACK) & (
+        members.top[a] <= members.top[b] + SLACK
+    )
+    return np.where(structure.mark(a[within]), members.length, height)
 
 
 def end_crushing(structure: Structure, links: Links, forces: Floats, species: Species) -> Floats:

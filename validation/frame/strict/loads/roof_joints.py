@@ -48,14 +48,16 @@ class RoofJoints:
         return joints[np.unique(pair, return_index=True)[1]]
 
     def _without_mutual(self, joints: Joints) -> Joints:
-        """Lookouts, roof boards and ridges do not rest on the members that rest on them."""
+        """Lookouts, roof boards, ridges and hips do not rest on the members that rest on them."""
         members, a, b = self._members, joints.member, joints.carrier
         count = len(members) + 1
         mutual = np.isin(a * count + b, b * count + a)
         on_roof = members.are(*CATEGORIES["roof"])[b] & (b != GROUND)
         ridge = members.are(Role.RIDGE)[a] & ~members.level[b]
         rake = (members.are(Role.LOOKOUT) | members.roof_boards)[a]
-        return joints[~(mutual & on_roof & (rake | ridge))]
+        # The last jack may be shorter than it is deep, and so have no slope to lean on.
+        stub = self._slopes.hips[a] & (self._structure.rafters & ~self._slopes.pitched)[b]
+        return joints[~(mutual & on_roof & (rake | ridge | stub))]
 
     def _bears(self, joints: Joints) -> tuple[Mask, Mask]:
         """Whether each joint is between its carrier's supports, and whether it is next to one."""
