@@ -8,7 +8,7 @@ from ...analysis.structure import Structure
 from ...geometry.arrays import Mask, group_max, group_min
 from ...roles import CATEGORIES, Role
 from ..limits import StrictLimits
-from ..slopes import NONE, Slopes
+from ..slopes import NONE, SAME_JOINT, Slopes
 from .trusses import through_webs, truss_webs
 
 
@@ -48,16 +48,14 @@ class RoofJoints:
         return joints[np.unique(pair, return_index=True)[1]]
 
     def _without_mutual(self, joints: Joints) -> Joints:
-        """Lookouts, roof boards, ridges and hips do not rest on the members that rest on them."""
+        """Lookouts, roof boards and ridges do not rest on the members that rest on them."""
         members, a, b = self._members, joints.member, joints.carrier
         count = len(members) + 1
         mutual = np.isin(a * count + b, b * count + a)
         on_roof = members.are(*CATEGORIES["roof"])[b] & (b != GROUND)
         ridge = members.are(Role.RIDGE)[a] & ~members.level[b]
         rake = (members.are(Role.LOOKOUT) | members.roof_boards)[a]
-        # The last jack may be shorter than it is deep, and so have no slope to lean on.
-        stub = self._slopes.hips[a] & (self._structure.rafters & ~self._slopes.pitched)[b]
-        return joints[~(mutual & on_roof & (rake | ridge | stub))]
+        return joints[~(mutual & on_roof & (rake | ridge))]
 
     def _bears(self, joints: Joints) -> tuple[Mask, Mask]:
         """Whether each joint is between its carrier's supports, and whether it is next to one."""
@@ -91,10 +89,12 @@ class RoofJoints:
         board &= ~members.are(Role.LOOKOUT)[b]
         spared = idle[b] & (self._tied[a] | slopes.hips[a] & ~near)
         heads_meet = np.linalg.norm(slopes.head[a] - slopes.head[b], axis=1) < self._limits.max_gap
+        # The last jack may be about as short as it is deep, and so show no slope.
+        rafter = (slopes.pitched | self._structure.rafters & (members.length < SAME_JOINT))[b]
         opposed = np.where(
             slopes.hips[a],
-            slopes.pitched[b] | slopes.hips[b] & heads_meet,
-            slopes.pitched[b] & members.parallel_in_plan(a, b),
+            rafter | slopes.hips[b] & heads_meet,
+            rafter & members.parallel_in_plan(a, b),
         )
         at_head = (slopes.pitched | slopes.hips)[a] & self._near_end(joints, 1) & (b != GROUND)
         leans = at_head & (opposed | board & (~between | spared))
