@@ -69,7 +69,8 @@ def run_batch(folder):
             for sample in range(SAMPLES):
                 run = folder / "episodes" / str(n) / task / str(sample)
                 with Workshop(task) as workshop, suppress(AgentError):
-                    episode = Episode(catalog.task(task), catalog, workshop, run, Settings(name))
+                    chosen = catalog.task(task)
+                    episode = Episode(chosen, catalog.views(chosen), workshop, run, Settings(name))
                     episode.run(scripted(skill, task, random))
     write_plan(folder, TASKS, SAMPLES)
 

@@ -25,7 +25,7 @@ from ...base.files import write_json
 from ...base.keys import redact
 from ...base.version import VERSION
 from ...scene.job import Build
-from ...taskpack.frame.catalog import Catalog, save_views
+from ...taskpack.frame.catalog import save_views
 from ...taskpack.frame.task import VIEWS, Task
 from ..blender.workshop import Workshop
 from ..conversation import Conversation, drive
@@ -41,15 +41,20 @@ log = logging.getLogger("housewright")
 
 class Episode:
     def __init__(
-        self, task: Task, catalog: Catalog, workshop: Workshop, folder: Path, settings: Settings
+        self,
+        task: Task,
+        views: dict[str, bytes],
+        workshop: Workshop,
+        folder: Path,
+        settings: Settings,
     ) -> None:
         self.folder, self._settings = folder, settings
-        self._site = Site(task, catalog.views(task), folder, workshop, settings.judge)
+        self._site = Site(task, views, folder, workshop, settings.judge)
         self._protocol = settings.new_protocol()
-        views, rules = list(self._site.views), settings.judge.rules
-        self._images = list(map(str, save_views(self._site.views, folder / "images").values()))
+        names, rules = list(views), settings.judge.rules
+        self._images = list(map(str, save_views(views, folder / "images").values()))
         self._prompt = frame_prompt(
-            task, views, rules, workshop.timeout, self._protocol.instructions, settings.collection
+            task, names, rules, workshop.timeout, self._protocol.instructions, settings.collection
         )
         self._exchanges: list[Exchange] = []
         if (folder / "summary.json").exists():

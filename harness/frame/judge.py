@@ -51,7 +51,7 @@ class Judge:
 
     def expect(self, task: Task, views: dict[str, bytes]) -> None:
         """Reads the task's views now, which its first verdict would have to."""
-        _references(tuple(views.items()), task.footprint)
+        _references(task, views)
 
     def verdict(
         self,
@@ -67,7 +67,7 @@ class Judge:
                 f"Left out, for want of a task's constraints: {listed(left_out)}."
             )
         if views is not None:
-            references = _references(tuple(views.items()), task.footprint if task else None)
+            references = _references(task, views)
             true_boxes = frame if frame.oriented else recover_slopes(frame, self.rules.limits)
             verdict.set_likeness(references.likeness(true_boxes))
             verdict.warnings += references.warnings
@@ -90,8 +90,12 @@ class Judge:
         return draw_views(frame, failing, PICTURES)
 
 
+def _references(task: Task | None, views: dict[str, bytes]) -> "References":
+    return _read_views(tuple(views.items()), task.footprint if task else None)
+
+
 @lru_cache(maxsize=16)
-def _references(
+def _read_views(
     views: tuple[tuple[str, bytes], ...], footprint: tuple[float, float] | None
 ) -> "References":
     from ...drawing.likeness import References  # Pillow is slow to load

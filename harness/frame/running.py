@@ -27,8 +27,8 @@ from .config import Config, read_config
 from .episode import Episode
 from .judge import Judge
 from .remote.judge import ServerJudge
-from .remote.server import Server, ServerCatalog, chosen_server
-from .settings import settings_for
+from .remote.server import ServerCatalog, chosen_server
+from .settings import Settings, settings_for
 from .summary import Summary
 
 
@@ -71,21 +71,16 @@ def run(
     The same call resumes one that was cut short in `output_dir`. An argument comes before the
     same setting in the `config` file.
     """
-    given = read_config(Path(config).expanduser()) if config else Config()
-    remote = _server(server, given, rules, validator, pack)
-    catalog = ServerCatalog(remote) if remote else Catalog(given_path(pack))
+    setup = _Setup(config, server, rules, validator, timeout, pack, blender)
+    given, catalog = setup.config, setup.catalog
     chosen = catalog.task(task or given.task_id)
-    timeout = given.blender_timeout if timeout is None else timeout
-    program, collection = (
-        given_path(blender or given.blender_path),
-        given.collection_name or chosen.id,
-    )
+    collection = given.collection_name or chosen.id
     who, ask = entrant(agent), load_agent(agent)
     with (
-        _judge(remote, rules, validator, timeout, program) as judge,
-        workshop_in_process(collection, timeout)
+        setup.judge() as judge,
+        workshop_in_process(collection, setup.timeout)
         if in_process
-        else Workshop(collection, timeout, program) as workshop,
+        else Workshop(collection, setup.timeout, setup.program) as workshop,
     ):
         settings = settings_for(
             who.name,
@@ -96,11 +91,13 @@ def run(
             pictures=pictures,
             config=given if config else None,
         )
-        if not remote:
-            _warm_up(judge, catalog, chosen)
+        # Work for later, done now because a command's Blender is still loading.
+        views = catalog.views(chosen)
+        judge.expect(chosen, views)
+        import_module(".report.writing", __package__)
         workshop.check()
         judge.check()
-        conditions = Conditions(settings, rules, given_path(validator), timeout)
+        conditions = setup.conditions(settings)
         digest = conditions.digest(who.name, who.identity, catalog.digest(chosen.id))
         settings = replace(settings, conditions=digest)
         if isinstance(judge, ServerJudge):
@@ -111,7 +108,7 @@ def run(
             folder = run_folder.claim_new(chosen.id)
         with resuming.resumable(folder):
             try:
-                return Run(folder, Episode(chosen, catalog, workshop, folder, settings).run(ask))
+                return Run(folder, Episode(chosen, views, workshop, folder, settings).run(ask))
             finally:
                 try_report(folder)
 
@@ -147,15 +144,11 @@ def batch(
     `tasks` are ids or globs. `prices` are by agent, for a million input and output tokens.
     """
     entrants = map(entrant, [agents] if isinstance(agents, str) or callable(agents) else agents)
-    given = read_config(Path(config).expanduser()) if config else Config()
-    timeout = given.blender_timeout if timeout is None else timeout
-    remote = _server(server, given, rules, validator, pack)
-    catalog = ServerCatalog(remote) if remote else Catalog(given_path(pack))
-    program = given_path(blender or given.blender_path)
-    chosen = chosen_tasks(catalog, [tasks] if isinstance(tasks, str) else tasks, limit)
+    setup = _Setup(config, server, rules, validator, timeout, pack, blender)
+    chosen = chosen_tasks(setup.catalog, [tasks] if isinstance(tasks, str) else tasks, limit)
     pace = Pace(jobs, workers, ray, Budget(token_budget, cost_budget), prices or {})
     # Only the judges in the pool call a validator, so this one starts no Blender.
-    with _judge(remote, rules, validator, timeout, program) as judge:
+    with setup.judge() as judge:
         settings = settings_for(
             "",
             judge,
@@ -163,34 +156,39 @@ def batch(
             protocol=protocol,
             feedback=feedback,
             pictures=pictures,
-            config=given if config else None,
+            config=setup.config if config else None,
         )
-        conditions = Conditions(settings, rules, given_path(validator), timeout)
-        track = FrameTrack(catalog, chosen, settings, conditions, program)
+        conditions = setup.conditions(settings)
+        track = FrameTrack(setup.catalog, chosen, settings, conditions, setup.program)
         folder = Path(output_dir).expanduser().absolute()
         return run_batch(folder, track, list(entrants), samples, pace, progress)
 
 
-def _warm_up(judge: Judge, catalog: Catalog, task: Task) -> None:
-    """Work for later, done now because a command's Blender is still loading."""
-    judge.expect(task, catalog.views(task))
-    import_module(".report.writing", __package__)
+class _Setup:
+    """Where tasks, verdicts and Blender come from: the arguments, else the `config` file."""
 
+    def __init__(
+        self,
+        config: Place | None,
+        server: str | None,
+        rules: str | RuleSet,
+        validator: Place | None,
+        timeout: float | None,
+        pack: Place | None,
+        blender: Place | None,
+    ) -> None:
+        self.config = read_config(Path(config).expanduser()) if config else Config()
+        local = {"rules": rules != "dreamhouse", "validator": validator, "pack": pack}
+        self._server = chosen_server(server, self.config.server_url, **local)
+        self.catalog = ServerCatalog(self._server) if self._server else Catalog(given_path(pack))
+        self.timeout = self.config.blender_timeout if timeout is None else timeout
+        self.program = given_path(blender or self.config.blender_path)
+        self._rules, self._validator = rules, given_path(validator)
 
-def _server(
-    url: str | None, given: Config, rules: object, validator: object, pack: object
-) -> Server | None:
-    local = {"rules": rules != "dreamhouse", "validator": validator, "pack": pack}
-    return chosen_server(url, given.server_url, **local)
+    def judge(self) -> Judge:
+        if self._server:
+            return ServerJudge(self._server)
+        return Judge(rule_set(self._rules), self._validator, self.timeout, self.program)
 
-
-def _judge(
-    server: Server | None,
-    rules: str | RuleSet,
-    validator: Place | None,
-    timeout: float | None,
-    program: Path | None,
-) -> Judge:
-    if server:
-        return ServerJudge(server)
-    return Judge(rule_set(rules), given_path(validator), timeout, program)
+    def conditions(self, settings: Settings) -> Conditions:
+        return Conditions(settings, self._rules, self._validator, self.timeout)

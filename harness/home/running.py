@@ -3,13 +3,13 @@
 import logging
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ...agents.agent import UserFunction
 from ...agents.loading import KEYLESS
 from ...base.errors import HousewrightError
+from ...base.places import Place, given_path
 from ...taskpack.home.data import ALL, Source, load_data
 from ..batch.budget import Budget
 from ..batch.entrants import entrant
@@ -35,7 +35,7 @@ def home_run(
     max_samples: int = ALL,
     max_turns: int = USUAL_TURNS,
     system_prompt: str | None = None,
-    output_dir: str | PathLike[str] | None = None,
+    output_dir: Place | None = None,
     jobs: int | None = None,
     prices: Mapping[str, Sequence[float]] | None = None,
     token_budget: int | None = None,
@@ -51,7 +51,7 @@ def home_run(
     if jobs is None and all(each.name.lower() in KEYLESS for each in entrants):
         jobs = 1  # our own agents wait for nothing, so threads would only slow them
     pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=prices or {})
-    folder = Path(output_dir).expanduser() if output_dir else new_folder("home")
+    folder = given_path(output_dir) or new_folder("home")
     track = HomeTrack(chosen, settings, players)
     try:
         return run_batch(folder.absolute(), track, entrants, 1, pace, progress)
@@ -69,9 +69,7 @@ def resume_in(folder: Path) -> str:
     return f"Add --output-dir {folder} to it."
 
 
-def home_score(
-    predictions: str | PathLike[str], *, data: Source = None, split: str = "test"
-) -> dict[str, Any]:
+def home_score(predictions: Place, *, data: Source = None, split: str = "test") -> dict[str, Any]:
     """The figures of a file with one `{"id", "commands"}` a line."""
     return score_file(Path(predictions).expanduser(), load_data(data, split))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...agents.agent import UserFunction
 from ...base.errors import HousewrightError
-from ...base.places import Place
+from ...base.places import Place, given_path
 from ...base.wording import listed
 from ...taskpack.layout.case import LayoutCase
 from ...taskpack.layout.catalog import chosen_cases, find_case, load_cases
@@ -45,7 +45,7 @@ class LayoutRun:
 
 def get_test_cases(cases: Place | None = None) -> list[LayoutCase]:
     """The 20 layout cases, or those in your own file or folder."""
-    return load_cases(Path(cases).expanduser() if cases else None)
+    return load_cases(given_path(cases))
 
 
 def layout_score(

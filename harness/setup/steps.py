@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from ...base.errors import HousewrightError
 from ...base.installed import note_installed
-from ...base.places import artifacts_folder, cache_folder, path_from_environment
+from ...base.places import artifacts_folder, cache_folder, given_path, path_from_environment
 from ..blender.probe import Probe, probe
 from .artifacts import SUMS, holds_artifacts, install_artifacts
 from .checksums import Progress
@@ -61,7 +61,7 @@ def set_up(wishes: Wishes, outcome: Outcome, progress: Progress) -> None:
 
 
 def _steps(wishes: Wishes, outcome: Outcome, progress: Progress) -> None:
-    program = Path(wishes.blender).expanduser() if wishes.blender else None
+    program = given_path(wishes.blender)
     if wishes.blender_version:
         with _from(BLENDER):
             new = install_blender(wishes.blender_version, progress)

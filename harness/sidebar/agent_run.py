@@ -37,7 +37,11 @@ class AgentRun:
             bench = stack.enter_context(workshop(task.id, carry_on=False))
             bench.check()
             self._episode = Episode(
-                task, tasks, bench, run_folder.claim_new(task.id, runs_folder()), settings
+                task,
+                tasks.views(task),
+                bench,
+                run_folder.claim_new(task.id, runs_folder()),
+                settings,
             )
             self._resources = stack.pop_all()
         self._steps: Conversation[None] | None = None

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 
 from ...base.errors import HousewrightError
-from ...base.places import homebench_folder
+from ...base.places import Place, homebench_folder
 from ...validation.home.home import Sample
 from .homebench import HOMES, SPLITS, read_homes, read_samples
 from .starter import starter_samples
@@ -17,7 +16,7 @@ STARTER, HOMEBENCH = "starter", "homebench"
 ALL = -1
 CURE = "Run `housewright setup --homebench`, or choose a folder that has it."
 
-Source = str | PathLike[str] | None
+Source = Place | None
 
 
 @dataclass(frozen=True)

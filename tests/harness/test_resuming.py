@@ -39,7 +39,8 @@ def episode(workshop, tmp_path):
     def episode(folder, protocol="iterative"):
         workshop._kept = None  # as in a new process
         settings = Settings("test", 2, protocol=protocol, steps=StepLimits(tries=1))
-        return Episode(catalog.task(), catalog, workshop, tmp_path / folder, settings)
+        task = catalog.task()
+        return Episode(task, catalog.views(task), workshop, tmp_path / folder, settings)
 
     return episode
 

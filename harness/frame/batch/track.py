@@ -79,7 +79,7 @@ class FrameTrack:
         with Workshop(
             settings.collection or task.id, self._timeout, worker=PooledWorker(pool), inside=scratch
         ) as workshop:
-            Episode(task, catalog, workshop, folder, settings).run(agent)
+            Episode(task, catalog.views(task), workshop, folder, settings).run(agent)
         self._ahead.draw(scratch.parent, folder)
 
     def report(self, batch: Path) -> Path:

@@ -21,7 +21,7 @@ from ..roles import SLOPED, Role
 from ..thresholds import SLACK, Limits
 from .contacts import near_ends
 from .joints import Kind
-from .openings import closing, framed, named_headers
+from .openings import Openings, named_headers
 from .plan import ANY_HEIGHT, passed_by
 from .rows import SHORTEST_SPAN, SIDES
 from .structure import Structure
@@ -72,8 +72,9 @@ def open_bays(structure: Structure, limits: Limits) -> Gaps:
     gaps = gaps[empty]
     if not len(gaps):
         return gaps
-    opening = framed(structure, row[empty], outward[empty], gaps.width, limits)
-    return gaps[~opening & ~closing(structure, gaps.member, beyond[empty], limits)]
+    openings = Openings(structure, limits)
+    framed = openings.framed(row[empty], outward[empty], gaps.width)
+    return gaps[~framed & ~openings.closing(gaps.member, beyond[empty])]
 
 
 def bare_slopes(structure: Structure, limits: Limits) -> Gaps:

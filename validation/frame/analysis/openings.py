@@ -20,59 +20,50 @@ def named_headers(structure: Structure) -> Mask:
     return structure.members.say("header") & structure.members.level
 
 
-def framed(
-    structure: Structure, row: Indices, outward: Floats, width: Floats, limits: Limits
-) -> Mask:
-    """Which empty bays a header crosses, with tails behind it or no room for any."""
-    members, rows, contacts = structure.members, structure.rows, structure.contacts
-    headers, tailed = _headers(structure, limits)
-    hung = contacts[headers[contacts.member] & exists(contacts.middle) & _at_end(structure, limits)]
-    bay, contact = matching(rows.member[row], hung.other)
-    header, span = hung.member[contact], rows.spans[row[bay]]
-    offset = members.boxes.centres[header] - rows.point[row[bay]]
-    crosses = np.abs(dot(offset, outward[bay]) - width[bay] / 2) <= HEADER_PLAY / 2
-    crosses &= np.abs(members.length[header] - width[bay]) <= HEADER_PLAY
-    length = np.where(span.length > 0, span.length, members.length[span.line] - 2 * SHORTEST_SPAN)
-    behind = length / 2 - np.abs(dot(offset, members.grain[span.line]))
-    play = OVER_A_SUPPORT * ((span.length > 0) & named_headers(structure)[header])
-    real = (behind >= -play) & (tailed[header] | (behind <= limits.max_gap + SLACK))
-    opening = marked(bay[crosses & real], len(row))
-    return opening & ~_mostly_open(structure, row, width * opening)
+class Openings:
+    def __init__(self, structure: Structure, limits: Limits) -> None:
+        self._structure, self._limits = structure, limits
+        members, contacts, joints = structure.members, structure.contacts, structure.supports.joints
+        a, b = contacts.member, contacts.other
+        carries_tails = structure.mark(
+            joints.carrier[(structure.joists | structure.rafters)[joints.member]]
+        )
+        self._named = named_headers(structure)
+        headers = self._named | carries_tails
+        at_end = np.logical_or(*near_ends(contacts.middle, members.length[a], limits.hanger_reach))
+        self._hung = contacts[headers[a] & exists(contacts.middle) & at_end]
+        # A tail may have any name, or be as short as blocking.
+        butts = exists(contacts.middle) & ~at_end & ~members.upright[b] & ~members.parallel(a, b)
+        self._tailed = carries_tails | headers & structure.mark(a[butts])
 
+    def framed(self, row: Indices, outward: Floats, width: Floats) -> Mask:
+        """Which empty bays a header crosses, with tails behind it or no room for any."""
+        members, rows = self._structure.members, self._structure.rows
+        bay, contact = matching(rows.member[row], self._hung.other)
+        header, span = self._hung.member[contact], rows.spans[row[bay]]
+        offset = members.boxes.centres[header] - rows.point[row[bay]]
+        crosses = np.abs(dot(offset, outward[bay]) - width[bay] / 2) <= HEADER_PLAY / 2
+        crosses &= np.abs(members.length[header] - width[bay]) <= HEADER_PLAY
+        spanned = span.length > 0
+        length = np.where(spanned, span.length, members.length[span.line] - 2 * SHORTEST_SPAN)
+        behind = length / 2 - np.abs(dot(offset, members.grain[span.line]))
+        play = OVER_A_SUPPORT * (spanned & self._named[header])
+        real = (behind >= -play) & (self._tailed[header] | (behind <= self._limits.max_gap + SLACK))
+        opening = marked(bay[crosses & real], len(row))
+        return opening & ~_mostly_open(self._structure, row, width * opening)
 
-def closing(structure: Structure, member: Indices, beyond: Indices, limits: Limits) -> Mask:
-    """Which members close an opening's far side, and so look across it at its header."""
-    members, contacts = structure.members, structure.contacts
-    tailed = _headers(structure, limits)[1]
-    a, b = contacts.member, contacts.other
-    tailed |= structure.mark(a[tailed[b] & members.parallel(a, b)])  # the tails meet one ply
-    return (
-        (beyond >= 0)
-        & tailed[beyond]
-        & (named_headers(structure)[beyond] | members.are(Role.RIM)[member])
-        & members.parallel(member, beyond)
-        & (np.abs(members.length[member] - members.length[beyond]) <= HEADER_PLAY)
-    )
-
-
-def _headers(structure: Structure, limits: Limits) -> tuple[Mask, Mask]:
-    """The members that may be headers, and those of them that have tails."""
-    members, contacts, joints = structure.members, structure.contacts, structure.supports.joints
-    carries_tails = structure.mark(
-        joints.carrier[(structure.joists | structure.rafters)[joints.member]]
-    )
-    headers = named_headers(structure) | carries_tails
-    # A tail may have any name, or be as short as blocking.
-    a, b = contacts.member, contacts.other
-    butts = exists(contacts.middle) & ~_at_end(structure, limits)
-    butts &= ~members.upright[b] & ~members.parallel(a, b)
-    return headers, carries_tails | headers & structure.mark(a[butts])
-
-
-def _at_end(structure: Structure, limits: Limits) -> Mask:
-    contacts = structure.contacts
-    length = structure.members.length[contacts.member]
-    return np.logical_or(*near_ends(contacts.middle, length, limits.hanger_reach))
+    def closing(self, member: Indices, beyond: Indices) -> Mask:
+        """Which members close an opening's far side, and so look across it at its header."""
+        members, contacts = self._structure.members, self._structure.contacts
+        a, b = contacts.member, contacts.other
+        plies = self._structure.mark(a[self._tailed[b] & members.parallel(a, b)])
+        return (
+            (beyond >= 0)
+            & (self._tailed | plies)[beyond]  # the tails meet one ply
+            & (self._named[beyond] | members.are(Role.RIM)[member])
+            & members.parallel(member, beyond)
+            & (np.abs(members.length[member] - members.length[beyond]) <= HEADER_PLAY)
+        )
 
 
 def _mostly_open(structure: Structure, row: Indices, opening: Floats) -> Mask:

@@ -37,7 +37,7 @@ def wall_gaps(structure: Structure, limits: Limits) -> Gaps:
     on_floor = structure.mark(upper[floor[lower]]) | members.grounded
     sole = (on_floor | (studs_above > 0) | members.say("sole", "bottom")) & (studs_below == 0)
     sole &= plates & ~members.say("top")
-    plates &= ~_under_gables(structure, sole, limits) & ~(sole & _runners(structure))
+    plates &= ~_under_gables(structure, sole, limits) & ~(sole & _runners(structure, upper, lower))
 
     # What stands on each sole plate, and what stands under every other plate.
     from_above, from_below = (plates & sole)[lower], (plates & ~sole)[upper]
@@ -104,11 +104,9 @@ def _under_gables(structure: Structure, sole: Mask, limits: Limits) -> Mask:
     return structure.mark(plate[over]) & ~walled
 
 
-def _runners(structure: Structure) -> Mask:
+def _runners(structure: Structure, upper: Indices, lower: Indices) -> Mask:
     """Members on which only the roof's props stand, as under a ridge beam's posts."""
     members, contacts = structure.members, structure.contacts
-    stacked = contacts[exists(contacts.under) & ~contacts.in_top]
-    upper, lower = stacked.member, stacked.other
     roof = members.are(Role.RIDGE, Role.PURLIN, *SLOPED)
     props = structure.mark(contacts.member[roof[contacts.other]]) & ~members.are(*STUDS, *SLOPED)
     standing = ~members.level[upper]
