@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..validation.frame.frame import Frame, solid_frame
-from ..validation.frame.roles import named_roles
+from ..validation.frame.keywords import named_roles
 from . import stage
 from .meshes import read_boxes
 

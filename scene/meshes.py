@@ -12,7 +12,7 @@ from ..base.errors import FrameError
 from ..base.limits import MEMBERS
 from ..validation.frame.geometry.boxes import Boxes
 from ..validation.frame.geometry.fitting import box_cuboids
-from ..validation.frame.roles import named_roles
+from ..validation.frame.keywords import named_roles
 from . import pieces, stage
 
 

@@ -10,7 +10,7 @@ from ...base.limits import MEMBERS
 from ...base.wording import listed
 from .geometry.arrays import Mask
 from .geometry.boxes import Boxes
-from .roles import named_roles
+from .keywords import named_roles
 
 FARTHEST = 1e6  # m from the origin
 THINNEST = 5e-4  # m

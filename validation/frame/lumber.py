@@ -1,6 +1,6 @@
 """How far sawn lumber may span: the NDS formulas behind the IRC's span tables."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -20,16 +20,17 @@ THICKNESS = 0.038  # m
 
 @dataclass(frozen=True)
 class Species:
-    """Reference design values in psi, from the NDS Supplement."""
+    """Reference design values of dimension lumber in psi, from the NDS Supplement, table 4A."""
 
     name: str
     bending: float
     elasticity: float
-    # Only `strict` reads these. A species that leaves them out gets spruce-pine-fir's.
+    # A species that leaves the rest out gets spruce-pine-fir's.
     shear: float = 135
     crushing: float = 425  # across the grain
     compression: float = 1150
     least_elasticity: float = 510_000  # Emin, for buckling
+    tension: float = 450
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,30 @@ class Loading:
     duration_factor: float = 1.0  # NDS CD
 
 
-DOUGLAS_FIR_LARCH = Species("Douglas fir-larch No. 2", 900, 1_600_000, 180, 625, 1350, 580_000)
-SPRUCE_PINE_FIR = Species("Spruce-pine-fir No. 2", 875, 1_400_000, 135, 425, 1150, 510_000)
+DOUGLAS_FIR_LARCH = Species("Douglas fir-larch No. 2", 900, 1_600_000, 180, 625, 1350, 580_000, 575)
+SPRUCE_PINE_FIR = Species("Spruce-pine-fir No. 2", 875, 1_400_000, 135, 425, 1150, 510_000, 450)
+# Timbers of 5 in and more, from table 4D: beams and stringers, and then posts.
+TIMBERS = {
+    DOUGLAS_FIR_LARCH: (
+        Species("beams", 875, 1_300_000, 170, 625, 600, 470_000, 425),
+        Species("posts", 750, 1_300_000, 170, 625, 700, 470_000, 475),
+    ),
+    SPRUCE_PINE_FIR: (
+        Species("beams", 600, 1_000_000, 125, 425, 425, 370_000, 300),
+        Species("posts", 500, 1_000_000, 125, 425, 500, 370_000, 325),
+    ),
+}
 
 FLOOR = Loading(40, 10, 360)
 CEILING = Loading(10, 5, 240)
 ROOF = Loading(20, 10, 180, duration_factor=1.25)
+
+
+def grades(species: Species) -> tuple[Species, ...]:
+    """As dimension lumber, beams and posts. A value that was changed changes all three alike."""
+    stock = next((each for each in TIMBERS if each.name == species.name), SPRUCE_PINE_FIR)
+    change = np.divide(astuple(species)[1:], astuple(stock)[1:])
+    return species, *(Species(each.name, *astuple(each)[1:] * change) for each in TIMBERS[stock])
 
 
 def table_span(

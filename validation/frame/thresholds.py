@@ -21,6 +21,8 @@ class Limits:
     floor: lumber.Loading = lumber.FLOOR  # IRC table R502.3.1(2)
     ceiling: lumber.Loading = lumber.CEILING  # IRC table R802.5.1(1)
     roof: lumber.Loading = lumber.ROOF  # IRC table R802.4.1(1)
+    density: float = 500.0  # kg/m³, softwood in service
+    max_slenderness: float = 50.0
     span_tolerance: float = 1.03
     deflection_tolerance: float = 1.08
 

@@ -9,7 +9,8 @@ import numpy as np
 from ..frame import Frame
 from ..geometry.arrays import Floats, Indices, Mask, dot, marked, unit
 from ..geometry.boxes import Boxes
-from ..roles import SLOPED, STUDS, UPRIGHTS, Role, roles_of
+from ..keywords import roles_of
+from ..roles import SLOPED, STUDS, UPRIGHTS, Role
 from ..thresholds import SLACK, Limits
 from .naming import read_names, stacks
 

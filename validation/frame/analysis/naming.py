@@ -9,7 +9,7 @@ import numpy as np
 from ....base.wording import natural_order
 from ..geometry.arrays import Indices
 from ..geometry.boxes import Boxes
-from ..roles import words
+from ..keywords import words
 
 
 @lru_cache(maxsize=1)  # most edits change no name

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Indices, Table, group_max
+from .arrays import Floats, Indices, Table, group_max, group_min
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +37,24 @@ class Intervals(Table):
         """The spaces between merged intervals, and the interval before each space."""
         before = np.flatnonzero(self.line[:-1] == self.line[1:])
         return Intervals(self.line[before], self.end[before], self.start[before + 1]), before
+
+
+def clusters(line: Indices, at: Floats, reach: Floats | float, longest: float) -> Indices:
+    """A number for each group of points that reach each other, in order along each line.
+
+    A longer chain than `longest` is cut into equal parts.
+    """
+    order = np.lexsort((at, line))
+    line, at, reach = line[order], at[order], np.broadcast_to(reach, at.shape)[order]
+    # End to end on one axis, so that a running maximum serves all the lines.
+    place = np.cumsum(np.where(np.diff(line, prepend=-1), 1, np.diff(at, prepend=0).clip(0, 1)))
+    before = np.maximum.accumulate(place + reach)[:-1]
+    after = np.minimum.accumulate((place - reach)[::-1])[::-1][1:]
+    starts = np.r_[True, after > before][: len(at)]
+    chain = np.cumsum(starts) - 1
+    low, high = group_min(chain, at, len(at))[chain], group_max(chain, at, len(at))[chain]
+    parts = np.ceil((high - low) / longest)
+    part = np.minimum(np.floor((at - low) / np.maximum(high - low, 1e-9) * parts), parts - 1)
+    labels = np.empty(len(at), int)
+    labels[order] = np.cumsum(starts | (np.diff(part, prepend=0) != 0)) - 1
+    return labels

@@ -84,3 +84,11 @@ def _separating_axes(edges: Floats) -> Floats:
     normals[0][parallel] = lengths[parallel] = 1.0
     normals /= lengths
     return normals
+
+
+def gaps(boxes: Boxes, i: Indices, j: Indices) -> Floats:
+    """How far apart each pair is; negative where they overlap."""
+    found = np.empty(len(i))
+    for rows, sweep in sweeps(boxes, i, boxes, j):
+        found[rows] = sweep.gap()
+    return found

@@ -1,0 +1,1 @@
+"""From boxes to a structural model: members, contacts, roles, surfaces, loads and joints."""

@@ -1,0 +1,129 @@
+"""The structural model of a frame. Each part is worked out when it is first needed."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Indices, Mask, components, marked
+from ..thresholds import SLACK, Limits
+from .beams import Beams
+from .bracing import free_lengths, within_a_bay
+from .contacts import Contacts, Kind, find_contacts
+from .design_values import DesignValues, design_values
+from .joints import Joints, find_joints
+from .loads import Loads, find_loads
+from .members import Members
+from .surfaces import Surfaces, Use
+from .walls import Walls
+
+SHORTEST_WALL = 1.5  # m; shorter studs are given no hold against racking
+
+
+class Model:
+    def __init__(self, members: Members, limits: Limits, storeys: float = 0) -> None:
+        self.members, self.limits, self._storeys = members, limits, storeys
+
+    @cached_property
+    def contacts(self) -> Contacts:
+        return find_contacts(self.members, self.limits)
+
+    @cached_property
+    def building(self) -> Indices:
+        """One label for members that are joined, however remotely."""
+        return components(len(self.members), self.contacts.a, self.contacts.b)
+
+    @cached_property
+    def reach_ground(self) -> Mask:
+        return self.mark(self.building[self.members.grounded])[self.building]
+
+    @cached_property
+    def walls(self) -> Walls:
+        return Walls(self.members, self.contacts)
+
+    @cached_property
+    def surfaces(self) -> Surfaces:
+        return Surfaces(
+            self.members, self.contacts, self.walls, self.building, self.limits, self._storeys
+        )
+
+    @cached_property
+    def surface_areas(self) -> Floats:
+        """(3, members): the floor, ceiling and roof that each carries directly, in m² of plan."""
+        surfaces = self.surfaces
+        loaded = surfaces.loaded[surfaces.patches.bay]
+        uses = (Use.FLOOR, Use.CEILING, Use.ROOF)
+        return np.stack([surfaces.area_by_member(loaded & (surfaces.use == use)) for use in uses])
+
+    @cached_property
+    def loads(self) -> Loads:
+        return find_loads(self.members, self.contacts, self.surfaces, self.limits)
+
+    @cached_property
+    def joints(self) -> Joints:
+        contacts = self.contacts[self.reach_ground[self.contacts.a]]
+        return find_joints(self.members, contacts, self.limits)
+
+    @cached_property
+    def beams(self) -> Beams:
+        """What floats is left out, and so is what lies on the ground."""
+        members = self.members
+        which = self.reach_ground & ~members.footings & ~members.sheets
+        return Beams(members, self.contacts, self.joints, which)
+
+    @cached_property
+    def design_values(self) -> DesignValues:
+        members, plies = self.members, self._plies
+        count = len(members)
+        pack = components(count, plies.a, plies.b)
+        repetitive = self.decked | (np.bincount(pack, minlength=count)[pack] >= 3)
+        return design_values(members.width, members.depth, repetitive, self.limits.species)
+
+    @cached_property
+    def decked(self) -> Mask:
+        return self.surface_areas.any(axis=0)
+
+    @cached_property
+    def rafters(self) -> Mask:
+        return self.members.sloped & (self.surface_areas[Use.ROOF] > 0)
+
+    @cached_property
+    def sheathed(self) -> Mask:
+        """What cannot buckle sideways."""
+        plies = self.mark(np.r_[self._plies.a, self._plies.b])
+        return self.decked | self.walls.in_a_row | self.walls.plates | plies
+
+    @cached_property
+    def racked(self) -> Mask:
+        """The studs whose wall cannot lean along its length."""
+        return self.walls.in_a_row & (self.members.length > SHORTEST_WALL)
+
+    @cached_property
+    def trussed(self) -> Mask:
+        plated = self.contacts[self.contacts.of(Kind.PLATED)]
+        sloping = self.members.sloped[plated.a] | self.members.sloped[plated.b]
+        return self.mark(np.r_[plated.a[sloping], plated.b[sloping]])
+
+    @cached_property
+    def columns(self) -> Mask:
+        return self.members.plumb & ~self.trussed
+
+    @cached_property
+    def spanning(self) -> Mask:
+        """What is held to a limit of sag."""
+        return ~self.members.plumb & ~self.walls.plates
+
+    @cached_property
+    def free_lengths(self) -> Floats:
+        return free_lengths(self.members, self.beams, self.joints)
+
+    @cached_property
+    def short_plates(self) -> Mask:
+        return within_a_bay(self.members, self.contacts, self.beams, self.limits.max_gap + SLACK)
+
+    def mark(self, indices: Indices) -> Mask:
+        return marked(indices, len(self.members))
+
+    @cached_property
+    def _plies(self) -> Contacts:
+        contacts, length = self.contacts, self.members.length
+        return contacts[contacts.of(Kind.PLIES) & (4 * contacts.reach[:, 0] > length[contacts.a])]

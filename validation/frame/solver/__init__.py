@@ -1,0 +1,1 @@
+"""Solves the model, and reads each member's stresses and sag from the result."""

@@ -1,0 +1,101 @@
+"""Finds the movements at which the springs balance a load."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import qdldl
+from scipy import sparse
+
+from ..geometry.arrays import Floats, counting
+from .springs import Springs
+
+# m. Past its capacity a joint slips, and would carry as much again only after this far.
+HARDENING = 0.5
+BALANCED = 0.05  # kN, the most that any joint's force may be out
+MOST_STEPS = 60
+
+
+@dataclass(frozen=True)
+class State:
+    stretch: Floats  # of each joint's spring
+    force: Floats  # that each was last expected to carry
+    balanced: bool
+
+
+class Equilibrium:
+    def __init__(self, springs: Springs) -> None:
+        self._springs, self._timber = springs, len(springs.elastic)
+        self._forward, self._back = springs.matrix, springs.matrix.T.tocsr()
+        self._assemble, self._stiffness = _assembly(springs.matrix)
+        self._factor: qdldl.Solver | None = None
+        self.steps = 0
+
+    def at_rest(self) -> State:
+        nothing = np.zeros(len(self._springs.stiffness))
+        return State(nothing, nothing, False)
+
+    def settle(self, timber: Floats, load: Floats, state: State, steps: int = MOST_STEPS) -> State:
+        """Newton's method on stretch and force together (Hintermüller and Stadler, 2006).
+
+        A slipping joint gets its secant stiffness until its force agrees, and only then none.
+        """
+        springs, stretch, expected = self._springs, state.stretch, state.force
+        for _ in range(steps):
+            limit, secant = self._law(stretch)
+            slips = secant < springs.stiffness
+            agrees = np.clip(expected / limit, 0, 1) * slips
+            tangent, offset = secant * (1 - agrees), secant * agrees * stretch
+            self._factorise(np.r_[timber, tangent + np.abs(limit) / HARDENING])
+            movement = self._solve(load - self._back @ np.r_[np.zeros(self._timber), offset])
+            stretch = (self._forward @ movement)[self._timber :]
+            force = tangent * stretch + offset
+            expected = np.clip(force, -springs.pull, springs.push)
+            error = np.abs(force - self._law(stretch)[1] * stretch)
+            self.error = error
+            if (error < BALANCED + 0.02 * np.abs(expected)).all():
+                return State(stretch, expected, True)
+        return State(stretch, expected, False)
+
+    def respond(self, timber: Floats, loads: Floats, state: State) -> tuple[Floats, Floats]:
+        """The movements and the springs' forces in each load case, with the joints as they are."""
+        limit, secant = self._law(state.stretch)
+        stiffness = np.r_[timber, secant + np.abs(limit) / HARDENING]
+        self._factorise(stiffness)
+        movements = np.stack([self._solve(load) for load in loads.T], axis=1)
+        return movements, stiffness[:, None] * (self._forward @ movements)
+
+    def unbalanced(self, forces: Floats) -> Floats:
+        """What these forces in the timber put on the nodes."""
+        return self._back[:, : self._timber] @ forces
+
+    def _law(self, stretch: Floats) -> tuple[Floats, Floats]:
+        """Each joint's capacity the way that it is stretched, and its secant stiffness."""
+        springs = self._springs
+        limit = np.where(stretch < 0, -springs.pull, springs.push)
+        return limit, np.minimum(springs.stiffness, np.abs(limit) / (np.abs(stretch) + 1e-15))
+
+    def _factorise(self, stiffness: Floats) -> None:
+        self.steps += 1
+        self._stiffness.data = self._assemble @ stiffness
+        if self._factor is None:
+            self._factor = qdldl.Solver(self._stiffness, upper=True)
+        else:
+            self._factor.update(self._stiffness, upper=True)
+
+    def _solve(self, load: Floats) -> Floats:
+        assert self._factor is not None
+        return self._factor.solve(load) if load.any() else np.zeros(len(load))
+
+
+def _assembly(matrix: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csc_matrix]:
+    """The stiffness matrix's upper half, and the map from the springs' stiffness to its entries."""
+    size, entries = matrix.shape[1], np.arange(matrix.nnz)
+    spring = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    one, step = counting(matrix.indptr[spring + 1] - entries)
+    i, j = matrix.indices[one].astype(int), matrix.indices[one + step].astype(int)
+    places, place = np.unique(np.maximum(i, j) * size + np.minimum(i, j), return_inverse=True)
+    starts = np.r_[0, np.cumsum(np.bincount(spring[one], minlength=matrix.shape[0]))]
+    products = matrix.data[one] * matrix.data[one + step]
+    assemble = sparse.csc_array((products, place, starts), (len(places), matrix.shape[0]))
+    columns = np.searchsorted(places, np.arange(size + 1) * size)
+    return assemble, sparse.csc_matrix((np.ones(len(places)), places % size, columns), (size, size))

@@ -1,0 +1,127 @@
+"""The model as a set of springs: one matrix that gives each spring's stretch from the movements.
+
+A node moves along its member's three axes, and within a member also turns about two of them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ..geometry.arrays import Floats, Indices, Mask, counting, dot
+from ..model.beams import Beams
+from ..model.joints import GROUND, Joints
+from ..model.loads import CASES, Loads
+from ..model.members import Members
+
+# Our allowance for the moment that the nails at a member's ends hold, in kN·m, and at most kN.
+NAILED_MOMENT, NAILED_FORCE = 0.15, 0.3
+RACKING = 1.0  # kN a stud: 2.5 kN/m, the least of a wall with structural panels; SDPWS table 4.3A
+FIXITY_SLIP = 0.005  # m
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Springs that each read the same number of movements."""
+
+    freedoms: Indices  # (n, k); -1 for none
+    weights: Floats  # (n, k)
+
+
+class Springs:
+    """The timber's springs come first, and are elastic. The joints' follow, and can slip."""
+
+    def __init__(
+        self, members: Members, beams: Beams, joints: Joints, elasticity: Floats, racked: Mask
+    ) -> None:
+        self._members, self._beams = members, beams
+        nodes, start, owner = len(beams.at), beams.start, beams.owner
+        self.size = 3 * nodes + 2 * int(beams.inner.sum())
+        turn = np.where(beams.inner, 3 * nodes + 2 * (np.cumsum(beams.inner) - 1), -2)
+
+        # An element bends by the turn of each end that is not a member's own, which is a pin.
+        held = np.c_[beams.inner[start], beams.inner[start + 1]] * 1.0
+        both, one = held.all(axis=1), held.sum(axis=1) == 1
+        self.element = np.r_[np.flatnonzero(one), np.flatnonzero(both), np.flatnonzero(both)]
+        self.ends = np.r_[held[one], held[both] * (-1, 1), held[both]]
+        even = (self.ends[:, 0] < 0) * 1
+        node, length = start[self.element], beams.length[self.element]
+        chord = self.ends.sum(axis=1) / length
+        bending = [
+            _Rows(
+                np.c_[3 * node + way, 3 * node + 3 + way, turn[node] + way - 1, turn[node + 1] + way - 1],
+                np.c_[chord, -chord, self.ends],
+            )
+            for way in (1, 2)
+        ]
+        self._fixed_end = np.diff(self.ends)[:, 0] * length * np.where(even, 1 / 24, 1 / 8)
+        self.rigidity = elasticity[:, None] * np.c_[members.width, members.depth] ** 2 / 12
+        self.rigidity *= members.area[:, None]
+        flexure = np.where(even, 1, 3) / length * self.rigidity[owner[self.element]].T
+        self.elastic = np.r_[(elasticity * members.area)[owner] / beams.length, *flexure]
+        # Which of its member's three stiffnesses each is: along, sideways or in depth.
+        self.part = np.r_[3 * owner, 3 * owner[self.element] + 1, 3 * owner[self.element] + 2]
+
+        self.held = held = np.flatnonzero(beams.which)
+        first, last = 3 * beams.first[held], 3 * beams.last[held]
+        fixity = np.minimum(NAILED_MOMENT / members.length[held], NAILED_FORCE)
+        fixity = np.r_[np.where(racked[held], RACKING, fixity), fixity]
+        self.push, self.pull = np.r_[joints.push.ravel(), fixity], np.r_[joints.pull.ravel(), fixity]
+        self.stiffness = np.r_[joints.stiffness.ravel(), fixity / FIXITY_SLIP]
+
+        self.matrix = _matrix(
+            self.size,
+            _between(3 * start, 3 * start + 3),
+            *bending,
+            self._of_joints(joints),
+            _between(first + 1, last + 1),
+            _between(first + 2, last + 2),
+        )
+
+    def _of_joints(self, joints: Joints) -> _Rows:
+        """A joint's spring is squeezed by as much as its second member moves towards its first."""
+        nodes = self._beams.joint_nodes
+        own = self._members.boxes.axes[joints.members]
+        weights = np.einsum("nkj,nmij->nkmi", joints.axes, own) * np.array([-1, 1])[:, None]
+        freedoms = np.where(nodes[:, :, None] == GROUND, -1, 3 * nodes[:, :, None] + np.arange(3))
+        return _Rows(freedoms.reshape(-1, 6).repeat(3, axis=0), weights.reshape(-1, 6))
+
+    def loading(self, loads: Loads) -> tuple[Floats, Floats, Floats]:
+        """By load case: the forces on the nodes, those in the clamped elements, and on each."""
+        members, beams = self._members, self._beams
+        loads = loads[beams.which[loads.member]]
+        spread = np.isnan(loads.at)
+        points, weights = loads[~spread], loads[spread]
+        element, part = beams.element_at(points.member, points.at)
+        row, step = counting((beams.last - beams.first)[weights.member])
+        whole = np.searchsorted(beams.start, beams.first[weights.member][row] + step)
+        span = np.bincount(beams.owner, beams.length, len(members))[weights.member]
+        element, part = np.r_[element, whole], np.r_[part, np.full(len(whole), 0.5)]
+        case = np.r_[points.case, weights.case[row]]
+        force = np.r_[points.force, (weights.force / span)[row] * beams.length[whole]]
+
+        def table(rows: Indices, values: Floats, size: int) -> Floats:
+            return np.bincount(rows * CASES + case, values, size * CASES).reshape(-1, CASES)
+
+        node, nodes = beams.start[element], len(beams.at)
+        on_nodes = table(node, force * (1 - part), nodes) + table(node + 1, force * part, nodes)
+        # Spread evenly, a load bends an element as this much of it does: none does at a node.
+        on_elements = table(element, force * 6 * part * (1 - part), len(beams.start))
+        down = -members.boxes.axes[:, :, 2]
+        forces = np.zeros((self.size, CASES))
+        forces[: 3 * nodes] = (down[beams.member, :, None] * on_nodes[:, None]).reshape(-1, CASES)
+        across = down[beams.owner, 1:].T[:, :, None] * on_elements
+        clamped = self._fixed_end[:, None] * across[:, self.element]
+        return forces, np.r_[np.zeros_like(on_elements), *clamped], across
+
+
+def _between(one: Indices, other: Indices) -> _Rows:
+    return _Rows(np.c_[one, other], np.tile([-1.0, 1.0], (len(one), 1)))
+
+
+def _matrix(size: int, *parts: _Rows) -> sparse.csr_array:
+    used = [(part.freedoms >= 0) & (np.abs(part.weights) > 1e-7) for part in parts]
+    counts = np.concatenate([each.sum(axis=1) for each in used])
+    data = np.concatenate([part.weights[each] for part, each in zip(parts, used, strict=True)])
+    columns = np.concatenate([part.freedoms[each] for part, each in zip(parts, used, strict=True)])
+    return sparse.csr_array((data, columns, np.r_[0, np.cumsum(counts)]), (len(counts), size))

@@ -1,0 +1,61 @@
+"""Each element's stresses against the NDS's allowable ones."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..model.model import Model
+from .forces import Forces
+
+EULER = 0.822  # NDS 3.7.1.5
+SAWN = 0.8  # NDS c, for sawn lumber
+# The IRC's rafter tables leave thrust out, so this much of Fc is taken to go with the sheathing.
+RAFTER_THRUST = 0.13
+# Our factor for a plate between two studs or joists, which the IRC accepts without a sum.
+SHEATHED_PLATE = 3.0
+LIGHT_LOAD = 0.5  # kN, that an upright may carry however slender it is
+AXIAL, SIDEWAYS, IN_DEPTH, SHEAR = range(4)
+
+
+class Stresses:
+    def __init__(self, model: Model) -> None:
+        members, beams = model.members, model.beams
+        owner, values = beams.owner, model.design_values[beams.owner]
+        self._length, area = beams.length.astype(np.float32), members.area[owner]
+        sides = np.stack([members.width, members.depth])[:, owner]
+        plate = np.where(model.short_plates, SHEATHED_PLATE, 1)
+        slenderness = model.free_lengths / sides
+        slenderness[0, model.sheathed[owner]] = 1
+        too_slender = model.columns[owner] & (slenderness.max(axis=0) > model.limits.max_slenderness)
+
+        def column(values: Floats) -> Floats:
+            return values[..., None].astype(np.float32)
+
+        self._sides = column(sides)
+        self._moment = column(values.bending.T * area * sides / 6 * plate)
+        self._shear = column(values.shear * area / 1.5 * plate**2)
+        self._tension, self._crushing = column(values.tension * area), column(values.compression * area)
+        self._euler = column(EULER * values.least_elasticity / slenderness**2 * area)
+        self._most = column(np.where(too_slender, LIGHT_LOAD, np.inf))
+        self._ignored = self._crushing * column(RAFTER_THRUST * model.rafters[owner])
+
+    def ratios(self, forces: Forces, duration: Floats) -> Floats:
+        """(4, elements, combinations): the axial and two bending terms, which add, and shear."""
+        duration = duration.astype(np.float32)
+        moment, squeeze = forces.greatest_moment(self._length), np.maximum(-forces.axial, 0)
+        crushing = self._crushing * duration
+        euler = self._euler.min(axis=0) / crushing
+        mean = (1 + euler) / (2 * SAWN)
+        buckling = np.minimum(crushing * euler / SAWN / (mean + np.sqrt(mean**2 - euler / SAWN)), self._most)
+        counted = np.maximum(squeeze - self._ignored * duration, 0)
+        # NDS 3.9: compression adds by its square, and magnifies the bending.
+        bending = moment / (self._moment * duration * np.maximum(1 - counted / self._euler, 0.25))
+        axial = np.maximum(forces.axial, 0) / (self._tension * duration)
+        axial += np.minimum(counted / buckling, 1) ** 2
+        axial = np.maximum(axial, squeeze / buckling - bending.sum(axis=0) * (squeeze < buckling))
+
+        # A load within a depth of a support counts by how far from it it is (NDS 3.4.3.1).
+        length = self._length[:, None]
+        shear = np.abs(forces.end - forces.start) / length
+        shear += np.abs(forces.load) * np.maximum(0.5 - self._sides / length, 0)
+        shear = np.minimum(shear, moment / self._sides).max(axis=0) / (self._shear * duration)
+        return np.stack([axial, *bending, shear])
