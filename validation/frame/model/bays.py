@@ -77,7 +77,7 @@ def find_bays(members: Members, faces: Floats, which: Mask, widest_sheet: float)
     cuts = cuts[np.lexsort((cuts.top[:, 2].round(3), cuts.position.round(4), cuts.line))]
     tilted = faces[:, 2] < np.sqrt(1 - LEVEL**2)
     play = np.where(tilted, SLOPING_TOPS, LEVEL_TOPS)
-    pairs = _neighbours(cuts, faces[cuts.member], play[cuts.member])
+    pairs = _neighbours(members, cuts, faces, play[cuts.member])
     ends, top = cuts.member[pairs], cuts.top[pairs]
     line, position, covers = cuts.line[pairs[:, 0]], cuts.position[pairs], cuts.cover[pairs]
 
@@ -120,10 +120,11 @@ def _cuts(members: Members, rows: Indices, axis: int) -> _Cuts:
     return _Cuts(member, line, top[:, axis], np.c_[low, high], at, top)[high - low > SLIVER]
 
 
-def _neighbours(cuts: _Cuts, faces: Floats, play: Floats) -> Indices:
+def _neighbours(members: Members, cuts: _Cuts, faces: Floats, play: Floats) -> Indices:
     """Each cut with the nearest on either side that lies in its plane, or it in theirs."""
     count, found = len(cuts), [np.empty(0, int)]
-    level = dot(cuts.top, faces)
+    member, faces = cuts.member, faces[cuts.member]
+    level, across, lying = dot(cuts.top, faces), members.across[member], members.level[member]
     # Far apart on one axis, so that one comparison tells the section and the distance.
     place = np.cumsum(np.r_[0, np.where(np.diff(cuts.line), 9, np.diff(cuts.position).clip(0, 9))])
     place = np.r_[place[:count], np.inf]
@@ -136,9 +137,11 @@ def _neighbours(cuts: _Cuts, faces: Floats, play: Floats) -> Indices:
             fits |= np.abs(x[i] * fx[k] + y[i] * fy[k] + z[i] * fz[k] - level[k]) <= play[k]
             near = np.flatnonzero(fits)
             a, b = i[near], k[near]
-            fits[near] = (np.minimum(high[a], high[b]) - np.maximum(low[a], low[b]) > SLIVER) & (
-                np.abs(place[a] - place[b]) > SLIVER
-            )
+            beside = np.minimum(high[a], high[b]) - np.maximum(low[a], low[b]) > SLIVER
+            # A web or tie passes through the plane of the chords beside it, and is no part of it.
+            alike = (dot(faces[a], faces[b]) > 0.99) | lying[a] & lying[b]
+            alike |= np.abs(dot(across[a], across[b])) < 0.98
+            fits[near] = beside & alike & (np.abs(place[a] - place[b]) > SLIVER)
             found.append(np.minimum(i, k)[fits] * count + np.maximum(i, k)[fits])
             i, step = i[~fits], step + way
     return np.stack(np.divmod(np.unique(np.concatenate(found)), max(count, 1)), axis=1)

@@ -72,6 +72,6 @@ def _support_faces(members: Members, contacts: Contacts, zone: Floats) -> Floats
     own, at, reach = seats.a, seats.at[:, 0], seats.reach[:, 0]
     inset = members.length[own] / 2 - np.abs(at)
     face = np.minimum(inset + np.maximum(reach - BEARING_POINT, 0), members.length[own] / 4)
-    ends = inset - reach <= np.where(members.sloped[own], zone[own], zone[own] / 2)
+    ends = inset - reach <= np.where(members.sloped[own] & (at < 0), zone[own], zone[own] / 2)
     found = -group_min((2 * own + (at > 0))[ends], -face[ends], 2 * len(members), 0)
     return found.reshape(-1, 2)

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_max, unit
+from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_max, group_min, marked, unit
 from ..geometry.index import near_pairs
 from ..geometry.sweep import gaps
 from ..thresholds import SLACK, Limits
@@ -15,6 +15,7 @@ from .members import UP, Members
 PARALLEL = math.sin(math.radians(2.5))
 EDGE = 0.005  # m; boxes that share less than this meet only at an edge
 TILTED = 0.2  # sine; the plane of two members that leans less is upright
+SUBFLOOR = 2.5e-4  # m of bearing that is as strong as a subfloor's edge: about 1 kN/m
 WORKING_POINT = 0.2  # m from where two boxes touch, that their centre lines may meet
 
 
@@ -64,12 +65,46 @@ def find_contacts(members: Members, limits: Limits) -> Contacts:
     a, b, gap = _touching(members, limits.contact)
     sine = np.linalg.norm(np.cross(members.grain[a], members.grain[b]), axis=1)
     along = sine < PARALLEL
-    return Contacts.joined(
+    found = Contacts.joined(
         [
             _along(members, a[along], b[along], gap[along], limits),
             _across(members, a[~along], b[~along], gap[~along], limits),
         ]
     )
+    return Contacts.joined([found, _through_the_subfloor(members, found, limits)])
+
+
+def _through_the_subfloor(members: Members, found: Contacts, limits: Limits) -> Contacts:
+    """A partition that runs between two joists stands on the subfloor, and so on both."""
+    count, on = len(members), found[found.of(Kind.BEARING)]
+    plates = members.flat & members.level & marked(on.b[members.plumb[on.a]], count)
+    seated = np.bincount(on.a, 2 * on.reach[:, 0] * on.parallel, count) > members.length / 2
+    crossed = np.bincount(on.a[~on.parallel], minlength=count) * limits.max_gap > members.length
+    plates, joists = np.flatnonzero(plates & ~seated & ~crossed), np.flatnonzero(members.level)
+    i, j = near_pairs(members.boxes[plates], members.boxes[joists], limits.max_gap)
+    a, b = plates[i], joists[j]
+    aside = dot(members.boxes.centres[b] - members.boxes.centres[a], members.across[a])
+    at, reach = _side_by_side(members, a, b)
+    gap = members.bottom[a] - members.top[b]
+    under = (np.abs(gap) <= limits.contact + SLACK) & (np.abs(aside) < limits.max_gap)
+    under &= (np.abs(dot(members.grain[b], members.across[a])) < PARALLEL) & (reach[:, 0] > 0.1)
+    both = [marked(a[under & (aside * way > 0)], count) for way in (-1, 1)]
+    rows = np.flatnonzero(under & (both[0] & both[1])[a])
+    side, distance = 2 * a[rows] + (aside[rows] > 0), np.abs(aside[rows])
+    rows = rows[distance < group_min(side, distance, 2 * count)[side] + 0.1]
+    kind, up = np.full(len(a), Kind.BEARING), np.broadcast_to(UP, (len(a), 3))
+    area = 2 * reach[:, 0] * SUBFLOOR
+    return Contacts(a, b, kind, up, at, reach, area, gap, np.ones(len(a), bool))[rows]
+
+
+def _side_by_side(members: Members, a: Indices, b: Indices) -> tuple[Floats, Floats]:
+    """The middle of the stretch that parallel members share, along each, and half its length."""
+    one, other = members.boxes[a], members.boxes[b]
+    middle = one.along(other.centres)
+    low = np.maximum(middle - other.half[:, 0], -one.half[:, 0])
+    high = np.minimum(middle + other.half[:, 0], one.half[:, 0])
+    at = np.c_[(low + high) / 2, other.along(one.at((low + high) / 2))]
+    return at, np.maximum(high - low, 0)[:, None].repeat(2, axis=1) / 2
 
 
 def _touching(members: Members, contact: float) -> tuple[Indices, Indices, Floats]:
@@ -109,11 +144,7 @@ def _along(members: Members, a: Indices, b: Indices, gap: Floats, limits: Limits
     bears = (np.abs(normal[:, 2]) > TILTED) & ((face > 0) | members.plumb[a])
     kind = np.select([bears, face == 0], [Kind.BEARING, Kind.SPLICE], Kind.PLIES)
 
-    middle = -dot(offset, axes[:, 0])
-    low = np.maximum(middle - boxes.half[b, 0], -boxes.half[a, 0])
-    high = np.minimum(middle + boxes.half[b, 0], boxes.half[a, 0])
-    at = np.stack([(low + high) / 2, boxes[b].along(boxes[a].at((low + high) / 2))], axis=1)
-    reach = np.maximum(shared[:, :1] / 2, 0).repeat(2, axis=1)
+    at, reach = _side_by_side(members, a, b)
     found = Contacts(a, b, kind, normal, at, reach, sides.prod(axis=1), gap, np.ones(len(a), bool))
     wide_enough = sides.min(axis=1) > np.where(bears, _least(members, a, b, limits), EDGE)
     return found.swapped(bears & (normal[:, 2] < 0))[wide_enough]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, counting, dot, matching, unit
+from ..geometry.arrays import Floats, Indices, Mask, Table, counting, dot, marked, matching, unit
 from ..geometry.intervals import clusters
 from ..thresholds import Limits
 from .contacts import Contacts, Kind
@@ -21,7 +21,11 @@ TRUSS_PLATE = 6000.0
 LAP = 400.0
 NAIL_LINE = 6.0  # kN/m: three such nails every 300 mm
 TOE_NAILS = 1.3  # kN sideways, three of them
-WITHDRAWAL = 0.5  # kN, the same three
+WITHDRAWAL = 0.25  # kN, the same three
+END_NAILS = 0.3  # kN, two in end grain
+SEAT_REACH = 0.8  # m
+SEAT = 2
+JACK = 0.5
 SHORTEST_LINE = 0.2  # m; a shorter contact is one point
 NAIL_SPACING = 0.65  # m between the points that stand for a line of nails
 SLIP, CRUSH = 1e-3, 2.5e-4  # m that a fastener and a bearing give under their full load
@@ -41,21 +45,21 @@ class Joints(Table):
 
     @property
     def stiffness(self) -> Floats:
-        return self.push / np.where(self.push > 2 * self.pull, CRUSH, SLIP)
+        return self.push / np.where((self.kind != Kind.PLIES)[:, None] & (np.arange(3) == 0), CRUSH, SLIP)
 
 
-def find_joints(members: Members, contacts: Contacts, limits: Limits) -> Joints:
+def find_joints(members: Members, contacts: Contacts, roof: Floats, limits: Limits) -> Joints:
     contacts = contacts[~(members.footings[contacts.a] & members.footings[contacts.b])]
     row, at, share = _points(members, contacts)
     contacts = contacts[row]
-    push, pull = _capacities(members, contacts, share, limits)
+    push, pull = _capacities(members, contacts, share, roof, limits)
     ends = np.c_[contacts.a, contacts.b]
     found = Joints(ends, at, contacts.kind, contacts.parallel, _axes(members, contacts), push, pull)
     return Joints.joined([found, _on_the_ground(members, limits)])
 
 
 def _capacities(
-    members: Members, contacts: Contacts, share: Floats, limits: Limits
+    members: Members, contacts: Contacts, share: Floats, roof: Floats, limits: Limits
 ) -> tuple[Floats, Floats]:
     """Along the normal, then along the grain or level, and then across those two."""
     a, b, of = contacts.a, contacts.b, contacts.of
@@ -70,7 +74,7 @@ def _capacities(
 
     bears, seat = contacts.normal[:, 2] > 0.99, members.sloped[a] | members.sloped[b]
     crushing = np.where(bears, _crushing(members, contacts, limits) * contacts.area * share, plate)
-    sliding = np.where(seat, 2 * HANGER * members.area[np.where(members.sloped[a], a, b)], hanger)
+    sliding = np.where(seat, SEAT * HANGER * members.area[np.where(members.sloped[a], a, b)], hanger)
     by_kind = {
         Kind.BEARING: (crushing, WITHDRAWAL, *[np.where(lines, line, sliding)] * 2),
         Kind.HANGER: (plate, hanger / 2, hanger * housed, hanger * housed),
@@ -81,7 +85,31 @@ def _capacities(
     }
     kinds = [contacts.kind == kind for kind in by_kind]
     push, pull, *sideways = (np.select(kinds, each) for each in zip(*by_kind.values(), strict=True))
-    return np.stack([push, *sideways], axis=1), np.stack([pull, *sideways], axis=1)
+    push, pull = np.stack([push, *sideways], axis=1), np.stack([pull, *sideways], axis=1)
+    # A hanger holds an end up. What hangs on that end has only its nails.
+    hung = of(Kind.HANGER) & (housed == 1) & members.level[a]
+    pull[hung, 2] = np.minimum(pull[hung, 2], TOE_NAILS)
+    runs_on = members.length[b] / 2 - np.abs(contacts.at[:, 1]) > 0.3
+    jacks = members.sloped[a] & members.sloped[b] & ~contacts.parallel & runs_on
+    for way, which in ((1, of(Kind.HANGER, Kind.BEARING)), (2, of(Kind.BEARING))):
+        pull[jacks & which, way] = push[jacks & which, way] = JACK
+    heads = of(Kind.HANGER) & members.sloped[a] & (contacts.at[:, 0] > 0) & (members.width[a] < 0.052) & members.level[b] & (members.width[b] > 0.052) & (roof[a] > 0)
+    pull[heads, 2] = np.maximum(0.3, 0.25 * roof[a[heads]])
+    trim = _trim(members, contacts)
+    pull[trim, 1:] = push[trim, 1:] = END_NAILS
+    return push, pull
+
+
+def _trim(members: Members, contacts: Contacts) -> Mask:
+    """Where a rim or fascia is nailed to the end of a member that has a seat of its own close by."""
+    a, b, count = contacts.a, contacts.b, len(members)
+    seats = contacts[contacts.of(Kind.BEARING) & ~contacts.parallel]
+    inset = members.length[seats.a] / 2 - np.abs(seats.at[:, 0])
+    seated = marked((2 * seats.a + (seats.at[:, 0] > 0))[inset < SEAT_REACH], 2 * count)
+    plies = contacts.of(Kind.PLIES)
+    board = members.level & (members.width < 0.052) & ~marked(np.r_[a[plies], b[plies]], count)
+    end = contacts.at[:, 0] > 0
+    return contacts.of(Kind.HANGER) & board[b] & seated[2 * a + end] & (members.level[a] | ~end)
 
 
 def _crushing(members: Members, contacts: Contacts, limits: Limits) -> Floats:
@@ -102,7 +130,8 @@ def _axes(members: Members, contacts: Contacts) -> Floats:
         along = along - normal * dot(along, normal)[:, None]
         along = np.where((dot(along, along) < 0.1)[:, None], other, along)
     along = unit(along - normal * dot(along, normal)[:, None])
-    return np.stack([normal, along, np.cross(normal, along)], axis=1)
+    third = np.cross(normal, along)
+    return np.stack([normal, along, np.where(third[:, 2:] < 0, -third, third)], axis=1)
 
 
 def _points(members: Members, contacts: Contacts) -> tuple[Indices, Floats, Floats]:

@@ -14,7 +14,6 @@ from .surfaces import Surfaces, Use
 
 GRAVITY = 9.81e-3  # kN/kg
 DEAD_ONLY = 0.9  # NDS CD for permanent load
-TOGETHER = 0.75  # of each live load, when they act at once; ASCE 7, 2.4.1
 
 # The load cases. Floors are loaded on alternate spans, and roofs by the way that a slope faces.
 DEAD, ROOF_DEAD, ODD_SPANS, EVEN_SPANS, CEILING, *SLOPES = range(CASES := 9)
@@ -45,7 +44,7 @@ def combinations(limits: Limits) -> Combinations:
         (cases(), DEAD_ONLY),
         (cases(*FLOOR, CEILING), floor),
         (cases(*SLOPES), roof),
-        (cases(*FLOOR, CEILING, *SLOPES) * TOGETHER, max(floor, roof)),
+        (cases(*FLOOR, CEILING, *SLOPES), max(floor, roof)),
         *((cases(spans), floor) for spans in FLOOR),
         *((cases(slope), roof) for slope in SLOPES),
     ]

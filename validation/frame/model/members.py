@@ -117,7 +117,8 @@ def _along_grain(boxes: Boxes) -> Boxes:
     steepest = rise.argmax(axis=1)
     short, long = np.sort(np.where(np.arange(3) == steepest[:, None], 0, half), axis=1).T[1:]
     # A pad, shim or squash block passes load straight down, whichever side is its longest.
-    block = (2 * long < LONGEST_BLOCK + SLACK) & (long < 3 * short) & (rise.max(axis=1) > PLUMB)
+    block = (2 * long < LONGEST_BLOCK + SLACK) & (long < np.maximum(3 * short, 0.1))
+    block &= rise.max(axis=1) > PLUMB
     length = np.where(block, steepest, (half + SLACK * rise).argmax(axis=1))
     # Of an upright's two sides, the wider is its depth.
     upward = np.where(rise[rows, length, None] > PLUMB, 0, rise) + 1e-2 * half

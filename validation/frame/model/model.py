@@ -61,7 +61,7 @@ class Model:
     @cached_property
     def joints(self) -> Joints:
         contacts = self.contacts[self.reach_ground[self.contacts.a]]
-        return find_joints(self.members, contacts, self.limits)
+        return find_joints(self.members, contacts, self.surface_areas[Use.ROOF] * self.rafters * 1.44, self.limits)
 
     @cached_property
     def beams(self) -> Beams:
@@ -75,7 +75,10 @@ class Model:
         members, plies = self.members, self._plies
         count = len(members)
         pack = components(count, plies.a, plies.b)
-        repetitive = self.decked | (np.bincount(pack, minlength=count)[pack] >= 3)
+        bays = self.surfaces.bays
+        sides = bays.members[self.surfaces.sheathed].ravel()
+        alike = np.bincount(sides, bays.parallel[self.surfaces.sheathed].repeat(2) - 0.5, count) > 0
+        repetitive = self.decked & alike | (np.bincount(pack, minlength=count)[pack] >= 3)
         return design_values(members.width, members.depth, repetitive, self.limits.species)
 
     @cached_property
@@ -111,6 +114,14 @@ class Model:
     def spanning(self) -> Mask:
         """What is held to a limit of sag."""
         return ~self.members.plumb & ~self.walls.plates
+
+    @cached_property
+    def lying(self) -> Mask:
+        """Plates, and the rims that lie along them."""
+        members, on = self.members, self.contacts
+        on = on[on.of(Kind.BEARING) & on.parallel & members.level[on.a] & self.walls.plates[on.b]]
+        along = np.bincount(on.a, 2 * on.reach[:, 0], len(members)) > members.length / 2
+        return self.walls.plates | along & (members.width < 0.052) & ~self.mark(np.r_[self._plies.a, self._plies.b])
 
     @cached_property
     def free_lengths(self) -> Floats:

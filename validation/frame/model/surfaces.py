@@ -89,7 +89,10 @@ class Surfaces:
         floor = decks & np.where(solid, on_floor.any(axis=1), on_floor.all(axis=1))
         roof = self.outermost & ~floor & (sloped | decks & near[patches.bay])
         # Of the ties and collars under one roof, the lowest carry the ceiling.
-        ceiling = decks & solid & ~floor & ~roof
+        chords = marked(contacts.both_ways().a[np.tile(contacts.of(Kind.PLATED), 2)], len(members))
+        vaulted = sloped & chords[bays.members[patches.bay]].all(axis=1)
+        vaulted &= _clearance(patches, floor, -1) >= limits.headroom
+        ceiling = (decks | vaulted) & solid & ~floor & ~self.outermost
         ceiling &= _clearance(patches, ceiling, -1) >= _clearance(patches, floor, -1)
         self.use = np.select([floor, ceiling, roof], [Use.FLOOR, Use.CEILING, Use.ROOF], Use.NONE)
 
@@ -121,10 +124,14 @@ class Surfaces:
         lowest = members.top < group_min(building, base, count)[building] + limits.headroom
 
         indoors = by_row(covered) > by_row(area) / 3
-        lived_on = (by_row(roomy) >= ROOMY_SHARE * by_row(covered)) | self._walled(contacts, tall)
+        walled = self._walled(contacts, tall)
+        lived_on = (by_row(roomy) >= ROOMY_SHARE * by_row(covered)) | walled
         named = np.zeros(count, bool)
         named[joists] = [_says_floor(members.names[i]) for i in np.flatnonzero(joists)]
         floors = joists & (lowest | indoors & (lived_on & (roomy > 0) | (by_row(named) > 0)))
+        # Ties that go on from a loft's last joist, too far apart to sheathe, are no part of it.
+        sheathed = self.area_by_member(decks & self.sheathed[self.patches.bay])
+        floors &= lowest | walled | (sheathed > 0) | (by_row(sheathed) == 0)
         if storeys > self._storeys(floors, decks):
             room = by_row(roomy) * (joists & ~floors)
             floors |= room >= max(STANDING_ROOM, room.max() / 2)
@@ -191,6 +198,7 @@ def _patches(bays: Bays, rows: Indices, sheathed: Mask) -> Patches:
     bay, slim, height, axis = bay[order], slim[order], height[order], axis[order]
     new_cell = np.diff(place[order], prepend=place[order][:1] - 1) != 0
     layer = np.cumsum(new_cell | (-np.diff(height, prepend=0) > ONE_LAYER)) - 1
+    layer = 2 * layer + bays.sloped[bay]
 
     layers, cover = layer.max(initial=-1) + 1, np.diff(bays.cover)[bay, 0] / CELL
     # A slim bay, as between plies, holds no cell's middle, and goes with the bays beside it.

@@ -77,6 +77,10 @@ class Solver:
         model, springs = self.model, self.springs
         count, owner = len(model.members), model.beams.owner
         share, state, found = np.ones((count, 3)), self.equilibrium.at_rest(), []
+        from .stresses import P as Q
+        M = model.members
+        share[M.level & (model.walls.plates | (M.width < 0.052) & (M.boxes.axes[:, 2, 2] > 0.99)), 1] = Q["side"]
+        share[model.lying & ~model.walls.plates, 2] = Q["rim"]
         for turn in range(int(P["rounds"]) + 1):
             timber = springs.elastic * share.ravel()[springs.part]
             state = self.equilibrium.settle(timber, self.loads @ self.full, state)

@@ -64,7 +64,7 @@ class Springs:
 
         self.held = held = np.flatnonzero(beams.which)
         first, last = 3 * beams.first[held], 3 * beams.last[held]
-        fixity = np.minimum(NAILED_MOMENT / members.length[held], NAILED_FORCE)
+        fixity = NAILED_FORCE * np.minimum(0.5 / members.length[held], 1) ** 2
         fixity = np.r_[np.where(racked[held], RACKING, fixity), fixity]
         self.push, self.pull = np.r_[joints.push.ravel(), fixity], np.r_[joints.pull.ravel(), fixity]
         self.stiffness = np.r_[joints.stiffness.ravel(), fixity / FIXITY_SLIP]

@@ -1,8 +1,10 @@
 """Each element's stresses against the NDS's allowable ones."""
 
 import numpy as np
+from scipy import sparse
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Indices, counting
+from ..model.beams import Beams
 from ..model.model import Model
 from .forces import Forces
 
@@ -13,6 +15,7 @@ RAFTER_THRUST = 0.13
 # Our factor for a plate between two studs or joists, which the IRC accepts without a sum.
 SHEATHED_PLATE = 3.0
 LIGHT_LOAD = 0.5  # kN, that an upright may carry however slender it is
+P = dict(side=0.1, rim=0.33)
 AXIAL, SIDEWAYS, IN_DEPTH, SHEAR = range(4)
 
 
@@ -31,7 +34,12 @@ class Stresses:
             return values[..., None].astype(np.float32)
 
         self._sides = column(sides)
-        self._moment = column(values.bending.T * area * sides / 6 * plate)
+        counts = np.ones_like(sides)
+        counts[1, model.lying[owner]] = P["rim"]
+        counts[1, model.short_plates] = SHEATHED_PLATE
+        self._moment = column(values.bending.T * area * sides / 6 * counts)
+        self._plates = np.flatnonzero(model.short_plates)
+        self._mean = _running_mean(beams, self._plates, model.limits.widest_spacing)
         self._shear = column(values.shear * area / 1.5 * plate**2)
         self._tension, self._crushing = column(values.tension * area), column(values.compression * area)
         self._euler = column(EULER * values.least_elasticity / slenderness**2 * area)
@@ -46,7 +54,9 @@ class Stresses:
         euler = self._euler.min(axis=0) / crushing
         mean = (1 + euler) / (2 * SAWN)
         buckling = np.minimum(crushing * euler / SAWN / (mean + np.sqrt(mean**2 - euler / SAWN)), self._most)
-        counted = np.maximum(squeeze - self._ignored * duration, 0)
+        mean = np.abs(self._mean @ (forces.start[1] + forces.end[1])) / 2
+        moment[1, self._plates] = np.maximum(moment[1, self._plates], mean * SHEATHED_PLATE / P["rim"])
+        counted = np.clip(3 * (squeeze - self._ignored * duration), 0, squeeze)
         # NDS 3.9: compression adds by its square, and magnifies the bending.
         bending = moment / (self._moment * duration * np.maximum(1 - counted / self._euler, 0.25))
         axial = np.maximum(forces.axial, 0) / (self._tension * duration)
@@ -59,3 +69,15 @@ class Stresses:
         shear += np.abs(forces.load) * np.maximum(0.5 - self._sides / length, 0)
         shear = np.minimum(shear, moment / self._sides).max(axis=0) / (self._shear * duration)
         return np.stack([axial, *bending, shear])
+
+
+def _running_mean(beams: Beams, elements: Indices, reach: float) -> sparse.csr_array:
+    """Averages over `reach` either way along a member, which leaves out each bay's own bending."""
+    owner, start = beams.owner[elements], beams.at[beams.start]
+    middle = start[elements] + beams.length[elements] / 2
+    first, last = (beams.element_at(owner, middle + way * reach)[0] for way in (-1, 1))
+    row, step = counting(last - first + 1)
+    other = first[row] + step
+    covered = np.clip(np.c_[start, start + beams.length][other] - middle[row, None], -reach, reach)
+    weights = (np.diff(covered)[:, 0] / (2 * reach)).astype(np.float32)
+    return sparse.csr_array((weights, (row, other)), (len(elements), len(start)))
