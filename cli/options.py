@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..validation.frame import DEFAULT_RULES
 from .terminal import Terminal
 
 Commands = Any  # argparse keeps the type of `add_subparsers()` private
@@ -83,9 +84,9 @@ def add_server(parser: argparse.ArgumentParser) -> None:
 def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules",
-        default="dreamhouse",
+        default=DEFAULT_RULES,
         metavar="RULES",
-        help="dreamhouse (the default), paper, strict, official or your own file.py:RULES; "
+        help="strict (the default), dreamhouse, paper, official or your own file.py:RULES; "
         "settings follow after commas, as in strict,species=spf,snow=50",
     )
 

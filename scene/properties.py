@@ -13,6 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..validation.frame import DEFAULT_RULES
 from . import trust
 from .home import HousewrightHome
 from .layout.properties import HousewrightLayout
@@ -114,7 +115,7 @@ class HousewrightState(bpy.types.PropertyGroup):
     rules: StringProperty(
         name="Rules",
         description="A rule set or your own file.py:RULES, then any settings: strict,contact=0.02",
-        default="dreamhouse",
+        default=DEFAULT_RULES,
         search=_rule_sets,
         search_options={"SUGGESTION"},
         # Called when a person or a script sets it, and never when a file is opened.

@@ -15,7 +15,7 @@ from ...builder.measures import around
 from ...builder.script import as_script
 from ...builder.styles import style_in
 from ...builder.timbers import Timber, Timbers
-from ...validation.frame.roof_names import form_named
+from ...validation.frame.constraints import form_named
 from ..agent import AgentError, Question, Reply
 from .instructions import step_in, wants_plan
 from .prompt import constraints_in

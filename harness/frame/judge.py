@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Self
 from ...base.limits import script_time
 from ...base.wording import listed
 from ...taskpack.frame.task import Task
-from ...validation.frame.analysis.structure import Structure
 from ...validation.frame.frame import Frame
+from ...validation.frame.judging import analyse, judge_structure
 from ...validation.frame.phase import phase_check
 from ...validation.frame.recovery import recover_slopes
-from ...validation.frame.rules import DREAMHOUSE, RuleSet, analyse, judge_structure
+from ...validation.frame.rules import RuleSet
+from ...validation.frame.strict import STRICT
+from ...validation.frame.structure import Structure
 from ...validation.frame.verdict import Finding, Verdict
 from .official import Validator
 
@@ -27,7 +29,7 @@ class Judge:
 
     def __init__(
         self,
-        rules: RuleSet = DREAMHOUSE,
+        rules: RuleSet = STRICT,
         validator: Path | None = None,
         timeout: float | None = None,
         program: Path | None = None,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...base.places import Place, given_path
 from ...taskpack.frame.catalog import Catalog, task_and_views
+from ...validation.frame import DEFAULT_RULES
 from ...validation.frame.rule_sets import rule_set
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.verdict import Verdict
@@ -18,7 +19,7 @@ from .stored.rescoring import Rescoring, rescore_runs
 def validate(
     file: Place,
     *,
-    rules: str | RuleSet = "dreamhouse",
+    rules: str | RuleSet = DEFAULT_RULES,
     validator: Place | None = None,
     task: str | None = None,
     timeout: float | None = None,
@@ -58,7 +59,7 @@ def report(
 
 def rescore(
     folder: Place,
-    rules: str | RuleSet = "dreamhouse",
+    rules: str | RuleSet = DEFAULT_RULES,
     *,
     validator: Place | None = None,
     timeout: float | None = None,

@@ -11,6 +11,7 @@ from ...base.places import Place, given_path
 from ...taskpack.frame.catalog import Catalog
 from ...taskpack.frame.choosing import chosen_tasks
 from ...taskpack.frame.task import Task
+from ...validation.frame import DEFAULT_RULES
 from ...validation.frame.rule_sets import rule_set
 from ...validation.frame.rules import RuleSet
 from .. import run_folder
@@ -58,7 +59,7 @@ def run(
     feedback: str = "detailed",
     pictures: bool = False,
     config: Place | None = None,
-    rules: str | RuleSet = "dreamhouse",
+    rules: str | RuleSet = DEFAULT_RULES,
     validator: Place | None = None,
     timeout: float | None = None,
     in_process: bool = False,
@@ -132,7 +133,7 @@ def batch(
     feedback: str = "detailed",
     pictures: bool = False,
     config: Place | None = None,
-    rules: str | RuleSet = "dreamhouse",
+    rules: str | RuleSet = DEFAULT_RULES,
     validator: Place | None = None,
     timeout: float | None = None,
     pack: Place | None = None,
@@ -178,7 +179,7 @@ class _Setup:
         blender: Place | None,
     ) -> None:
         self.config = read_config(Path(config).expanduser()) if config else Config()
-        local = {"rules": rules != "dreamhouse", "validator": validator, "pack": pack}
+        local = {"rules": rules != DEFAULT_RULES, "validator": validator, "pack": pack}
         self._server = chosen_server(server, self.config.server_url, **local)
         self.catalog = ServerCatalog(self._server) if self._server else Catalog(given_path(pack))
         self.timeout = self.config.blender_timeout if timeout is None else timeout

@@ -14,9 +14,9 @@ from ...scene import current
 from ...scene.export import objects_of
 from ...scene.properties import FORMAT_VERSION, state
 from ...taskpack.frame.task import Task
-from ...validation.frame.analysis.structure import Structure
 from ...validation.frame.frame import Frame
-from ...validation.frame.rules import analyse
+from ...validation.frame.judging import analyse
+from ...validation.frame.structure import Structure
 from ...validation.frame.verdict import Verdict
 from ..frame import feedback
 from ..frame.sources import save_submission

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 
 T = 0.038
 

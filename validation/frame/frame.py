@@ -1,14 +1,15 @@
 """A timber frame as plain data: one named, oriented box per member."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...base.errors import FrameError
 from ...base.limits import MEMBERS
 from ...base.wording import listed
-from .geometry.arrays import Mask
+from .geometry.arrays import Floats, Mask
 from .geometry.boxes import Boxes
 from .keywords import named_roles
 
@@ -23,6 +24,8 @@ class Frame:
     # False for DreamHouse's exports, where a sloped member may be a fat world-aligned box.
     oriented: bool = True
     warnings: tuple[str, ...] = ()
+    # By name, the corners (n, 8, 3) of what is left where a member is cut to less than its box.
+    notches: Mapping[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
@@ -53,7 +56,12 @@ def is_flat(boxes: Boxes) -> Mask:
 
 
 def solid_frame(
-    names: list[str], boxes: Boxes, *, oriented: bool = True, warnings: tuple[str, ...] = ()
+    names: list[str],
+    boxes: Boxes,
+    *,
+    oriented: bool = True,
+    warnings: tuple[str, ...] = (),
+    notches: Mapping[str, Floats] | None = None,
 ) -> Frame:
     """A frame without its sheets: a ground plane is scenery, where a flat stud is a fault."""
     # Here, where members come in: a lowered limit must not refuse a task's own reference house.
@@ -64,4 +72,4 @@ def solid_frame(
         left_out = listed(names[i] for i in np.flatnonzero(sheets))
         warnings += (f"Left out, having no thickness and no role: {left_out}.",)
     kept = np.flatnonzero(~sheets)
-    return Frame(tuple(names[i] for i in kept), boxes[kept], oriented, warnings)
+    return Frame(tuple(names[i] for i in kept), boxes[kept], oriented, warnings, notches or {})

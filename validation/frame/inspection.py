@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .analysis.contacts import exists
-from .analysis.joints import GROUND
-from .analysis.structure import Structure
+from .checks.reporting import noun
 from .geometry.arrays import Indices
+from .model.surfaces import Use
 from .roles import Role
+from .structure import Structure
 
 
 @dataclass(frozen=True)
@@ -26,58 +26,45 @@ class MemberReport:
 
 
 def inspect(structure: Structure, name: str) -> MemberReport | None:
-    members, joints, spans = structure.members, structure.supports.joints, structure.supports.spans
+    members, supports = structure.members, structure.supports
     member = next((i for i, copies in enumerate(members.copies) if name in copies), None)
     if member is None:
         return None
-    own_spans = spans.length[spans.line == member] * members.run[member]
-    path = _path_to_ground(structure, member)
+    path = _path_down(structure, member)
 
     def names(which: Indices) -> list[str]:
         return [members.names[i] for i in np.unique(which)]
 
     return MemberReport(
         name=name,
-        role=_duty(structure, member),
+        role=_duty(structure, member).capitalize(),
         section=(float(members.width[member]), float(members.depth[member])),
         length=float(members.length[member]),
-        span=float(own_spans.max()) if len(own_spans) else None,
-        carried_by=names(joints.carrier[joints.member == member]),
-        carries=names(joints.member[joints.carrier == member]),
-        path=[members.names[i] for i in path or _path_downward(structure, member)],
-        reaches_ground=path is not None,
+        span=float(structure.spans[member]) or None,
+        carried_by=names(supports.carrier[supports.member == member]),
+        carries=names(supports.member[supports.carrier == member]),
+        path=[members.names[i] for i in path],
+        reaches_ground=bool(members.grounded[path[-1]]),
     )
 
 
 def _duty(structure: Structure, member: int) -> str:
-    role = Role(structure.members.roles[member])
-    if structure.window_sills[member]:
-        return "Window sill"
-    noun = next((noun for noun, which, _ in structure.loadings() if which[member]), None)
-    name = (noun or ("no role" if role is Role.NONE else role.name)).capitalize()
-    return f"{name}, as a beam" if structure.beams[member] and role is not Role.BEAM else name
+    role = structure.roles[member]
+    if role == Role.JOIST:
+        return f"{Use(structure.model.surface_areas[:, member].argmax()).name.lower()} joist"
+    return "no role" if role == Role.NONE else noun(role)
 
 
-def _path_to_ground(structure: Structure, member: int) -> list[int] | None:
-    """The shortest chain of supports, if there is one."""
-    joints = structure.supports.all
+def _path_down(structure: Structure, member: int) -> list[int]:
+    """The shortest chain of supports to the ground, or else to the lowest member that it reaches."""
+    members, supports = structure.members, structure.supports
     paths, queue = {member: [member]}, deque([member])
     while queue:
         upper = queue.popleft()
-        for carrier in joints.carrier[joints.member == upper].tolist():
-            if carrier == GROUND:
-                return paths[upper]
+        if members.grounded[upper]:
+            return paths[upper]
+        for carrier in supports.carrier[supports.member == upper].tolist():
             if carrier not in paths:
                 paths[carrier] = [*paths[upper], carrier]
                 queue.append(carrier)
-    return None
-
-
-def _path_downward(structure: Structure, member: int) -> list[int]:
-    """Down through whatever lies under each member, to the one that has nothing under it."""
-    contacts, bottom = structure.contacts, structure.members.bottom
-    stacked = contacts[exists(contacts.under) & (bottom[contacts.other] < bottom[contacts.member])]
-    path = [member]
-    while len(under := stacked.other[stacked.member == path[-1]]):
-        path.append(int(under[bottom[under].argmin()]))
-    return path
+    return paths[min(paths, key=lambda each: round(members.bottom[each], 3))]

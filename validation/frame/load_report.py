@@ -1,4 +1,4 @@
-"""What a load takedown found, as it stands in a verdict."""
+"""What the solve found, as it stands in a verdict."""
 
 from pydantic import BaseModel
 
@@ -7,6 +7,8 @@ class MemberLoad(BaseModel):
     load: float  # kN, dead and live together
     utilisation: float  # 1.0 is the member's capacity
     governs: str  # bending, shear, deflection, buckling …
+    # m along the world's axes, of the point that moves most. Earlier releases gave none.
+    displacement: tuple[float, float, float] | None = None
 
 
 class Loads(BaseModel):

@@ -10,11 +10,38 @@ from ...base.errors import RulesError
 from ...base.formats import describe_invalid
 from ...base.wording import listed
 from .frame import Frame
-from .rules import DREAMHOUSE, judge
+from .judging import judge
+from .strict import DREAMHOUSE
 from .verdict import DualEndDetails, Finding, StabilityDetails, Verdict
 
-# The prompt describes its tests by our reading of them.
-OFFICIAL = replace(DREAMHOUSE, name="official", reads=(), recovers_slopes=False, external=True)
+OFFICIAL = replace(
+    DREAMHOUSE,
+    name="official",
+    version=1,
+    # Our reading of its tests, from DreamHouse's README and paper.
+    asks={
+        "completeness": "foundation, floor, walls and roof each have a member",
+        "load_path": "every floor and roof member connects to a foundation member that reaches "
+        "below z = 0.1",
+        "span_limits": "no joist or rafter spans further between supports than the table above",
+        "deflection": "under live load, floor joists and beams sag at most L/360, ceiling joists "
+        "L/240 and rafters L/180; sills that carry joists count as beams",
+        "roof_coverage": "rafters cover at least 80% of the footprint",
+        "gap_detection": "joists, rafters and studs are at most 0.61 m apart on centre, except at "
+        "openings with a header",
+        "point_load": "each post stands on the ground, on a beam or header, or within 0.61 m of a "
+        "support below; each beam has two supports",
+        "cantilever": "each joist, beam and raised sill is supported, and overhangs at most 0.61 m "
+        "and 25% of its backspan",
+        "stability_score": "at least 80% of all members connect to the ground",
+        "dual_end_connection": "each stud and rafter is held at both ends; eaves reach out at most "
+        "1.2 m",
+    },
+    reads=(),
+    reads_names=True,
+    recovers_slopes=False,
+    external=True,
+)
 TESTS = tuple(OFFICIAL.tests(None))
 
 Details = TypeVar("Details", bound=BaseModel)

@@ -8,10 +8,9 @@ from math import isfinite
 from typing import Any
 
 from ...base.errors import RulesError, describe_raised
-from .analysis.structure import Structure
-from .geometry.arrays import group_max
 from .roles import Role
 from .rules import Check
+from .structure import Structure
 from .verdict import Finding
 
 Point = tuple[float, float, float]
@@ -68,21 +67,18 @@ def as_check(own: OwnCheck) -> Check:
 
 
 def _members(structure: Structure) -> tuple[Member, ...]:
-    members, joints, spans = structure.members, structure.supports.joints, structure.supports.spans
+    members, supports = structure.members, structure.supports
     below: list[list[str]] = [[] for _ in members.names]
     above: list[list[str]] = [[] for _ in members.names]
-    for upper, lower in sorted(
-        {*zip(joints.member.tolist(), joints.carrier.tolist(), strict=True)}
-    ):
+    for upper, lower in zip(supports.member.tolist(), supports.carrier.tolist(), strict=True):
         below[upper].append(members.names[lower])
         above[lower].append(members.names[upper])
-    span = group_max(spans.line, spans.length, len(members), 0) * members.run
-    sizes = zip(members.length, members.width, members.depth, span, strict=True)
+    sizes = zip(members.length, members.width, members.depth, structure.spans, strict=True)
     corners = members.in_world(members.boxes.corners()).round(6).tolist()
     return tuple(
         Member(
             name,
-            Role(members.roles[i]).name.lower(),
+            Role(structure.roles[i]).name.lower(),
             round(float(length), 6),
             round(float(width), 6),
             round(float(depth), 6),

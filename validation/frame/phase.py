@@ -1,8 +1,8 @@
 """The check on an unfinished house: whatever stands so far must stand on the ground."""
 
-from .analysis.structure import Structure
-from .checks.connection import load_path, stability_score
+from .checks.connection import floating, stability_score
 from .frame import Frame
+from .structure import Structure
 from .thresholds import Limits
 from .verdict import Finding, Verdict
 
@@ -14,8 +14,8 @@ def phase_check(frame: Frame, limits: Limits) -> dict[str, list[Finding]]:
     structure = Structure(frame, limits)
     # A finding with no members says that a part of the house is missing, as it still may be.
     return {
-        check.__name__: [found for found in check(structure, limits) if found.members]
-        for check in (load_path, stability_score)
+        test: [found for found in check(structure, limits) if found.members]
+        for test, check in (("load_path", floating), ("stability_score", stability_score))
     }
 
 

@@ -10,14 +10,15 @@ from .frame import Frame
 from .geometry.arrays import Floats, Indices, Mask, dot, group_min, unit
 from .geometry.boxes import Boxes
 from .geometry.index import near_pairs
-from .lumber import THICKNESS
 from .keywords import named_roles
+from .lumber import THICKNESS
 from .roles import Role
 from .thresholds import Limits
 
 ASSUMED_DEPTH = 0.184  # m, a 2x8
 DEEPEST_TIMBER = 0.3  # m; a level box that is taller hides a slope
 WIDEST_TIMBER = 0.2  # m; one that is wider both ways also runs diagonally in plan
+EAVE = 1.2  # m; an end further than this from everything is simply loose
 FOOT_WEIGHT = 0.25  # a foot may hang free as an eave, so the head says more
 
 
@@ -86,13 +87,13 @@ def _clearances(
     way, reach = unit(run), np.linalg.norm(run, axis=1)
     result, todo = np.empty(len(points)), np.arange(len(points))
     # Most ends touch something, so only the others need the wide search.
-    for margin in (min(limits.contact, limits.eave), limits.eave):
+    for margin in (min(limits.contact, EAVE), EAVE):
         point, found = near_pairs(Boxes.upright(points[todo], (0, 0, 0)), boxes[among], margin)
         row, other = todo[point] % len(rows), among[found]
         offset = boxes.centres.take(other, 0) - boxes.centres.take(rows[row], 0)
         keep = ~(fat[other] & (np.abs(dot(offset, way.take(row, 0))) < reach[row]))
         distance = boxes[other[keep]].distance(points.take(todo[point[keep]], 0))
-        result[todo] = group_min(point[keep], distance, len(todo), empty=limits.eave)
+        result[todo] = group_min(point[keep], distance, len(todo), empty=EAVE)
         todo = todo[result[todo] > margin]
     return result.reshape(ends.shape[:-1])
 

@@ -9,21 +9,22 @@ from pathlib import Path
 
 from ...base.errors import RulesError
 from ...base.wording import listed
+from . import DEFAULT_RULES
 from .official import OFFICIAL
 from .own_checks import OwnCheck, as_check
 from .paper import PAPER
-from .rules import DREAMHOUSE, RuleSet
+from .rules import RuleSet
 from .rules_file import load_rules
 from .settings import changed
-from .strict import STRICT
+from .strict import DREAMHOUSE, STRICT
 
-RULE_SETS = {rules.name: rules for rules in (DREAMHOUSE, PAPER, STRICT, OFFICIAL)}
+RULE_SETS = {rules.name: rules for rules in (STRICT, DREAMHOUSE, PAPER, OFFICIAL)}
 
 # A path may hold commas and colons of its own.
 _FILE = re.compile(r"(.+\.py)(?::\s*(\w+))?\s*(?:,(.*))?", re.IGNORECASE | re.DOTALL)
 
 
-def rule_set(rules: str | RuleSet = "dreamhouse", *, checks: Iterable[OwnCheck] = ()) -> RuleSet:
+def rule_set(rules: str | RuleSet = DEFAULT_RULES, *, checks: Iterable[OwnCheck] = ()) -> RuleSet:
     """The rules that a `--rules` string names, with `checks` added. A change shows in its name."""
     settings = ""
     if isinstance(rules, RuleSet):

@@ -4,83 +4,124 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.structure import Structure
 from ..geometry.arrays import Indices, Mask, group_min
-from ..roles import CATEGORIES, KEYWORDS, Role
+from ..geometry.boxes import Boxes
+from ..geometry.index import near_pairs
+from ..geometry.sweep import gaps
+from ..model.surfaces import Use
+from ..roles import CATEGORIES, Role
+from ..structure import Structure
 from ..thresholds import Limits
 from ..verdict import Finding, StabilityDetails
-from .reporting import by_cause, finding, named
-from .tracing import traced
+from .collapse import unsupported
+from .reporting import NOBODY, by_cause, finding, mark, named
+
+PARTS = {
+    "foundation": "Stand sills, piers or a foundation on z = 0.",
+    "floor": "Lay a row of level joists on the sills.",
+    "walls": "Stand rows of studs on the floor.",
+    "roof": "Cover the house with rows of rafters.",
+}
+LOOK_DOWN = 1.0  # m under what floats, for what should carry it
 
 
 def completeness(structure: Structure, limits: Limits) -> Iterator[Finding]:
     """Foundation, floor, walls and roof each have a member."""
-    for category, roles in CATEGORIES.items():
-        if not structure.category(category).any():
-            keywords = ", ".join(KEYWORDS[role] for role in roles)
-            fix = f"Build the {category}, with one of these words in each name: {keywords}."
-            message = f"No member belongs to the {category}."
-            yield finding(structure.members, np.empty(0), 0, 1, "members", message, fix)
+    for part, there in _parts(structure).items():
+        if not there:
+            message = f"No member belongs to the {part}."
+            yield finding(structure.members, NOBODY, 0, 1, "members", message, PARTS[part])
 
 
 def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
-    """Every floor and roof member reaches a grounded foundation member through contacts."""
-    members = structure.members
+    """Every load has a way to the ground."""
     yield from _nothing_above_the_foundation(structure)
-    foundation, contacts = structure.category("foundation"), structure.contacts
-    pads = members.are(Role.NONE) & members.say("footing", "pier", "pad", "slab") & members.grounded
-    footings = foundation & (
-        members.grounded | structure.mark(contacts.member[pads[contacts.other]])
-    )
-    loads = structure.category("floor") | structure.category("roof")
-    adrift = loads & ~members.are(Role.COLLAR, Role.LOOKOUT) & ~structure.connected_to(footings)
-    for group in _by_island(structure, adrift):
-        lowest = group[members.bottom[group].round(3).argmin()]
-        message = f"{named(members, group, 'member', 'has|have')} no path to a grounded foundation."
-        fix = (
-            f"Seat the lowest, {members.names[lowest]} at z = {members.bottom[lowest]:.2f} m, on "
-            f"what should carry it: members touch within {limits.contact * 1000:.0f} mm."
-            if footings.any()
-            else f"Stand a sill, post or foundation on z = 0: none is below {limits.ground} m."
+    yield from floating(structure, limits)
+    yield from unsupported(structure)
+
+
+def floating(structure: Structure, limits: Limits) -> Iterator[Finding]:
+    """Islands that float at one height, such as a row of loose joists, share a cause."""
+    members, model = structure.members, structure.model
+    rows = np.flatnonzero(_adrift(structure))
+    base = group_min(model.building, members.bottom, len(members))[model.building]
+    groups = by_cause(rows, base[rows].round(1).tolist())
+    for group in sorted(groups, key=lambda group: base[group[0]]):
+        lowest, gap, under = _nearest_support(structure, group)
+        message = (
+            f"{named(members, lowest, 'member', 'rests|rest')} on nothing: "
+            f"{members.names[lowest[0]]} is {gap * 1000:.0f} mm from {under}."
         )
-        found = finding(members, group, len(group), 0, "members", message, fix)
-        yield traced(structure, limits, group, found)
+        if len(group) > len(lowest):
+            message += f" So {named(members, group, 'member')} have no path to the ground."
+        fix = (
+            f"Close the gap to within {limits.contact * 1000:.0f} mm, with at least "
+            f"{limits.least_bearing * 1000:.0f} mm of bearing, or add what should carry the load."
+        )
+        marks = (mark(members, members.boxes.centres[i, None], "floats") for i in lowest)
+        yield finding(members, lowest, gap, limits.contact, "m", message, fix, marks, group)
 
 
 def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
-    """Most of the members are connected to the ground."""
-    members, score = structure.members, stability_details(structure).score
+    """The members are connected to the ground."""
+    members, score = structure.members, stability_details(structure, limits).score
     yield from _nothing_above_the_foundation(structure)
     if len(members) and score < limits.min_stability:
-        adrift = np.flatnonzero(~structure.connected_to(members.grounded))
+        adrift = np.flatnonzero(_adrift(structure))
         message = (
             f"{named(members, adrift, 'member', 'is|are')} not connected to the ground: "
             f"{score:.1%} are, and {limits.min_stability:.0%} must be."
         )
         fix = f"Close the gap below z = {members.bottom[adrift].min():.2f} m, or remove strays."
-        found = finding(members, adrift, score, limits.min_stability, "share", message, fix)
-        yield traced(structure, limits, adrift, found)
+        yield finding(members, adrift, score, limits.min_stability, "share", message, fix)
 
 
-def stability_details(structure: Structure) -> StabilityDetails:
+def stability_details(structure: Structure, limits: Limits) -> StabilityDetails:
     members = structure.members
-    total, grounded = members.count(), members.count(structure.connected_to(members.grounded))
+    total, grounded = members.count(), members.count(~_adrift(structure))
     return StabilityDetails(
         score=grounded / max(total, 1), total_members=total, grounded_members=grounded
     )
 
 
+def _adrift(structure: Structure) -> Mask:
+    return ~structure.model.reach_ground & ~structure.members.sheets
+
+
+def _parts(structure: Structure) -> dict[str, bool]:
+    """A slab is a floor, and the rafters of an A-frame are its walls."""
+    members, areas = structure.members, structure.model.surface_areas
+    steep = structure.model.rafters & (members.grain[:, 2] > 0.7)
+    return {
+        "foundation": bool(
+            members.grounded.any() or structure.are(*CATEGORIES["foundation"]).any()
+        ),
+        "floor": bool(areas[Use.FLOOR].any() or members.slabs.any()),
+        "walls": bool((structure.are(Role.STUD, Role.KING) | steep).any()),
+        "roof": bool(areas[Use.ROOF].any()),
+    }
+
+
 def _nothing_above_the_foundation(structure: Structure) -> Iterator[Finding]:
-    if not any(structure.category(name).any() for name in ("floor", "walls", "roof")):
-        message = "There is no floor, wall or roof member."
+    if not any(list(_parts(structure).values())[1:]):
+        message = "There is no floor, wall or roof."
         fix = "Build the floor, walls and roof on the foundation."
-        yield finding(structure.members, np.empty(0), 0, 1, "members", message, fix)
+        yield finding(structure.members, NOBODY, 0, 1, "members", message, fix)
 
 
-def _by_island(structure: Structure, adrift: Mask) -> list[Indices]:
-    """Islands that float at one height, such as a row of loose joists, share a cause."""
-    rows = np.flatnonzero(adrift)
-    clusters = structure.clusters
-    base = group_min(clusters, structure.members.bottom, len(clusters))
-    groups = by_cause(rows, base[clusters[rows]].round(1).tolist())
-    return sorted(groups, key=lambda group: base[clusters[group[0]]])
+def _nearest_support(structure: Structure, group: Indices) -> tuple[Indices, float, str]:
+    """The members of an island that come nearest to what stands, how near, and to what."""
+    members, standing = structure.members, np.flatnonzero(structure.model.reach_ground)
+    boxes: Boxes = members.boxes
+    low = group[members.bottom[group] < members.bottom[group].min() + LOOK_DOWN]
+    for margin in (0.1, LOOK_DOWN):
+        i, j = near_pairs(boxes[low], boxes[standing], margin)
+        gap = gaps(boxes, low[i], standing[j]).clip(0).round(3)
+        if (gap <= margin).any() and gap.min() < members.bottom[low].min():
+            best = gap.argmin()
+            nearest = np.r_[
+                low[i[best]], np.setdiff1d(low[i[gap <= gap[best] + 0.005]], low[i[best]])
+            ]
+            return nearest, float(gap[best]), members.names[standing[j[best]]]
+    lowest = low[members.bottom[low] < members.bottom[low].min() + 0.005]
+    return lowest, float(members.bottom[lowest[0]]), "the ground"

@@ -1,18 +1,27 @@
 """Groups failing members by cause, and words them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from itertools import islice
+from typing import Protocol
 
 import numpy as np
 
-from ..analysis.members import Members
-from ..analysis.rows import Rows
-from ..analysis.structure import Structure
-from ..geometry.arrays import Floats, Indices, Mask, group_best
+from ..geometry.arrays import Floats, Indices, Mask
+from ..roles import Role
 from ..verdict import Finding, Mark
 
 MOST_MARKS = 40
+NOBODY = np.empty(0, int)
+
+
+class Named(Protocol):
+    names: list[str]
+    copies: list[list[str]]
+
+    def count(self, which: Mask | slice = ...) -> int: ...
+
+    def in_world(self, points: Floats) -> Floats: ...
 
 
 def by_cause(rows: Indices, causes: Iterable[Hashable]) -> list[Indices]:
@@ -23,19 +32,8 @@ def by_cause(rows: Indices, causes: Iterable[Hashable]) -> list[Indices]:
     return [np.array(group) for group in sorted(groups.values(), key=len, reverse=True)]
 
 
-def by_section(
-    structure: Structure, failing: Mask, badness: Floats
-) -> Iterator[tuple[Indices, int]]:
-    """Each member's worst failing span, grouped by section, with the worst of each group."""
-    members, rows, over = structure.members, structure.rows, np.flatnonzero(failing)
-    over = over[group_best(rows.member[over], badness[over])]
-    causes = ((section(members, i), structure.causes.follows[i]) for i in rows.member[over])
-    for group in by_cause(over, causes):
-        yield group, group[badness[group].round(3).argmax()]
-
-
 def finding(
-    members: Members,
+    members: Named,
     which: Indices,
     measured: float,
     limit: float,
@@ -43,9 +41,14 @@ def finding(
     message: str,
     fix: str,
     marks: Iterable[Mark] = (),
+    consequences: Indices = NOBODY,
 ) -> Finding:
+    def names(rows: Indices) -> list[str]:
+        return [name for i in np.unique(np.asarray(rows, int)) for name in members.copies[i]]
+
     return Finding(
-        members=[name for i in np.unique(np.asarray(which, int)) for name in members.copies[i]],
+        members=names(which),
+        consequences=names(np.setdiff1d(consequences, which)),
         measured=round(float(measured), 4),
         limit=round(float(limit), 4),
         unit=unit,
@@ -55,27 +58,16 @@ def finding(
     )
 
 
-def mark(members: Members, points: Floats, label: str) -> Mark:
+def mark(members: Named, points: Floats, label: str) -> Mark:
     return Mark(points=members.in_world(points).round(3).tolist(), label=label)
 
 
-def distances(members: Members, starts: Floats, ends: Floats, lengths: Floats) -> Iterator[Mark]:
-    for start, end, length in zip(starts, ends, lengths, strict=True):
-        yield mark(members, np.array([start, end]), f"{length:.2f} m")
+def noun(role: int) -> str:
+    nouns = {Role.NONE: "member", Role.KING: "king stud", Role.COLLAR: "tie"}
+    return nouns.get(Role(role), Role(role).name.lower())
 
 
-def spans(members: Members, rows: Rows, which: Indices) -> Iterator[Mark]:
-    boxes, clear = members.boxes[rows.member[which]], rows.spans[which]
-    return distances(members, boxes.at(clear.start), boxes.at(clear.end), rows.span[which])
-
-
-def ends(members: Members, which: Indices, sign: int, label: str) -> Iterator[Mark]:
-    """The lower ends of these members, or with a positive `sign` the upper."""
-    for tip in members.boxes[which].at(sign * members.length[which] / 2):
-        yield mark(members, tip[None], label)
-
-
-def named(members: Members, which: Indices, noun: str, verb: str = "") -> str:
+def named(members: Named, which: Indices, noun: str, verb: str = "") -> str:
     """As in `24 rafters (Rafter_1 … Rafter_24) span`. `verb` is `spans|span`, or empty."""
     names = [members.names[i] for i in np.unique(which)]
     singular, _, plural = verb.partition("|")
@@ -85,15 +77,15 @@ def named(members: Members, which: Indices, noun: str, verb: str = "") -> str:
     return f"{len(names)} {noun}s ({shown}) {plural}".rstrip()
 
 
-def section(members: Members, member: int) -> str:
-    return f"{members.width[member] * 1000:.0f} × {members.depth[member] * 1000:.0f}"
+def section(width: float, depth: float) -> str:
+    return f"{width * 1000:.0f} × {depth * 1000:.0f}"
 
 
-def place(members: Members, point: Floats) -> str:
+def place(members: Named, point: Floats) -> str:
     return "({})".format(", ".join(f"{round(c, 2) + 0.0:.2f}" for c in members.in_world(point)))
 
 
-def between(members: Members, points: Floats) -> str:
+def between(members: Named, points: Floats) -> str:
     """Where a row of points lies: a missing beam belongs on the line between its ends."""
     last = points[np.linalg.norm(points - points[0], axis=1).round(3).argmax()]
     first = points[np.linalg.norm(points - last, axis=1).round(3).argmax()]

@@ -82,7 +82,9 @@ def find_bays(members: Members, faces: Floats, which: Mask, widest_sheet: float)
     line, position, covers = cuts.line[pairs[:, 0]], cuts.position[pairs], cuts.cover[pairs]
 
     across = members.across[ends]
-    squareness = np.abs(np.take_along_axis(across, line[:, None, None] % 2, axis=2)).min(axis=(1, 2))
+    squareness = np.abs(np.take_along_axis(across, line[:, None, None] % 2, axis=2)).min(
+        axis=(1, 2)
+    )
     width = np.diff(position)[:, 0] * squareness - members.width[ends].mean(axis=1) + THICKNESS
     parallel = np.abs(dot(across[:, 0], across[:, 1])) > 0.98
     bays = Bays(

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, group_min, group_sum
+from ..geometry.arrays import Floats, Indices, Mask, counting, group_max, group_sum, marked
 from ..geometry.intervals import clusters
 from .contacts import Contacts, Kind
-from .joints import GROUND, Joints
+from .joints import GROUND, ONE_POINT, Joints
 from .members import Members
 
 END_ZONE = (0.1, 0.25)  # m: a member's depth, within these. Its joints there are one pin
 BEARING_POINT = 0.01  # m from a support's face; spans are clear, as in the tables
+PIN_REACH = (0.051, 0.101)  # m: half a member's depth, within these
 LONGEST_NODE = 0.303  # m
 
 
@@ -18,30 +19,22 @@ class Beams:
 
     def __init__(self, members: Members, contacts: Contacts, joints: Joints, which: Mask) -> None:
         self.which = which
-        on_beam = np.r_[which, False][joints.members]
-        tips = np.flatnonzero(which).repeat(2)
-        member = np.r_[joints.members[on_beam], tips]
-        half = members.length[member] / 2
-        at = np.r_[joints.at[on_beam], np.resize([-np.inf, np.inf], len(tips))].clip(-half, half)
+        on_beam, notches = np.r_[which, False][joints.members], members.notches
+        notches, tips = notches[which[notches.member]], np.flatnonzero(which).repeat(2)
+        member = np.r_[joints.members[on_beam], notches.member.repeat(2), tips]
+        at = np.r_[joints.at[on_beam], notches.at.ravel(), np.resize([-np.inf, np.inf], len(tips))]
 
         def of_joints(values: Mask) -> Mask:
-            return np.r_[np.broadcast_to(values, on_beam.shape)[on_beam], np.zeros(len(tips), bool)]
+            found = np.broadcast_to(values, on_beam.shape)[on_beam]
+            return np.r_[found, np.zeros(len(at) - len(found), bool)]
 
         kind = joints.kind[:, None]
+        pinned = of_joints((kind == Kind.PLATED) | (kind == Kind.LAP))
+        node, at = _merged(members, contacts, member, at, pinned)
+        # A node lies at its seat if it has one, or else amid its joints.
         seated = of_joints((kind == Kind.BEARING) & ~joints.parallel[:, None] & (True, False))
-        fastened = of_joints((kind == Kind.PLATED) | (kind == Kind.LAP))
-        zone = np.minimum(np.clip(members.depth, *END_ZONE), members.length / 4) + 1e-3
-        faces = _support_faces(members, contacts, zone)
-        side = (at > 0) * 1
-        inset = half - np.abs(at)
-        at_end = inset <= np.maximum(zone[member], faces[member, side])
-        # Two pins close together would make a rigid joint.
-        reach = np.where(fastened, np.clip(members.depth[member] / 2, 0.051, 0.101), 0.0265)
-        node = clusters(3 * member + np.where(at_end, 2 * side, 1), at * ~at_end, reach, LONGEST_NODE)
-
+        weight = np.select([seated, of_joints(np.array(True))], [1e6, 1], 1e-6)
         count = node.max(initial=-1) + 1
-        weight = np.where(seated, 1e6, np.where(of_joints(np.array(True)), 1, 1e-6))
-        at = np.where(at_end & (faces[member, side] > 0), np.sign(at) * (half - faces[member, side]), at)
         self.at: Floats = group_sum(node, at * weight, count) / group_sum(node, weight, count)
         self.member: Indices = np.zeros(count, int)
         self.member[node] = member
@@ -51,12 +44,27 @@ class Beams:
         every = np.arange(len(members))
         self.first = np.searchsorted(self.member, every)
         self.last = np.searchsorted(self.member, every, "right") - 1
+        self.inner: Mask = ~marked(np.r_[self.first[which], self.last[which]], count)
         self.start = np.flatnonzero(self.member[:-1] == self.member[1:])
         self.owner = self.member[self.start]
         self.length = np.maximum(self.at[self.start + 1] - self.at[self.start], 0.01)
-        self.inner: Mask = np.ones(count, bool)
-        self.inner[self.first[which]] = self.inner[self.last[which]] = False
         self._offset = np.cumsum(members.length + 1) - members.length / 2
+
+        # (nodes, 2): how far each node's seat reaches back along the member, and forward.
+        seats = contacts[contacts.seats & ~contacts.parallel & which[contacts.a]]
+        element, part = self.element_at(seats.a, seats.at[:, 0])
+        node = self.start[element] + (part > 0.5)
+        past = seats.at[:, 0] - self.at[node]
+        self.seat = np.stack(
+            [group_max(node, seats.reach[:, 0] + way * past, count, 0) for way in (-1, 1)], axis=1
+        )
+
+        # (2, elements): the width and the depth that each has.
+        self.sides = np.stack([members.width, members.depth])[:, self.owner]
+        inside = notches.at + np.minimum(np.diff(notches.at) / 2, 0.05) * (1, -1)
+        first, last = (self.element_at(notches.member, each)[0] for each in inside.T)
+        row, step = counting(last - first + 1)
+        np.minimum.at(self.sides.T, first[row] + step, notches.sides[row])
 
     def element_at(self, member: Indices, at: Floats) -> tuple[Indices, Floats]:
         """The element that holds each point, and how far along it that is, from 0 to 1."""
@@ -66,12 +74,28 @@ class Beams:
         return element, np.clip((at - self.at[node]) / self.length[element], 0, 1)
 
 
+def _merged(
+    members: Members, contacts: Contacts, member: Indices, at: Floats, pinned: Mask
+) -> tuple[Indices, Floats]:
+    """Each point's node and place. Two pins close together would make a rigid joint."""
+    half = members.length[member] / 2
+    at = at.clip(-half, half)
+    zone = np.minimum(np.clip(members.depth, *END_ZONE), members.length / 4) + 1e-3
+    side = (at > 0) * 1
+    face = _support_faces(members, contacts, zone)[member, side]
+    at_end = half - np.abs(at) <= np.maximum(zone[member], face)
+    reach = np.where(pinned, np.clip(members.depth[member] / 2, *PIN_REACH), ONE_POINT / 2)
+    part = 3 * member + np.where(at_end, 2 * side, 1)
+    node = clusters(part, at * ~at_end, reach, LONGEST_NODE)
+    return node, np.where(at_end & (face > 0), np.sign(at) * (half - face), at)
+
+
 def _support_faces(members: Members, contacts: Contacts, zone: Floats) -> Floats:
     """For each end of each member, how far in from it the member leaves its seat; else 0."""
-    seats = contacts[(contacts.normal[:, 2] > 0.99) & ~contacts.parallel & ~members.plumb[contacts.a]]
+    seats = contacts[contacts.seats & ~contacts.parallel & ~members.plumb[contacts.a]]
     own, at, reach = seats.a, seats.at[:, 0], seats.reach[:, 0]
     inset = members.length[own] / 2 - np.abs(at)
     face = np.minimum(inset + np.maximum(reach - BEARING_POINT, 0), members.length[own] / 4)
+    # A birdsmouth may lie further from the end than a joist's seat does.
     ends = inset - reach <= np.where(members.sloped[own] & (at < 0), zone[own], zone[own] / 2)
-    found = -group_min((2 * own + (at > 0))[ends], -face[ends], 2 * len(members), 0)
-    return found.reshape(-1, 2)
+    return group_max((2 * own + (at > 0))[ends], face[ends], 2 * len(members), 0).reshape(-1, 2)

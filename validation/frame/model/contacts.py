@@ -40,8 +40,13 @@ class Contacts(Table):
     gap: Floats  # negative where the boxes overlap
     parallel: Mask
 
+    @property
+    def seats(self) -> Mask:
+        """Where `a` rests on top of `b`, plated or not."""
+        return self.normal[:, 2] > 0.99
+
     def of(self, *kinds: Kind) -> Mask:
-        return np.isin(self.kind, kinds)
+        return marked(np.array(kinds), len(Kind))[self.kind]
 
     def both_ways(self) -> "Contacts":
         return Contacts.joined([self, self.swapped(np.ones(len(self), bool))])
@@ -115,12 +120,14 @@ def _touching(members: Members, contact: float) -> tuple[Indices, Indices, Float
     a, b = a[a < b], b[a < b]
     gap = gaps(boxes, a, b)
     close = gap <= contact + SLACK
-    sheet = group_max(np.r_[a[close], b[close]], thickness[np.r_[b[close], a[close]]], len(boxes), 0)
+    sheet = group_max(
+        np.r_[a[close], b[close]], thickness[np.r_[b[close], a[close]]], len(boxes), 0
+    )
     close = (gap <= contact + SLACK + np.minimum(sheet[a], sheet[b])) & ~sheets[a] & ~sheets[b]
     return a[close], b[close], gap[close]
 
 
-def _overlap(members: Members, a: Indices, b: Indices, way: Floats, first: int = 0) -> Floats:
+def overlap(members: Members, a: Indices, b: Indices, way: Floats, first: int = 0) -> Floats:
     """How much of `way` both cover; negative if they lie apart on it."""
     one, other = members.extent(a, way, first), members.extent(b, way, first)
     apart = np.abs(dot(members.boxes.centres[a] - members.boxes.centres[b], way))
@@ -132,7 +139,7 @@ def _along(members: Members, a: Indices, b: Indices, gap: Floats, limits: Limits
     a, b = _ordered(a, b, members.length[a] > members.length[b])
     boxes, rows = members.boxes, np.arange(len(a))
     axes, offset = boxes.axes[a], boxes.centres[a] - boxes.centres[b]
-    shared = np.stack([_overlap(members, a, b, axes[:, k], min(k, 1)) for k in range(3)], axis=1)
+    shared = np.stack([overlap(members, a, b, axes[:, k], min(k, 1)) for k in range(3)], axis=1)
     # Boxes that run into each other end to end are spliced, however far they overlap.
     face = np.where(
         (shared[:, 1:] > boxes.half[a, 1:]).all(axis=1) & (shared[:, 0] < boxes.half[a, 0]),
@@ -166,12 +173,12 @@ def _across(members: Members, a: Indices, b: Indices, gap: Floats, limits: Limit
     # In the plane of the two: the way across each member, and half its size that way.
     ways = [np.cross(square, grain[each]) for each in (a, b)]
     broad = np.stack([members.extent(a, ways[0], 1), members.extent(b, ways[1], 1)], axis=1)
-    shared = np.stack([_overlap(members, a, b, way) for way in ways], axis=1)
+    shared = np.stack([overlap(members, a, b, way) for way in ways], axis=1)
     upright = np.abs(square[:, 2]) <= TILTED
 
     # Members in an upright plane lap, or meet in it. Others cross over each other, or butt.
     level_ways = [_level_way(members, a, b), _level_way(members, b, a)]
-    seat = np.stack([_overlap(members, a, b, way) for way in level_ways], axis=1)
+    seat = np.stack([overlap(members, a, b, way) for way in level_ways], axis=1)
     seated = seat.min(axis=1) > _least(members, a, b, limits)
     crosses_over = ~upright & seated & (offset > thick.sum(axis=1) / 2)
     lapped = upright & (flush <= EDGE)

@@ -36,7 +36,9 @@ def design_values(
     """`repetitive` members share their load through sheathing or nails (NDS 4.3.9)."""
     thin, wide = np.minimum(width, depth), np.maximum(width, depth)
     plies = np.rint(thin / lumber.THICKNESS)
-    built_up = (np.abs(thin - plies * lumber.THICKNESS) < 0.002) & (plies <= 4) & (wide > thin + 0.02)
+    built_up = (
+        (np.abs(thin - plies * lumber.THICKNESS) < 0.002) & (plies <= 4) & (wide > thin + 0.02)
+    )
     timber = (thin >= THINNEST_TIMBER) & ~built_up
     grade = np.where(timber, np.where(wide > thin + BEAM_SHAPE, 1, 2), 0)
 

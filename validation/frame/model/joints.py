@@ -1,34 +1,25 @@
-"""What each contact can carry. Fasteners are not modelled, so the ordinary ones are assumed."""
+"""Each contact as one joint, or as a line of them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, counting, dot, marked, matching, unit
+from ..geometry.arrays import Floats, Indices, Mask, Table, counting, dot, matching, unit
 from ..geometry.intervals import clusters
 from ..thresholds import Limits
+from .capacities import WITHDRAWAL, capacities
 from .contacts import Contacts, Kind
 from .design_values import KPA
 from .members import UP, Members
 
 GROUND = -1
 
-# kPa on the section of the member that ends there. A face-mount hanger for a 2x10 is rated at 6 kN.
-HANGER = 700.0
-# kPa on the smaller section. A truss plate is sized to match its chord: 575 psi × 1.5 for a 2x4.
-TRUSS_PLATE = 6000.0
-# kPa on the faces that lap: a 16d nail of 0.63 kN (NDS table 12N) in each 40 × 40 mm.
-LAP = 400.0
-NAIL_LINE = 6.0  # kN/m: three such nails every 300 mm
-TOE_NAILS = 1.3  # kN sideways, three of them
-WITHDRAWAL = 0.25  # kN, the same three
-END_NAILS = 0.3  # kN, two in end grain
-SEAT_REACH = 0.8  # m
-SEAT = 2
-JACK = 0.5
 SHORTEST_LINE = 0.2  # m; a shorter contact is one point
+ONE_POINT = 0.053  # m between joints that share a node
 NAIL_SPACING = 0.65  # m between the points that stand for a line of nails
 SLIP, CRUSH = 1e-3, 2.5e-4  # m that a fastener and a bearing give under their full load
+# m. Past its capacity a joint slips, and would carry as much again only after this far.
+HARDENING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,88 +36,36 @@ class Joints(Table):
 
     @property
     def stiffness(self) -> Floats:
-        return self.push / np.where((self.kind != Kind.PLIES)[:, None] & (np.arange(3) == 0), CRUSH, SLIP)
+        return self.push / np.where(
+            (self.kind != Kind.PLIES)[:, None] & (np.arange(3) == 0), CRUSH, SLIP
+        )
 
 
-def find_joints(members: Members, contacts: Contacts, roof: Floats, limits: Limits) -> Joints:
+def find_joints(members: Members, contacts: Contacts, roof_load: Floats, limits: Limits) -> Joints:
     contacts = contacts[~(members.footings[contacts.a] & members.footings[contacts.b])]
+    push, pull = capacities(members, contacts, roof_load, limits)
     row, at, share = _points(members, contacts)
-    contacts = contacts[row]
-    push, pull = _capacities(members, contacts, share, roof, limits)
-    ends = np.c_[contacts.a, contacts.b]
-    found = Joints(ends, at, contacts.kind, contacts.parallel, _axes(members, contacts), push, pull)
+    found = Joints(
+        np.c_[contacts.a, contacts.b][row],
+        at,
+        contacts.kind[row],
+        contacts.parallel[row],
+        _axes(members, contacts)[row],
+        push[row] * share[:, None],
+        pull[row] * share[:, None],
+    )
     return Joints.joined([found, _on_the_ground(members, limits)])
-
-
-def _capacities(
-    members: Members, contacts: Contacts, share: Floats, roof: Floats, limits: Limits
-) -> tuple[Floats, Floats]:
-    """Along the normal, then along the grain or level, and then across those two."""
-    a, b, of = contacts.a, contacts.b, contacts.of
-    smaller = np.minimum(members.area[a], members.area[b])
-    plate, length = TRUSS_PLATE * smaller, 2 * contacts.reach[:, 0] * share
-    # An end that is let into another member bears there too.
-    housed = np.where(contacts.gap < -limits.least_bearing, 2, 1)
-    hanger = np.maximum(HANGER * np.where(of(Kind.HANGER), members.area[a], smaller), TOE_NAILS)
-    lap = np.clip(LAP * contacts.area, TOE_NAILS, np.maximum(plate, TOE_NAILS)) * share
-    line = np.maximum(NAIL_LINE * length, TOE_NAILS * share)
-    lines = contacts.parallel & (share < 1)
-
-    bears, seat = contacts.normal[:, 2] > 0.99, members.sloped[a] | members.sloped[b]
-    crushing = np.where(bears, _crushing(members, contacts, limits) * contacts.area * share, plate)
-    sliding = np.where(seat, SEAT * HANGER * members.area[np.where(members.sloped[a], a, b)], hanger)
-    by_kind = {
-        Kind.BEARING: (crushing, WITHDRAWAL, *[np.where(lines, line, sliding)] * 2),
-        Kind.HANGER: (plate, hanger / 2, hanger * housed, hanger * housed),
-        Kind.LAP: (plate, TOE_NAILS, lap, lap),
-        Kind.PLATED: (crushing, plate, plate, plate),
-        Kind.SPLICE: (2 * plate, plate, hanger, hanger),
-        Kind.PLIES: (plate, TOE_NAILS, np.maximum(lap, line), line),
-    }
-    kinds = [contacts.kind == kind for kind in by_kind]
-    push, pull, *sideways = (np.select(kinds, each) for each in zip(*by_kind.values(), strict=True))
-    push, pull = np.stack([push, *sideways], axis=1), np.stack([pull, *sideways], axis=1)
-    # A hanger holds an end up. What hangs on that end has only its nails.
-    hung = of(Kind.HANGER) & (housed == 1) & members.level[a]
-    pull[hung, 2] = np.minimum(pull[hung, 2], TOE_NAILS)
-    runs_on = members.length[b] / 2 - np.abs(contacts.at[:, 1]) > 0.3
-    jacks = members.sloped[a] & members.sloped[b] & ~contacts.parallel & runs_on
-    for way, which in ((1, of(Kind.HANGER, Kind.BEARING)), (2, of(Kind.BEARING))):
-        pull[jacks & which, way] = push[jacks & which, way] = JACK
-    heads = of(Kind.HANGER) & members.sloped[a] & (contacts.at[:, 0] > 0) & (members.width[a] < 0.052) & members.level[b] & (members.width[b] > 0.052) & (roof[a] > 0)
-    pull[heads, 2] = np.maximum(0.3, 0.25 * roof[a[heads]])
-    trim = _trim(members, contacts)
-    pull[trim, 1:] = push[trim, 1:] = END_NAILS
-    return push, pull
-
-
-def _trim(members: Members, contacts: Contacts) -> Mask:
-    """Where a rim or fascia is nailed to the end of a member that has a seat of its own close by."""
-    a, b, count = contacts.a, contacts.b, len(members)
-    seats = contacts[contacts.of(Kind.BEARING) & ~contacts.parallel]
-    inset = members.length[seats.a] / 2 - np.abs(seats.at[:, 0])
-    seated = marked((2 * seats.a + (seats.at[:, 0] > 0))[inset < SEAT_REACH], 2 * count)
-    plies = contacts.of(Kind.PLIES)
-    board = members.level & (members.width < 0.052) & ~marked(np.r_[a[plies], b[plies]], count)
-    end = contacts.at[:, 0] > 0
-    return contacts.of(Kind.HANGER) & board[b] & seated[2 * a + end] & (members.level[a] | ~end)
-
-
-def _crushing(members: Members, contacts: Contacts, limits: Limits) -> Floats:
-    """Across the grain, with the factor for a short bearing (NDS 3.10.4); along it for uprights."""
-    ends = np.c_[contacts.a, contacts.b]
-    length = np.maximum(2 * contacts.reach, 0.013)
-    inside = np.abs(contacts.at) + contacts.reach < members.length[ends] / 2 - 0.076
-    across = limits.species.crushing * np.where(inside & (length < 0.152), 1 + 0.0095 / length, 1)
-    masonry = members.footings[ends] & ~members.flat[ends]
-    return np.where(members.plumb[ends] | masonry, limits.species.compression, across).min(axis=1) * KPA
 
 
 def _axes(members: Members, contacts: Contacts) -> Floats:
     normal, grain = contacts.normal, members.grain[contacts.a]
     along = np.where(contacts.parallel[:, None], grain, np.cross(normal, UP))
     # Where that gives no direction, the members' own sides do.
-    for other in (members.across[contacts.a], members.across[contacts.b], members.grain[contacts.b]):
+    for other in (
+        members.across[contacts.a],
+        members.across[contacts.b],
+        members.grain[contacts.b],
+    ):
         along = along - normal * dot(along, normal)[:, None]
         along = np.where((dot(along, along) < 0.1)[:, None], other, along)
     along = unit(along - normal * dot(along, normal)[:, None])
@@ -174,7 +113,7 @@ def _projected(members: Members, source: Indices, at: Floats, target: Indices) -
 
 
 def _thinned(line: Indices, at: Floats) -> tuple[Indices, Floats]:
-    group = clusters(line, at, 0.0265, 0.153)
+    group = clusters(line, at, ONE_POINT / 2, 3 * ONE_POINT)
     count = np.bincount(group)
     return np.bincount(group, line).astype(int) // count, np.bincount(group, at) / count
 

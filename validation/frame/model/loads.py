@@ -65,10 +65,16 @@ def find_loads(members: Members, contacts: Contacts, surfaces: Surfaces, limits:
         area = surfaces.share(surfaces.use == use) * bays.area * surfaces.loaded
         rows = np.flatnonzero(area)
         member, at = bays.members[rows].ravel(), bays.at[rows].ravel()
-        dead, live = (area[rows].repeat(2) / 2 * psf * PSF / 1000 for psf in (loading.dead, loading.live))
-        found.append(Loads(member, at, np.full(len(at), ROOF_DEAD if use == Use.ROOF else DEAD), dead))
+        dead, live = (
+            area[rows].repeat(2) / 2 * psf * PSF / 1000 for psf in (loading.dead, loading.live)
+        )
+        found.append(
+            Loads(member, at, np.full(len(at), ROOF_DEAD if use == Use.ROOF else DEAD), dead)
+        )
         if use == Use.FLOOR:
-            found.append(Loads(member, at, ODD_SPANS + _span_number(members, contacts, member, at) % 2, live))
+            found.append(
+                Loads(member, at, ODD_SPANS + _span_number(members, contacts, member, at) % 2, live)
+            )
         elif use == Use.CEILING:
             found.append(Loads(member, at, np.full(len(at), CEILING), live))
         else:
@@ -79,7 +85,7 @@ def find_loads(members: Members, contacts: Contacts, surfaces: Surfaces, limits:
 
 def _span_number(members: Members, contacts: Contacts, member: Indices, at: Floats) -> Indices:
     """How many of its seats lie before each point."""
-    seats = contacts[(contacts.normal[:, 2] > 0.99) & ~contacts.parallel]
+    seats = contacts[contacts.seats & ~contacts.parallel]
     hung = contacts[contacts.of(Kind.HANGER) & (contacts.at[:, 0] < 0)]
     own, where = np.r_[seats.a, hung.a], np.r_[seats.at[:, 0], hung.at[:, 0]]
     first = np.unique(clusters(own, where, 0.151, np.inf), return_index=True)[1]

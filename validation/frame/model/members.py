@@ -1,13 +1,14 @@
 """Each box as a piece of timber: its grain, its section and which way is up."""
 
 import math
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ....base.wording import natural_order
 from ..frame import Frame
-from ..geometry.arrays import Floats, Indices, Mask, dot, unit
+from ..geometry.arrays import Floats, Indices, Mask, Table, dot, unit
 from ..geometry.boxes import Boxes
 from ..thresholds import SLACK
 
@@ -17,7 +18,17 @@ PLUMB = math.cos(math.radians(6))
 LONGEST_BLOCK = 0.45  # m; the longest side of a piece this small need not be its grain
 WIDEST_TIMBER = 0.4  # m; anything wider is a sheet or a slab
 THICKEST_SHEET = 0.032  # m, 1¼ in
+THICKEST_BOARD = 0.052  # m
 THICKEST_PLATE = 0.12  # m; three plies
+
+
+@dataclass(frozen=True, eq=False)
+class Notches(Table):
+    """Stretches of members that have less than their whole section."""
+
+    member: Indices
+    at: Floats  # (n, 2), from and to
+    sides: Floats  # (n, 2), the width and depth that are left
 
 
 class Members:
@@ -27,7 +38,7 @@ class Members:
     """
 
     def __init__(self, frame: Frame, ground: float) -> None:
-        order = name_order(frame.names)
+        self._notches, order = frame.notches, name_order(frame.names)
         # Exact copies share a member's fate, and add nothing.
         self.copies, self.rows = stacked(frame, order, np.zeros(len(frame)))
         self.names = [copies[0] for copies in self.copies]
@@ -72,9 +83,27 @@ class Members:
         return dot(np.abs(dot(axes, way[:, None])), half)
 
     @cached_property
+    def notches(self) -> Notches:
+        cut = [
+            (i, self._notches[name]) for i, name in enumerate(self.names) if name in self._notches
+        ]
+        member = np.array([i for i, corners in cut for _ in corners], int)
+        corners = np.concatenate([np.empty((0, 8, 3)), *(corners for _, corners in cut)])
+        boxes = self.boxes[member]
+        offsets = corners @ self._turn - self._origin - boxes.centres[:, None]
+        local = offsets @ boxes.axes.transpose(0, 2, 1)
+        sides = np.clip(np.ptp(local[:, :, 1:], axis=1), 1e-3, 2 * boxes.half[:, 1:])
+        return Notches(member, np.c_[local[:, :, 0].min(axis=1), local[:, :, 0].max(axis=1)], sides)
+
+    @cached_property
     def flat(self) -> Mask:
         """Boards that lie on their wide face, as plates do."""
         return ~self.plumb & (self.width > self.depth + 0.005) & (self.depth < THICKEST_PLATE)
+
+    @cached_property
+    def boards(self) -> Mask:
+        """A single ply on edge."""
+        return self.width < THICKEST_BOARD
 
     @cached_property
     def sheets(self) -> Mask:

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, components, marked
+from ..geometry.arrays import Floats, Indices, Mask, components, group_sum, marked
+from ..lumber import PSF
 from ..thresholds import SLACK, Limits
 from .beams import Beams
 from .bracing import free_lengths, within_a_bay
@@ -12,7 +13,7 @@ from .contacts import Contacts, Kind, find_contacts
 from .design_values import DesignValues, design_values
 from .joints import Joints, find_joints
 from .loads import Loads, find_loads
-from .members import Members
+from .members import LONGEST_BLOCK, Members
 from .surfaces import Surfaces, Use
 from .walls import Walls
 
@@ -61,7 +62,9 @@ class Model:
     @cached_property
     def joints(self) -> Joints:
         contacts = self.contacts[self.reach_ground[self.contacts.a]]
-        return find_joints(self.members, contacts, self.surface_areas[Use.ROOF] * self.rafters * 1.44, self.limits)
+        roof = self.limits.roof
+        load = self.surface_areas[Use.ROOF] * self.rafters * (roof.dead + roof.live) * PSF / 1000
+        return find_joints(self.members, contacts, load, self.limits)
 
     @cached_property
     def beams(self) -> Beams:
@@ -72,14 +75,22 @@ class Model:
 
     @cached_property
     def design_values(self) -> DesignValues:
-        members, plies = self.members, self._plies
-        count = len(members)
-        pack = components(count, plies.a, plies.b)
-        bays = self.surfaces.bays
-        sides = bays.members[self.surfaces.sheathed].ravel()
-        alike = np.bincount(sides, bays.parallel[self.surfaces.sheathed].repeat(2) - 0.5, count) > 0
-        repetitive = self.decked & alike | (np.bincount(pack, minlength=count)[pack] >= 3)
+        members, repetitive = self.members, self.repetitive
         return design_values(members.width, members.depth, repetitive, self.limits.species)
+
+    @cached_property
+    def common(self) -> Mask:
+        """Joists and rafters: most of their bays lie between them and their like."""
+        surfaces = self.surfaces
+        bays = surfaces.bays[(surfaces.share(surfaces.use != Use.NONE) > 0) & surfaces.loaded]
+        votes = ((bays.parallel - 0.5) * bays.area).repeat(2)
+        return group_sum(bays.members.ravel(), votes, len(self.members)) > 0
+
+    @cached_property
+    def repetitive(self) -> Mask:
+        count = len(self.members)
+        pack = components(count, self._plies.a, self._plies.b)
+        return self.common | (np.bincount(pack, minlength=count)[pack] >= 3)
 
     @cached_property
     def decked(self) -> Mask:
@@ -90,10 +101,19 @@ class Model:
         return self.members.sloped & (self.surface_areas[Use.ROOF] > 0)
 
     @cached_property
+    def principals(self) -> Mask:
+        """The rafters that carry the roof through purlins."""
+        on, members = self.contacts[self.contacts.of(Kind.BEARING, Kind.HANGER)], self.members
+        purlins = (
+            members.level & (self.surface_areas[Use.ROOF] > 0) & (members.length > LONGEST_BLOCK)
+        )
+        many = np.bincount(on.b[purlins[on.a]], minlength=len(members)) > 1
+        return many & members.sloped & ~self.decked
+
+    @cached_property
     def sheathed(self) -> Mask:
         """What cannot buckle sideways."""
-        plies = self.mark(np.r_[self._plies.a, self._plies.b])
-        return self.decked | self.walls.in_a_row | self.walls.plates | plies
+        return self.decked | self.walls.in_a_row | self.walls.plates | self._plied
 
     @cached_property
     def racked(self) -> Mask:
@@ -116,12 +136,12 @@ class Model:
         return ~self.members.plumb & ~self.walls.plates
 
     @cached_property
-    def lying(self) -> Mask:
-        """Plates, and the rims that lie along them."""
+    def wall_rims(self) -> Mask:
+        """The single rims that lie along a wall's plate."""
         members, on = self.members, self.contacts
-        on = on[on.of(Kind.BEARING) & on.parallel & members.level[on.a] & self.walls.plates[on.b]]
-        along = np.bincount(on.a, 2 * on.reach[:, 0], len(members)) > members.length / 2
-        return self.walls.plates | along & (members.width < 0.052) & ~self.mark(np.r_[self._plies.a, self._plies.b])
+        on = on[on.seats & on.parallel & self.walls.plates[on.b]]
+        along = group_sum(on.a, 2 * on.reach[:, 0], len(members)) > members.length / 2
+        return along & members.boards & ~self._plied
 
     @cached_property
     def free_lengths(self) -> Floats:
@@ -138,3 +158,7 @@ class Model:
     def _plies(self) -> Contacts:
         contacts, length = self.contacts, self.members.length
         return contacts[contacts.of(Kind.PLIES) & (4 * contacts.reach[:, 0] > length[contacts.a])]
+
+    @cached_property
+    def _plied(self) -> Mask:
+        return self.mark(np.r_[self._plies.a, self._plies.b])

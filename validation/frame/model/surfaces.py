@@ -30,7 +30,6 @@ CRAWL_SPACE = 1.0  # m; a deck that lies less under another carries nothing of i
 ROOMY_SHARE = 0.8  # of a floor has headroom; an attic is low along its eaves
 STANDING_ROOM = 2.0  # m² with headroom, that a loft needs
 STEP = 0.3  # m between a floor and its balcony
-STOREY_SHARE = 0.2  # of the plan; less is a landing or a turret
 
 
 class Use(IntEnum):
@@ -46,6 +45,7 @@ class Patches(Table):
 
     bay: Indices
     cell: Indices
+    place: Indices  # (n, 2), on the grid
     height: Floats
     share: Floats  # of the bay, that spans this way
 
@@ -161,7 +161,7 @@ class Surfaces:
         cell, height = patches.cell[lived_on], patches.height[lived_on]
         new = np.r_[True, (np.diff(cell) != 0) | (-np.diff(height) > ONE_LAYER)][: len(cell)]
         stacks = np.bincount(np.bincount(cell[new]), minlength=1)[1:]
-        found = int((np.cumsum(stacks[::-1]) > STOREY_SHARE * stacks.sum()).sum())
+        found = int((np.cumsum(stacks[::-1]) > self._limits.min_storey * stacks.sum()).sum())
         return found + bool(self._members.slabs.any() and height.min(initial=math.inf) > 2)
 
 
@@ -193,7 +193,8 @@ def _patches(bays: Bays, rows: Indices, sheathed: Mask) -> Patches:
     part = np.clip((along - start[row]) / (end - start)[row], 0, 1)
     height = bays.height[bay, 0] + part * np.diff(bays.height)[bay, 0]
     strip, axis = np.divmod(bays.line[bay], 2)
-    place = np.where(axis, strip * 2**26 + along, along * 2**26 + strip).astype(int)
+    grid = np.where(axis[:, None], np.c_[strip, along], np.c_[along, strip]).astype(int)
+    place = grid[:, 0] * 2**26 + grid[:, 1]
     order = np.lexsort((-height, place))
     bay, slim, height, axis = bay[order], slim[order], height[order], axis[order]
     new_cell = np.diff(place[order], prepend=place[order][:1] - 1) != 0
@@ -208,7 +209,7 @@ def _patches(bays: Bays, rows: Indices, sheathed: Mask) -> Patches:
     wins &= sheathed[bay] | ~marked(layer[sheathed[bay] & ~slim], layers)[layer]
     shared = np.maximum(group_sum(layer, wins * ~slim * cover, layers), 1)
     share = 1 / shared[layer] / np.maximum(inside, 1)[row[order]]
-    return Patches(bay, np.cumsum(new_cell) - 1, height, share)[wins]
+    return Patches(bay, np.cumsum(new_cell) - 1, grid[order], height, share)[wins]
 
 
 def _highest(patches: Patches, which: Mask) -> Floats:

@@ -25,7 +25,9 @@ class Walls:
         # The uprights that a plate or beam ties into a wall, as a gable's studs and props are not.
         capped = bears & (touch.normal[:, 2] < 0) & members.level[other]
         self.capped: Mask = self.studs & marked(own[capped], count)
-        self.in_a_row: Mask = self.studs & marked(own[bears & _holds_a_row(self, touch)[other]], count)
+        self.in_a_row: Mask = self.studs & marked(
+            own[bears & _holds_a_row(self, touch)[other]], count
+        )
 
 
 def _holds_a_row(walls: Walls, touch: Contacts) -> Mask:

@@ -5,10 +5,12 @@ from .cells import gap_detection, roof_coverage
 from .connection import (
     cantilever,
     dual_end_connection,
+    dual_end_details,
     load_path,
     stability_details,
     stability_score,
 )
+from .members import warnings
 from .sizes import deflection, lumber_dimensions, oc_spacing, span_limits
 from .thresholds import SETTINGS, PaperLimits
 
@@ -30,7 +32,10 @@ PAPER = RuleSet(
     limits=PaperLimits(),
     reads=SETTINGS,
     recovers_slopes=False,
+    reads_names=True,
     stability=stability_details,
+    dual_ends=dual_end_details,
+    warnings=(warnings,),
     asks={
         "load_path": "every member connects to one that reaches below z = {0.ground}",
         "span_limits": (

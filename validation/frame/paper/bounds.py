@@ -1,27 +1,24 @@
 """Each member as the paper sees it: a box along the world's axes."""
 
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..analysis.structure import Structure
 from ..geometry.arrays import Floats, Indices, Mask, components, marked
 from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
+from ..structure import Structure, once
 from ..thresholds import SLACK
-from .thresholds import PaperLimits
+from .members import named_members
 
 DECIMALS = 6  # of a metre; the noise of moving a house lies below this
 
 
 class Bounds:
-    """In the order of `structure.members`, and in plan from the house's own corner."""
+    """In the order of `named_members`, and in plan from the house's own corner."""
 
-    def __init__(self, structure: Structure, limits: PaperLimits) -> None:
-        frame, self._limits = structure.frame, limits
-        row = {name: i for i, name in enumerate(frame.names)}
-        boxes = frame.boxes[np.array([row[name] for name in structure.members.names], int)]
+    def __init__(self, structure: Structure) -> None:
+        boxes, self._limits = structure.frame.boxes[named_members(structure).rows], structure.limits
         low, high = boxes.centres - boxes.reach, boxes.centres + boxes.reach
         self.origin = low.min(axis=0) * (1, 1, 0) if len(low) else np.zeros(3)
         self.low, self.high = ((each - self.origin).round(DECIMALS) for each in (low, high))
@@ -41,13 +38,7 @@ class Bounds:
         return marked(clusters[self.low[:, 2] < self._limits.ground - SLACK], count)[clusters]
 
 
-_known: WeakKeyDictionary[Structure, Bounds] = WeakKeyDictionary()
-
-
-def bounds_of(structure: Structure, limits: PaperLimits) -> Bounds:
-    if structure not in _known:
-        _known[structure] = Bounds(structure, limits)
-    return _known[structure]
+bounds_of = once(Bounds)
 
 
 def runs(groups: Indices, start: Floats, end: Floats) -> Indices:

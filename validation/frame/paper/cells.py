@@ -7,13 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from ....base.errors import FrameError
-from ..analysis.structure import Structure
 from ..checks.reporting import finding
 from ..geometry.arrays import Floats
 from ..roles import CATEGORIES, Role
+from ..structure import Structure
 from ..thresholds import SLACK
 from ..verdict import Finding, Mark
 from .bounds import bounds_of
+from .members import named_members
 from .thresholds import PaperLimits
 
 MOST_STEPS = 200_000_000  # of the sweep; a house takes a few thousand
@@ -50,13 +51,15 @@ def _finding(structure: Structure, cells: Cells, share: float, limit: float, wor
     fix, marks = "Add rafters over them.", [Mark(points=[cells.first_bare], label="bare")]
     if not cells.total:
         message, fix, marks = "There is no footprint.", "Build sills or a floor.", []
-    return finding(structure.members, np.empty(0), share, limit, "share", message, fix, marks)
+    return finding(
+        named_members(structure), np.empty(0), share, limit, "share", message, fix, marks
+    )
 
 
 @lru_cache(maxsize=1)  # two tests ask
 def _cells(structure: Structure, limits: PaperLimits) -> Cells:
     """The grid is centred on the footprint, so that it moves and mirrors with the house."""
-    members, bounds, side = structure.members, bounds_of(structure, limits), limits.cell
+    members, bounds, side = named_members(structure), bounds_of(structure), limits.cell
     floor, roof = members.are(Role.SILL, *CATEGORIES["floor"]), members.are(Role.RAFTER)
     if not floor.any():
         return Cells()

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.structure import Structure
+from ..checks.collapse import ends_counted
 from ..checks.reporting import finding, named
 from ..geometry.arrays import group_max, group_min
 from ..geometry.boxes import Boxes
 from ..roles import STUDS, UPRIGHTS, Role
+from ..structure import Structure
 from ..thresholds import SLACK
-from ..verdict import Finding, StabilityDetails
+from ..verdict import DualEndDetails, Finding, StabilityDetails
 from .bounds import bounds_of, runs
+from .members import named_members
 from .thresholds import PaperLimits
 
 
 def load_path(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """Every member reaches a grounded one."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     if len(adrift := np.flatnonzero(~bounds.reach_ground)):
         lowest = adrift[bounds.low[adrift, 2].argmin()]
         message = (
@@ -34,20 +36,26 @@ def stability_score(structure: Structure, limits: PaperLimits) -> Iterator[Findi
     """The share of members that reach the ground is 1."""
     details = stability_details(structure, limits)
     if details.score < limits.min_stability:
-        adrift = np.flatnonzero(~bounds_of(structure, limits).reach_ground)
+        adrift = np.flatnonzero(~bounds_of(structure).reach_ground)
         message = (
             f"{details.grounded_members:,} of {details.total_members:,} members reach the "
             f"ground, and {limits.min_stability:.0%} must."
         )
         fix = "Connect the rest, or remove them."
         yield finding(
-            structure.members, adrift, details.score, limits.min_stability, "share", message, fix
+            named_members(structure),
+            adrift,
+            details.score,
+            limits.min_stability,
+            "share",
+            message,
+            fix,
         )
 
 
 def stability_details(structure: Structure, limits: PaperLimits) -> StabilityDetails:
-    members = structure.members
-    total, grounded = members.count(), members.count(bounds_of(structure, limits).reach_ground)
+    members = named_members(structure)
+    total, grounded = members.count(), members.count(bounds_of(structure).reach_ground)
     return StabilityDetails(
         score=grounded / max(total, 1), total_members=total, grounded_members=grounded
     )
@@ -55,7 +63,7 @@ def stability_details(structure: Structure, limits: PaperLimits) -> StabilityDet
 
 def dual_end_connection(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """Another member touches the box around each end fifth of each rafter and stud."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     for noun, roles in (("stud", STUDS), ("rafter", (Role.RAFTER,))):
         which = np.flatnonzero(members.are(*roles))
         boxes, share = members.boxes[which], limits.end_share
@@ -76,9 +84,14 @@ def dual_end_connection(structure: Structure, limits: PaperLimits) -> Iterator[F
                 yield finding(members, loose, ends_held, 2, "ends", message, fix)
 
 
+def dual_end_details(structure: Structure, findings: list[Finding]) -> DualEndDetails:
+    members = named_members(structure)
+    return ends_counted(members, members.are(Role.RAFTER), members.are(*STUDS), findings)
+
+
 def cantilever(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """A raised sill has two supports nearby, and they are not too far apart."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     low, high = bounds.low, bounds.high
     sills = np.flatnonzero(members.are(Role.SILL) & (low[:, 2] > limits.raised_sill + SLACK))
     grown = np.array([limits.support_reach, limits.support_reach, limits.contact])

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import lumber
-from ..analysis.structure import Structure
 from ..checks.reporting import by_cause, finding, named
 from ..geometry.arrays import Floats, Indices, Mask, group_max, group_min
 from ..roles import Role
+from ..structure import Structure
 from ..thresholds import SLACK
 from ..verdict import Finding
 from .bounds import Bounds, bounds_of, runs
+from .members import named_members
 from .thresholds import SPACINGS, WIDTHS, PaperLimits
 
 
 def span_limits(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """Joists and rafters are within the IRC's spans; any purlin halves every rafter's."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     kinds = (
         ("joist", Role.JOIST, limits.floor, 1.0),
         ("rafter", Role.RAFTER, limits.roof, 0.5 if members.are(Role.PURLIN).any() else 1.0),
@@ -39,7 +40,7 @@ def span_limits(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
 
 def deflection(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """Each joist's sag under one fixed line load is within L/360."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     stiffness = limits.elasticity * 1e9 * bounds.width * bounds.depth**3 / 12
     sag = 1000 * 5 * limits.line_load * bounds.run**4 / (384 * stiffness)
     allowed = 1000 * limits.deflection_tolerance * bounds.run / limits.deflection_ratio
@@ -55,7 +56,7 @@ def deflection(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
 
 def lumber_dimensions(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """Every member's two smallest dimensions are a standard width and depth."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     wide, deep = _off(bounds.width, WIDTHS), _off(bounds.depth, lumber.DEPTHS)
     odd_width = wide > limits.width_tolerance + SLACK
     odd = odd_width | (deep > limits.depth_tolerance + SLACK)
@@ -72,7 +73,7 @@ def lumber_dimensions(structure: Structure, limits: PaperLimits) -> Iterator[Fin
 
 def oc_spacing(structure: Structure, limits: PaperLimits) -> Iterator[Finding]:
     """The median bay of each group of joists is a standard spacing."""
-    members, bounds = structure.members, bounds_of(structure, limits)
+    members, bounds = named_members(structure), bounds_of(structure)
     joists = np.flatnonzero(members.are(Role.JOIST))
     groups, lines, across = _joist_lines(bounds, joists, limits.contact)
     for rows in by_cause(np.arange(len(joists)), groups.tolist()):

@@ -10,8 +10,10 @@ SPACINGS = (0.406, 0.610)  # m on centre, published
 
 @dataclass(frozen=True)
 class PaperLimits(Limits):
+    ground: float = 0.1
+    contact: float = 0.05
     min_roof_coverage: float = 0.7
-    min_stability: float = 1.0
+    end_share: float = 0.2  # of a stud's or rafter's length
     bare_share: float = 0.2  # of the footprint's cells
     cell: float = 1.0
     rafter_cover: float = 0.3
@@ -30,6 +32,6 @@ _INHERITED = {each.name for each in fields(Limits)}
 # What these tests read. The rest of `Limits` has no effect on them, and is no setting.
 SETTINGS = (
     *("ground", "contact", "species", "floor", "roof", "span_tolerance", "deflection_tolerance"),
-    *("spacing_tolerance", "rafter_cover", "min_roof_coverage", "min_stability", "end_share"),
+    *("spacing_tolerance", "rafter_cover", "min_roof_coverage", "min_stability"),
     *(each.name for each in fields(PaperLimits) if each.name not in _INHERITED),
 )

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import qdldl
 from scipy import sparse
+from scipy.optimize import brentq
 
-from ..geometry.arrays import Floats, counting
+from ..geometry.arrays import Floats, counting, dot
+from ..model.joints import HARDENING
 from .springs import Springs
 
-# m. Past its capacity a joint slips, and would carry as much again only after this far.
-HARDENING = 0.5
 BALANCED = 0.05  # kN, the most that any joint's force may be out
-MOST_STEPS = 60
+WHOLE_STEPS, MOST_STEPS = 6, 60
 
 
 @dataclass(frozen=True)
 class State:
+    movement: Floats
     stretch: Floats  # of each joint's spring
     force: Floats  # that each was last expected to carry
     balanced: bool
@@ -32,29 +33,42 @@ class Equilibrium:
 
     def at_rest(self) -> State:
         nothing = np.zeros(len(self._springs.stiffness))
-        return State(nothing, nothing, False)
+        return State(np.zeros(self._springs.size), nothing, nothing, False)
 
-    def settle(self, timber: Floats, load: Floats, state: State, steps: int = MOST_STEPS) -> State:
+    def settle(self, timber: Floats, load: Floats, state: State) -> State:
         """Newton's method on stretch and force together (Hintermüller and Stadler, 2006).
 
         A slipping joint gets its secant stiffness until its force agrees, and only then none.
         """
-        springs, stretch, expected = self._springs, state.stretch, state.force
-        for _ in range(steps):
-            limit, secant = self._law(stretch)
-            slips = secant < springs.stiffness
-            agrees = np.clip(expected / limit, 0, 1) * slips
-            tangent, offset = secant * (1 - agrees), secant * agrees * stretch
+        springs, movement, expected = self._springs, state.movement, state.force
+        stretch = self._forward @ movement
+        for step in range(MOST_STEPS):
+            joints = stretch[self._timber :]
+            limit, secant = self._law(joints)
+            agrees = np.clip(expected / limit, 0, 1) * (secant < springs.stiffness)
+            tangent, offset = secant * (1 - agrees), secant * agrees * joints
             self._factorise(np.r_[timber, tangent + np.abs(limit) / HARDENING])
-            movement = self._solve(load - self._back @ np.r_[np.zeros(self._timber), offset])
-            stretch = (self._forward @ movement)[self._timber :]
-            force = tangent * stretch + offset
+            change = (
+                self._solve(load - self._back @ np.r_[np.zeros(self._timber), offset]) - movement
+            )
+            further = self._forward @ change
+            joints = joints + further[self._timber :]
+            force = tangent * joints + offset
             expected = np.clip(force, -springs.pull, springs.push)
-            error = np.abs(force - self._law(stretch)[1] * stretch)
-            self.error = error
-            if (error < BALANCED + 0.02 * np.abs(expected)).all():
-                return State(stretch, expected, True)
-        return State(stretch, expected, False)
+            force += np.abs(limit) / HARDENING * joints
+            settled = (np.abs(force - self._force(joints)) < BALANCED + 0.02 * np.abs(force)).all()
+            # How far a frame falls need not be known exactly.
+            fallen = step > 2 * WHOLE_STEPS and np.abs(stretch[self._timber :]).max() > HARDENING
+            if settled or fallen:
+                return State(movement + change, joints, expected, True)
+            # Contacts that open and close by turns would never settle with whole steps.
+            size = (
+                1.0
+                if step < WHOLE_STEPS
+                else self._best_step(timber, stretch, further, dot(load, change))
+            )
+            movement, stretch = movement + size * change, stretch + size * further
+        return State(movement, stretch[self._timber :], expected, False)
 
     def respond(self, timber: Floats, loads: Floats, state: State) -> tuple[Floats, Floats]:
         """The movements and the springs' forces in each load case, with the joints as they are."""
@@ -67,6 +81,23 @@ class Equilibrium:
     def unbalanced(self, forces: Floats) -> Floats:
         """What these forces in the timber put on the nodes."""
         return self._back[:, : self._timber] @ forces
+
+    def _best_step(self, timber: Floats, stretch: Floats, further: Floats, work: Floats) -> float:
+        """The share of a step at which the frame's energy is least."""
+        count = self._timber
+        start, rate = (dot(timber * each[:count], further[:count]) for each in (stretch, further))
+
+        def slope(size: float) -> Floats:
+            joints = self._force(stretch[count:] + size * further[count:])
+            return start + size * rate + dot(joints, further[count:]) - work
+
+        if slope(0) >= 0 or slope(1) <= 0:
+            return 1.0
+        return float(brentq(slope, 0, 1, xtol=1e-4, rtol=0.01))
+
+    def _force(self, stretch: Floats) -> Floats:
+        limit, secant = self._law(stretch)
+        return (secant + np.abs(limit) / HARDENING) * stretch
 
     def _law(self, stretch: Floats) -> tuple[Floats, Floats]:
         """Each joint's capacity the way that it is stretched, and its secant stiffness."""

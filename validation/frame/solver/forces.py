@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Indices
 from .springs import Springs
 
 
@@ -17,6 +17,9 @@ class Forces:
     start: Floats  # (2, …) kN·m; sagging is positive
     end: Floats
     load: Floats  # (2, …) kN spread along it; upward is positive
+
+    def __getitem__(self, elements: Indices) -> "Forces":
+        return Forces(*(each[..., elements, :] for each in vars(self).values()))
 
     def combined(self, factors: Floats) -> "Forces":
         """One column for each row of factors."""

@@ -1,11 +1,14 @@
-"""How far each member sags between its supports under live load."""
+"""How far each member sags under live load, and how far the eaves spread."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, group_max
+from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_max, unit
+from ..geometry.intervals import clusters
 from ..model.beams import Beams
+from ..model.capacities import END_NAILS
+from ..model.joints import GROUND
 from ..model.loads import CEILING, EVEN_SPANS, FLOOR, ODD_SPANS, SLOPES, cases
 from ..model.model import Model
 from .forces import Forces
@@ -13,7 +16,9 @@ from .forces import Forces
 SUPPORT_SHARE = 0.2  # of a member's greatest reaction; a lesser one does not end a span
 SHORTEST_SPAN = 1.0  # m; a shorter one may sag as much as this one
 SAMPLES = np.array([0, 0.4, 0.5, 0.6, 1])[:, None, None]  # along an element
-LIVE = np.array([cases(*FLOOR), cases(ODD_SPANS), cases(EVEN_SPANS), cases(CEILING), cases(*SLOPES)])
+LIVE = np.array(
+    [cases(*FLOOR), cases(ODD_SPANS), cases(EVEN_SPANS), cases(CEILING), cases(*SLOPES)]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +41,15 @@ def find_spans(beams: Beams, reactions: Floats, seated: Mask) -> Spans:
     return Spans(start, end, ~(supports[start] & supports[end]))
 
 
-def sag_ratios(model: Model, rigidity: Floats, forces: Forces, spans: Spans) -> tuple[Floats, Floats]:
+def sag_ratios(
+    model: Model, rigidity: Floats, forces: Forces, spans: Spans
+) -> tuple[Floats, Floats]:
     """Each element's greatest sag as a share of what is allowed, and what is allowed, in metres.
 
     The sag comes from the member's own curvature, so supports that sink do not add to it.
     """
-    beams, limits, forces = model.beams, model.limits, forces.combined(LIVE)
-    length, stiffness = beams.length[:, None], rigidity[beams.owner, None]
+    beams, forces = model.beams, forces.combined(LIVE)
+    length, stiffness = beams.length[:, None], rigidity[:, None]
     start, end = forces.start[1] / stiffness, forces.end[1] / stiffness
     middle = -forces.load[1] * length / 8 / stiffness
     turn = length * ((start + end) / 2 + middle * 2 / 3)
@@ -65,12 +72,64 @@ def sag_ratios(model: Model, rigidity: Floats, forces: Forces, spans: Spans) -> 
     sag = (height[low] + slope * at - curve).max(axis=0) * measurable[:, None]
 
     span = (beams.at[spans.end] - beams.at[spans.start]) * np.where(spans.overhang, 2, 1)
-    ratio = np.array([limits.floor.deflection_ratio] * 3 + [limits.ceiling.deflection_ratio, limits.roof.deflection_ratio])
+    return _against_limits(model, sag * model.spanning[beams.owner, None], span)
+
+
+def mid_span_sag(forces: Forces, length: Floats, rigidity: Floats) -> Floats:
+    """Of each element, below the line between its ends, under all loads."""
+    ends, load = (forces.start[1] + forces.end[1]).sum(axis=1), forces.load[1].sum(axis=1)
+    return length**2 * (ends / 16 - 5 * load * length / 384) / rigidity
+
+
+def truss_sag(model: Model, rise: Floats, ratio: Floats, allowed: Floats) -> tuple[Floats, Floats]:
+    """The same, or where it is worse, the sag of a truss's chord from its one end to the other.
+
+    `rise` is each node's movement across its member, by load case.
+    """
+    beams, members = model.beams, model.members
+    first, last = beams.first[beams.owner], beams.last[beams.owner]
+    rise, span = np.einsum("nc,lc->nl", rise, LIVE), beams.at[last] - beams.at[first]
+    part = ((beams.at[beams.start] - beams.at[first]) / np.maximum(span, 0.01))[:, None]
+    sag = rise[first] * (1 - part) + rise[last] * part - rise[beams.start]
+    chords = model.trussed & model.decked & members.level
+    whole, limit = _against_limits(model, sag * chords[beams.owner, None], span)
+    return np.maximum(ratio, whole), np.where(whole > ratio, limit, allowed)
+
+
+def spread(model: Model, displacement: Floats) -> Floats:
+    """How far each rafter's foot moves outward, with that of the rafters across from it."""
+    members, joints, count = model.members, model.joints, len(model.members)
+    rafters = np.r_[model.rafters & model.common | model.principals, False][joints.members]
+    # A fascia, which has only end nails, is no foot.
+    firm = ~joints.parallel & (joints.push[:, 2] > END_NAILS)
+    nodes = model.beams.joint_nodes[rafters & firm[:, None]]
+    nodes = nodes[nodes != GROUND]
+    rafter = model.beams.member[nodes]
+    rafter, first = np.unique(rafter[np.argsort(nodes, kind="stable")], return_index=True)
+    downhill = -unit(members.grain[rafter, :2])
+    outward = dot(displacement[np.sort(nodes)[first], :2], downhill)
+    # Rafters are across from each other if they lie in one upright plane, and face apart.
+    heading = np.rint(np.arctan2(downhill[:, 1], downhill[:, 0]) / np.pi * 12).astype(int) % 24
+    aside = dot(members.boxes.centres[rafter], members.across[rafter]) * np.where(
+        heading < 12, 1, -1
+    )
+    plane = clusters(model.building[rafter] * 12 + heading % 12, aside, 0.1, 0.9)
+    sides = group_max(2 * plane + heading // 12, outward, 2 * len(rafter), 0).reshape(-1, 2)
+    found = np.zeros(count)
+    found[rafter] = (outward + sides[plane, 1 - heading // 12]) * (
+        outward > sides[plane].max(axis=1) / 4
+    )
+    return found
+
+
+def _against_limits(model: Model, sag: Floats, span: Floats) -> tuple[Floats, Floats]:
+    limits = model.limits
+    ratio = [each.deflection_ratio for each in (*[limits.floor] * 3, limits.ceiling, limits.roof)]
     # The rafter tables take a slope's sag and span in plan.
-    allowed = np.maximum(span, SHORTEST_SPAN)[:, None] / ratio / model.members.run[beams.owner, None].clip(0.1)
-    share = sag / allowed * model.spanning[beams.owner, None]
-    worst = share.argmax(axis=1)[:, None]
-    return np.take_along_axis(share, worst, 1)[:, 0].clip(0), np.take_along_axis(allowed, worst, 1)[:, 0]
+    length = np.maximum(span, SHORTEST_SPAN) / model.members.run[model.beams.owner].clip(0.1)
+    allowed = length[:, None] / ratio
+    worst = (np.arange(len(sag)), (sag / allowed).argmax(axis=1))
+    return (sag / allowed)[worst].clip(0), allowed[worst]
 
 
 def _before(beams: Beams, values: Floats) -> Floats:

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..geometry.arrays import Floats, Indices, Mask, counting, dot
-from ..model.beams import Beams
+from ..geometry.arrays import Floats, Indices, counting
 from ..model.joints import GROUND, Joints
 from ..model.loads import CASES, Loads
-from ..model.members import Members
+from ..model.model import Model
 
-# Our allowance for the moment that the nails at a member's ends hold, in kN·m, and at most kN.
-NAILED_MOMENT, NAILED_FORCE = 0.15, 0.3
+# Our allowance for the nails at a member's end: kN across its tip, up to this many metres long.
+# It holds a block or a lookout, and falls with the square of the length, so that it holds no joist.
+FIXITY, SHORT = 0.3, 0.5
 RACKING = 1.0  # kN a stud: 2.5 kN/m, the least of a wall with structural panels; SDPWS table 4.3A
 FIXITY_SLIP = 0.005  # m
 
@@ -31,9 +31,8 @@ class _Rows:
 class Springs:
     """The timber's springs come first, and are elastic. The joints' follow, and can slip."""
 
-    def __init__(
-        self, members: Members, beams: Beams, joints: Joints, elasticity: Floats, racked: Mask
-    ) -> None:
+    def __init__(self, model: Model) -> None:
+        members, beams, joints = model.members, model.beams, model.joints
         self._members, self._beams = members, beams
         nodes, start, owner = len(beams.at), beams.start, beams.owner
         self.size = 3 * nodes + 2 * int(beams.inner.sum())
@@ -49,24 +48,33 @@ class Springs:
         chord = self.ends.sum(axis=1) / length
         bending = [
             _Rows(
-                np.c_[3 * node + way, 3 * node + 3 + way, turn[node] + way - 1, turn[node + 1] + way - 1],
+                np.c_[
+                    3 * node + way,
+                    3 * node + 3 + way,
+                    turn[node] + way - 1,
+                    turn[node + 1] + way - 1,
+                ],
                 np.c_[chord, -chord, self.ends],
             )
             for way in (1, 2)
         ]
         self._fixed_end = np.diff(self.ends)[:, 0] * length * np.where(even, 1 / 24, 1 / 8)
-        self.rigidity = elasticity[:, None] * np.c_[members.width, members.depth] ** 2 / 12
-        self.rigidity *= members.area[:, None]
-        flexure = np.where(even, 1, 3) / length * self.rigidity[owner[self.element]].T
-        self.elastic = np.r_[(elasticity * members.area)[owner] / beams.length, *flexure]
-        # Which of its member's three stiffnesses each is: along, sideways or in depth.
-        self.part = np.r_[3 * owner, 3 * owner[self.element] + 1, 3 * owner[self.element] + 2]
+        axial = model.design_values.elasticity[owner] * beams.sides.prod(axis=0)
+        rigidity = axial * beams.sides**2 / 12
+        self.rigidity = rigidity[1]
+        flexure = np.where(even, 1, 3) / length * rigidity[:, self.element]
+        self.elastic = np.r_[axial / beams.length, *flexure]
+        self._part = np.r_[3 * owner, 3 * owner[self.element] + 1, 3 * owner[self.element] + 2]
 
-        self.held = held = np.flatnonzero(beams.which)
+        # These resist a whole member's turning, and so put no net force on the frame.
+        held = np.flatnonzero(beams.which)
         first, last = 3 * beams.first[held], 3 * beams.last[held]
-        fixity = NAILED_FORCE * np.minimum(0.5 / members.length[held], 1) ** 2
-        fixity = np.r_[np.where(racked[held], RACKING, fixity), fixity]
-        self.push, self.pull = np.r_[joints.push.ravel(), fixity], np.r_[joints.pull.ravel(), fixity]
+        fixity = FIXITY * np.minimum(SHORT / members.length[held], 1) ** 2
+        fixity = np.r_[np.where(model.racked[held], RACKING, fixity), fixity]
+        self.push, self.pull = (
+            np.r_[joints.push.ravel(), fixity],
+            np.r_[joints.pull.ravel(), fixity],
+        )
         self.stiffness = np.r_[joints.stiffness.ravel(), fixity / FIXITY_SLIP]
 
         self.matrix = _matrix(
@@ -77,6 +85,10 @@ class Springs:
             _between(first + 1, last + 1),
             _between(first + 2, last + 2),
         )
+
+    def timber(self, share: Floats) -> Floats:
+        """The timber's stiffnesses, at this share of each member's along, sideways and in depth."""
+        return self.elastic * share.ravel()[self._part]
 
     def _of_joints(self, joints: Joints) -> _Rows:
         """A joint's spring is squeezed by as much as its second member moves towards its first."""

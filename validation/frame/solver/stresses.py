@@ -5,43 +5,62 @@ from scipy import sparse
 
 from ..geometry.arrays import Floats, Indices, counting
 from ..model.beams import Beams
+from ..model.design_values import design_values
 from ..model.model import Model
 from .forces import Forces
 
 EULER = 0.822  # NDS 3.7.1.5
 SAWN = 0.8  # NDS c, for sawn lumber
-# The IRC's rafter tables leave thrust out, so this much of Fc is taken to go with the sheathing.
+# The IRC's rafter tables leave thrust out, so this much of Fc adds nothing to a rafter's bending.
+# At half as much again, all of it counts.
 RAFTER_THRUST = 0.13
 # Our factor for a plate between two studs or joists, which the IRC accepts without a sum.
 SHEATHED_PLATE = 3.0
 LIGHT_LOAD = 0.5  # kN, that an upright may carry however slender it is
-P = dict(side=0.1, rim=0.33)
+# Our share of a plate or a rim that counts across an opening. They are nailed up from short
+# lengths, so they may help a header, but cannot stand in for one.
+WALL_SHARE = 0.2
 AXIAL, SIDEWAYS, IN_DEPTH, SHEAR = range(4)
+MODES = ("buckling", "sideways bending", "bending", "shear")
 
 
 class Stresses:
-    def __init__(self, model: Model) -> None:
-        members, beams = model.members, model.beams
-        owner, values = beams.owner, model.design_values[beams.owner]
-        self._length, area = beams.length.astype(np.float32), members.area[owner]
-        sides = np.stack([members.width, members.depth])[:, owner]
-        plate = np.where(model.short_plates, SHEATHED_PLATE, 1)
-        slenderness = model.free_lengths / sides
+    def __init__(
+        self, model: Model, elements: Indices | None = None, sides: Floats | None = None
+    ) -> None:
+        """Of all elements as they are, or of some with other `sides`: (2, elements)."""
+        members, beams, rows = (
+            model.members,
+            model.beams,
+            slice(None) if elements is None else elements,
+        )
+        owner, self._length = beams.owner[rows], beams.length[rows].astype(np.float32)
+        if sides is None:
+            sides, whole = beams.sides, np.stack([members.width, members.depth])[:, owner]
+            values, plates = model.design_values[owner], np.flatnonzero(model.short_plates)
+        else:
+            whole, plates = sides, np.empty(0, int)
+            values = design_values(*sides, model.repetitive[owner], model.limits.species)
+        area, counts = sides.prod(axis=0), np.ones_like(sides)
+        counts[1, (model.walls.plates | model.wall_rims)[owner]] = WALL_SHARE
+        counts[1, plates] = SHEATHED_PLATE
+        slenderness = model.free_lengths[rows] / whole
         slenderness[0, model.sheathed[owner]] = 1
-        too_slender = model.columns[owner] & (slenderness.max(axis=0) > model.limits.max_slenderness)
+        too_slender = slenderness.max(axis=0) > model.limits.max_slenderness
+        too_slender &= model.columns[owner]
 
         def column(values: Floats) -> Floats:
             return values[..., None].astype(np.float32)
 
         self._sides = column(sides)
-        counts = np.ones_like(sides)
-        counts[1, model.lying[owner]] = P["rim"]
-        counts[1, model.short_plates] = SHEATHED_PLATE
         self._moment = column(values.bending.T * area * sides / 6 * counts)
-        self._plates = np.flatnonzero(model.short_plates)
-        self._mean = _running_mean(beams, self._plates, model.limits.widest_spacing)
-        self._shear = column(values.shear * area / 1.5 * plate**2)
-        self._tension, self._crushing = column(values.tension * area), column(values.compression * area)
+        self._plates = plates
+        self._mean = _running_mean(beams, plates, model.limits.widest_spacing)[:, : len(owner)]
+        self._shear = column(np.where(model.short_plates[rows], np.inf, values.shear * area / 1.5))
+        self._tension, self._crushing = (
+            column(values.tension * area),
+            column(values.compression * area),
+        )
         self._euler = column(EULER * values.least_elasticity / slenderness**2 * area)
         self._most = column(np.where(too_slender, LIGHT_LOAD, np.inf))
         self._ignored = self._crushing * column(RAFTER_THRUST * model.rafters[owner])
@@ -50,12 +69,15 @@ class Stresses:
         """(4, elements, combinations): the axial and two bending terms, which add, and shear."""
         duration = duration.astype(np.float32)
         moment, squeeze = forces.greatest_moment(self._length), np.maximum(-forces.axial, 0)
+        whole = np.abs(self._mean @ (forces.start[1] + forces.end[1])) / 2
+        whole *= SHEATHED_PLATE / WALL_SHARE
+        moment[1, self._plates] = np.maximum(moment[1, self._plates], whole)
         crushing = self._crushing * duration
         euler = self._euler.min(axis=0) / crushing
         mean = (1 + euler) / (2 * SAWN)
-        buckling = np.minimum(crushing * euler / SAWN / (mean + np.sqrt(mean**2 - euler / SAWN)), self._most)
-        mean = np.abs(self._mean @ (forces.start[1] + forces.end[1])) / 2
-        moment[1, self._plates] = np.maximum(moment[1, self._plates], mean * SHEATHED_PLATE / P["rim"])
+        buckling = np.minimum(
+            crushing * euler / SAWN / (mean + np.sqrt(mean**2 - euler / SAWN)), self._most
+        )
         counted = np.clip(3 * (squeeze - self._ignored * duration), 0, squeeze)
         # NDS 3.9: compression adds by its square, and magnifies the bending.
         bending = moment / (self._moment * duration * np.maximum(1 - counted / self._euler, 0.25))
@@ -69,6 +91,10 @@ class Stresses:
         shear += np.abs(forces.load) * np.maximum(0.5 - self._sides / length, 0)
         shear = np.minimum(shear, moment / self._sides).max(axis=0) / (self._shear * duration)
         return np.stack([axial, *bending, shear])
+
+
+def overall(ratios: Floats) -> Floats:
+    return np.maximum(ratios[:SHEAR].sum(axis=0), ratios[SHEAR])
 
 
 def _running_mean(beams: Beams, elements: Indices, reach: float) -> sparse.csr_array:

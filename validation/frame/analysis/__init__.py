@@ -1,1 +1,0 @@
-"""What the checks share: who touches whom, what carries what, and over which spans."""

@@ -1,1 +1,0 @@
-"""The tests that `strict` adds or tightens."""

@@ -1,1 +1,0 @@
-"""Carries the design loads from roof to ground, and sizes every member. SI units."""
