@@ -65,7 +65,7 @@ STRICT = RuleSet(
         "roles": "there is no sheathing, only a foundation is over 0.4 m wide both ways, and no "
         "joist or rafter touches the ground",
         "enclosure": "joists cover {0.min_floored:.0%} of the house; stud walls enclose "
-        "{0.min_walled:.0%} of each floor, are {0.min_studded:.0%} solid and have no opening over "
+        "{0.min_walled:.0%} of each roofed floor, are {0.min_studded:.0%} solid and have no opening over "
         "{0.widest_opening:g} m; {0.min_room:.0%} of each storey, and {0.room_area:g} m² at "
         "least, is clear space {0.room_height:g} m high and {0.room_width:g} m wide",
         "matches_task": "the footprint is within {0.footprint_tolerance:.0%}, and the storeys and "

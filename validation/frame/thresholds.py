@@ -38,7 +38,7 @@ class Limits:
     room_width: float = 1.5  # a wheelchair's turning space; a post may stand in a room
     widest_opening: float = 6.0  # a double garage's door is up to 5.5 m wide
     # The shares below are our own, set wide enough for porches, stairwells and A-frames.
-    min_walled: float = 2 / 3  # of a storey's floor
+    min_walled: float = 0.5  # of a storey's roofed floor
     min_studded: float = 0.5  # of the outer walls' length
     min_floored: float = 0.8  # of the walled area
     min_room: float = 1 / 3  # of a storey's walled floor is high and wide enough

@@ -13,7 +13,7 @@ from ..model.surfaces import Use
 MAIN_SHARE = 0.3  # of the roof in plan: wings, porches and dormers may have another form
 SHED_SHARE = 0.6
 HIP_ENDS, HIP_CORNERS = 0.2, 0.05  # of the roof lies under hips
-GABLE_END = 0.6  # of the roof's breadth, in rakes
+GABLE_END = 0.45  # of the roof's breadth, in rakes above its eaves
 KNEE = math.radians(10)
 PITCHED = math.radians(1.7)
 SALTBOX_DROP = 0.6  # m from the one eave down to the other
@@ -49,15 +49,17 @@ def roof_forms(model: Model, floor: float) -> list[str]:
 
     straight = paired & (slopes.knee < KNEE)
     steep = (slopes.pitch >= A_FRAME_PITCH) & (slopes.eave < floor + A_FRAME_FOOT)
+    free = np.where(way > 0, slopes.comes_from, slopes.goes_on) == 9
+    uneven = free & free[mate] & (np.abs(slopes.eave - slopes.eave[mate]) >= SALTBOX_DROP)
     rakes = ((way == 0) & (slopes.pitch > PITCHED)) * (
         (slopes.goes_on == 9) * 1 + (slopes.comes_from == 9)
     )
-    gable_end = rakes[slopes.length > 3].sum() >= GABLE_END * math.sqrt(len(height))
+    aloft = (slopes.length > 3) & (slopes.eave > np.quantile(np.r_[height, 0], 0.3))
+    gable_end = rakes[aloft].sum() >= GABLE_END * math.sqrt(len(height))
     fits = {
         "gambrel": share(paired & ~straight) >= MAIN_SHARE,
         "a-frame": share(straight & steep & steep[mate]) >= MAIN_SHARE,
-        "saltbox": share(straight & (np.abs(slopes.eave - slopes.eave[mate]) >= SALTBOX_DROP))
-        >= MAIN_SHARE,
+        "saltbox": share(straight & uneven) >= MAIN_SHARE,
         "hip": share(hipped) >= (HIP_ENDS if gable_end else HIP_CORNERS),
         "gable": share(straight) >= MAIN_SHARE and (gable_end or share(hipped) < HIP_ENDS),
         "shed": share((way != 0) & ~paired & ~hipped) >= SHED_SHARE,
@@ -68,11 +70,13 @@ def roof_forms(model: Model, floor: float) -> list[str]:
 def _cells(model: Model) -> tuple[Indices, Floats, Floats]:
     """The roof's cells: their places on the grid, their heights and their rise along X and Y."""
     surfaces = model.surfaces
-    roof = surfaces.patches[(surfaces.use == Use.ROOF) & surfaces.loaded[surfaces.patches.bay]]
+    bays = surfaces.bays
+    regular = surfaces.loaded & bays.parallel & model.common[bays.members].all(axis=1)
+    roof = surfaces.patches[(surfaces.use == Use.ROOF) & regular[surfaces.patches.bay]]
     roof = roof[np.unique(roof.cell, return_index=True)[1]]
-    sides = surfaces.bays.members[roof.bay]
-    # Beside a hip, the jack gives the slope.
-    face = surfaces.faces[np.where(model.common[sides[:, 0]], sides[:, 0], sides[:, 1])]
+    # A ridge's top is level, so the steeper side gives the slope.
+    faces = surfaces.faces[bays.members[roof.bay]]
+    face = faces[np.arange(len(roof)), faces[:, :, 2].argmin(axis=1)]
     return roof.place, roof.height, -face[:, :2] / face[:, 2:].clip(0.05)
 
 
@@ -81,16 +85,20 @@ def _profile(place: Indices, height: Floats, gradient: Floats, axis: int) -> _Sl
     place, height, (rise, aside) = place[order], height[order], gradient[order].T[:: 1 - 2 * axis]
     pitch = np.arctan(np.hypot(rise, aside))
     way = (np.sign(rise) * ((np.abs(rise) > np.abs(aside) * 0.99) & (pitch > PITCHED))).astype(int)
+    # A tie's end or a rafter's tip that pokes through the roof is no slope of its own.
+    beside = (np.diff(way) == 0) & (np.diff(place[:, 1 - axis]) == 0)
+    kept = (np.r_[beside, False] | np.r_[False, beside])[: len(way)]
+    place, height, pitch, way = place[kept], height[kept], pitch[kept], way[kept]
     step, steepness = np.diff(place[:, axis]), np.tan(np.maximum(pitch[1:], pitch[:-1]))
-    joined = (np.diff(place[:, 1 - axis]) == 0) & (step <= 3)
-    joined &= np.abs(np.diff(height)) < STEP + steepness * step * CELL
+    joined = (np.diff(place[:, 1 - axis]) == 0) & (step <= 4)
+    joined &= np.abs(np.diff(height)) < STEP + steepness * (step + 1) * CELL
     joined = np.r_[False, joined][: len(way)]
     starts = ~joined | (np.diff(way, prepend=9) != 0)
     stretch, first = np.cumsum(starts) - 1, np.flatnonzero(starts)
     count, length = len(first), np.bincount(stretch)
     upward = (np.arange(len(way)) - first[stretch] + 0.5) / length[stretch]
     upward = np.where(way < 0, 1 - upward, upward)
-    foot, head = (group_max(stretch, pitch * part, count) for part in (upward < 0.25, upward > 0.6))
+    foot, head = (group_max(stretch, pitch * part, count) for part in (upward < 0.4, upward > 0.6))
     return _Slopes(
         way[first],
         length,

@@ -18,6 +18,7 @@ from .outlines import Shape, closed, filled, grown, patches, plan_of, rectangles
 
 # Heights above a floor, in metres.
 WALL_BAND = (1.7, 2.3)  # a wall is a row of studs that reach into this
+SILL_BAND = (0.3, 1.1)  # … of what lies under a window
 LINTEL_BAND = (1.5, 4.2)  # … and of headers, up to a barn door's
 KERB = 0.3  # what is lower can be stepped over
 ONE_LEVEL = 0.1  # m between the tops of one floor's joists
@@ -33,7 +34,7 @@ class Level:
     height: float
     lowest: bool  # no other floor lies under most of it
     floor: Shape
-    walls: Shape  # the studs, grown until those of one wall join
+    walls: Shape  # all but their doors, grown until the studs of one wall join
     walled: Shape  # out to the walls' outer faces
     high: Shape  # the roofed floor with full height
 
@@ -153,13 +154,20 @@ class Storeys:
         if lowest:
             steep = model.rafters & (members.grain[:, 2] >= STEEP) & within(-np.inf, LINTEL_BAND[0])
             walls |= band(steep, 0, WALL_BAND[1])
-        lintels = members.level & ~model.common & ~members.sheets & within(*LINTEL_BAND)
+        touch = model.contacts.both_ways()
+        standing = uprights & within(-np.inf, LINTEL_BAND[0])
+        on_this_floor = model.mark(touch.a[standing[touch.b]])
+        lintels = members.level & on_this_floor & ~model.common & within(*LINTEL_BAND)
+        # A loft's purlins do not make it a storey.
+        lintels &= lowest | model.walls.plates | ~model.mark(touch.a[model.rafters[touch.b]])
         between_studs = self._between(lintels, model.walls.studs & within(*WALL_BAND))
         for closing in (between_studs, lintels):
             walled = self._enclosed(walls | band(closing, *LINTEL_BAND), floor)
             if (walled & floor).area >= self._limits.min_walled * floor.area:
                 break
-        return walls, walled
+        # A wall may also be of girts, and goes on under and over a window.
+        parts = uprights | members.level & on_this_floor & ~model.common
+        return walls | band(parts, *SILL_BAND) & band(parts, SILL_BAND[1], WALL_BAND[1]), walled
 
     def _between(self, lintels: Mask, studs: Mask) -> Mask:
         members, rows = self._members, np.flatnonzero(lintels).repeat(2)

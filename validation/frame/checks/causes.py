@@ -47,6 +47,7 @@ def causes(structure: Structure) -> Causes:
         near = near | model.mark(touch.a[near[touch.b]])
         # A beam that is too weak is at fault, whatever its failure brings down.
         beams = ~members.boards & ~members.plumb & ~minor & ~spreading
+        beams |= structure.are(Role.HIP, Role.VALLEY)
         dragged = overloaded & near & ~beams
         return Causes(moved | dragged, overloaded & ~dragged, spreading, falling, slipping[:0])
     if overloaded.any():

@@ -91,13 +91,14 @@ def _adrift(structure: Structure) -> Mask:
 def _parts(structure: Structure) -> dict[str, bool]:
     """A slab is a floor, and the rafters of an A-frame are its walls."""
     members, areas = structure.members, structure.model.surface_areas
+    tall = members.plumb & (members.length >= structure.limits.headroom)
     steep = structure.model.rafters & (members.grain[:, 2] > 0.7)
     return {
         "foundation": bool(
             members.grounded.any() or structure.are(*CATEGORIES["foundation"]).any()
         ),
         "floor": bool(areas[Use.FLOOR].any() or members.slabs.any()),
-        "walls": bool((structure.are(Role.STUD, Role.KING) | steep).any()),
+        "walls": bool((structure.model.walls.in_a_row | tall | steep).any()),
         "roof": bool(areas[Use.ROOF].any()),
     }
 

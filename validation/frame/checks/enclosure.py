@@ -45,7 +45,8 @@ def enclosure(structure: Structure, limits: Limits) -> Iterator[Finding]:
 def _walls(structure: Structure, levels: list[Level]) -> Iterator[Finding]:
     members, limits, height = structure.members, structure.limits, levels[0].height
     # An upper floor may run on past its walls, into the attic of a lean-to or wing.
-    floors = [level.floor if level.lowest else level.high for level in levels]
+    roof = storeys(structure).roof
+    floors = [level.floor & roof if level.lowest else level.high for level in levels]
     outdoors = shapely.union_all(shapely.difference(floors, [level.walled for level in levels]))
     indoors = sum(level.indoors.area for level in levels)
     share = indoors / max(indoors + outdoors.area, 1e-9)

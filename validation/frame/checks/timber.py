@@ -6,6 +6,7 @@ import numpy as np
 
 from ....base.wording import listed
 from ..geometry.arrays import Mask, group_sum
+from ..model.capacities import RUNS_ON
 from ..model.contacts import overlap
 from ..model.members import WIDEST_TIMBER
 from ..roles import Role
@@ -73,7 +74,12 @@ def clashes(structure: Structure, limits: Limits) -> Iterator[Finding]:
     shares = [overlap(members, a, b, boxes.axes[a, k]) / boxes.half[a, k] / 2 for k in range(3)]
     inside = group_sum(a, np.clip(shares, 0, 1).prod(axis=0) * pairs.parallel, len(members))
     copies = np.array([len(names) - 1 for names in members.copies], int)
-    buried = inside > BURIED
+    # Joists cannot run through a beam at its own depth, as an end can into it.
+    runs_on = (np.abs(pairs.at) < members.length[np.c_[a, b]] / 2 - RUNS_ON).all(axis=1)
+    through = runs_on & ~pairs.parallel & members.level[a] & members.level[b]
+    through &= (shares[2] > 2 / 3) & ~members.flat[a] & ~members.flat[b]
+    buried = (inside > BURIED) | (np.bincount(a[through], minlength=len(members)) > 3)
+    buried |= model.mark(a[through & buried[b]])
     extra, allowed = copies.sum() + buried.sum(), int(UNTIDY * len(members))
     # An exact copy adds no strength. A member that is nearly one would.
     if not (extra > allowed or (structure.solution.utilisation[buried] > RELIED_ON).any()):

@@ -39,10 +39,12 @@ def capacities(
     seated = np.where(
         sloping.any(axis=1), 2 * HANGER * members.area[np.where(sloping[:, 0], a, b)], hanger
     )
+    # A narrow seat has no room for nails.
+    seated = np.where(sloping.any(axis=1), seated, np.minimum(seated, 2 * LAP * contacts.area))
     lap = np.clip(LAP * contacts.area, TOE_NAILS, plate)
     length = 2 * contacts.reach[:, 0]
     line, points = np.maximum(NAIL_LINE * length, TOE_NAILS), np.maximum(2 * length, 1)
-    sliding = np.where(contacts.parallel & ~members.plumb[a], line, np.maximum(seated, TOE_NAILS))
+    sliding = np.where(contacts.parallel & ~members.plumb[a], line, np.maximum(seated, END_NAILS))
     crushing = np.where(
         contacts.of(Kind.BEARING) | contacts.seats, _crushing(members, contacts, limits), plate
     )

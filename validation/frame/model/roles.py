@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import Indices, Mask, group_sum
+from ..geometry.arrays import Indices, Mask, dot, group_sum
 from ..roles import Role
 from .contacts import Kind
 from .model import Model
@@ -25,6 +25,8 @@ def find_roles(model: Model) -> Indices:
     spare = members.length[np.c_[own, other]] / 2 - np.abs(touch.at)
     ends, is_ended_on = (spare < NEAR_END).T
     head, foot = (is_ended_on & (touch.at[:, 1] * way > 0) & ~ends for way in (1, -1))
+    centres = members.boxes.centres
+    left = dot(centres[other] - centres[own], members.across[own]) > 0
     hung = touch.of(Kind.HANGER)
 
     stout = (members.width > THICKEST_SILL) & (members.length < 3 * members.width)
@@ -60,9 +62,9 @@ def find_roles(model: Model) -> Indices:
         Role.PLATE: walls.plates,
         Role.HIP: members.sloped & ~model.common & meets(pitched, head, 2),
         Role.VALLEY: members.sloped & ~model.common & meets(pitched, foot, 2),
-        Role.RIDGE: level & meets(pitched, head, 4) & ~meets(pitched, foot, 2) & ~headers,
+        Role.RIDGE: level & meets(pitched, head & left, 2) & meets(pitched, head & ~left, 2),
         Role.LOOKOUT: level & roofed & (members.length < LONGEST_LOOKOUT) & meets(pitched),
-        Role.PURLIN: level & meets(pitched, (rests | bears) & ~is_ended_on, 2) & _aloft(model),
+        Role.PURLIN: level & meets(pitched, ~ends & crosses, 3) & _aloft(model) & ~headers,
         Role.COLLAR: level
         & meets(pitched, ends & touch.of(Kind.LAP, Kind.PLATED), 2)
         & ~meets(~pitched, rests)
@@ -85,4 +87,6 @@ def _aloft(model: Model) -> Mask:
     """Not at the eaves: a beam on which rafters have their lowest seat is no purlin."""
     members, seats = model.members, model.contacts[model.contacts.seats]
     eaves = model.rafters[seats.a] & (seats.at[:, 0] < -members.length[seats.a] / 4)
-    return ~model.mark(seats.b[eaves])
+    touch = model.contacts.both_ways()
+    higher = model.rafters[touch.b] & (touch.at[:, 1] > -members.length[touch.b] / 4)
+    return model.mark(touch.a[higher]) | model.decked & ~model.mark(seats.b[eaves]) & model.common

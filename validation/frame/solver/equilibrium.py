@@ -107,6 +107,8 @@ class Equilibrium:
 
     def _factorise(self, stiffness: Floats) -> None:
         self.steps += 1
+        if not self._springs.size:  # all of it floats, or lies on the ground
+            return
         self._stiffness.data = self._assemble @ stiffness
         if self._factor is None:
             self._factor = qdldl.Solver(self._stiffness, upper=True)
@@ -114,8 +116,7 @@ class Equilibrium:
             self._factor.update(self._stiffness, upper=True)
 
     def _solve(self, load: Floats) -> Floats:
-        assert self._factor is not None
-        return self._factor.solve(load) if load.any() else np.zeros(len(load))
+        return self._factor.solve(load) if self._factor and load.any() else np.zeros(len(load))
 
 
 def _assembly(matrix: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csc_matrix]:

@@ -13,7 +13,8 @@ from ..model.loads import CEILING, EVEN_SPANS, FLOOR, ODD_SPANS, SLOPES, cases
 from ..model.model import Model
 from .forces import Forces
 
-SUPPORT_SHARE = 0.2  # of a member's greatest reaction; a lesser one does not end a span
+# Of a member's greatest reaction. A lesser one, within it or at its end, does not end a span.
+SUPPORT_SHARE, END_SHARE = 0.2, 0.05
 SHORTEST_SPAN = 1.0  # m; a shorter one may sag as much as this one
 SAMPLES = np.array([0, 0.4, 0.5, 0.6, 1])[:, None, None]  # along an element
 LIVE = np.array(
@@ -34,7 +35,8 @@ def find_spans(beams: Beams, reactions: Floats, seated: Mask) -> Spans:
     """A support is a node where the member is pushed up, or an end that has a seat."""
     member, nodes = beams.member, np.arange(len(beams.at))
     greatest = group_max(member, reactions, len(beams.first))[member]
-    supports = (reactions > np.maximum(SUPPORT_SHARE * greatest, 1e-3)) | seated & ~beams.inner
+    share = np.where(beams.inner, SUPPORT_SHARE, END_SHARE)
+    supports = (reactions > np.maximum(share * greatest, 1e-3)) | seated & ~beams.inner
     stops = supports | ~beams.inner
     start = np.maximum.accumulate(np.where(stops, nodes, 0))[beams.start]
     end = np.minimum.accumulate(np.where(stops, nodes, len(nodes))[::-1])[::-1][beams.start + 1]

@@ -60,6 +60,8 @@ class Solution:
             first
         )
         self.response: Response = first if as_built else last
+        if as_built:
+            self._unmask_headers()
         self.converged = self.response.state.balanced
         self._least_excess = np.minimum(first.excess, last.excess)
         self._check_balance()
@@ -154,6 +156,16 @@ class Solution:
         """The members that swing about a support, or that follow one that does."""
         turns = self.response.slipped[3 * len(self.model.joints) :].reshape(2, -1).any(axis=0)
         return self.model.mark(np.flatnonzero(self.model.beams.which)[turns])
+
+    def _unmask_headers(self) -> None:
+        """Where plates and rims are overloaded, the fault may be a header that leaves it to them."""
+        walls = self.model.walls.plates | self.model.wall_rims
+        if not (self.overloaded & walls).any() or (self.overloaded & ~walls).any():
+            return
+        self._share = self._share * np.where((self.overloaded & walls)[:, None], (1, 1, LEAST_SHARE), 1)
+        alone = self._analysis.respond(self._share, self.response)
+        if (headers := (alone.excess > 1) & ~walls).any() and not self._gives_way(alone):
+            self.response, self.overloaded = alone, headers
 
     def _gives_way(self, response: Response) -> bool:
         spreads = (response.spread > self.model.limits.max_spread).any()
