@@ -34,7 +34,7 @@ class Response:
 
     @property
     def slipped(self) -> Mask:
-        """By spring: three for each joint, and then two for each member's turning."""
+        """By spring: three for each joint, and then those that steady the members."""
         return np.abs(self.state.stretch) > FAILED_SLIP
 
 

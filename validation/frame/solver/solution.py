@@ -154,8 +154,9 @@ class Solution:
     @cached_property
     def turning(self) -> Mask:
         """The members that swing about a support, or that follow one that does."""
-        turns = self.response.slipped[3 * len(self.model.joints) :].reshape(2, -1).any(axis=0)
-        return self.model.mark(np.flatnonzero(self.model.beams.which)[turns])
+        beams, moved = self.model.beams, self.response.displacement
+        swing = np.linalg.norm(moved[beams.last[beams.which]] - moved[beams.first[beams.which]], axis=1)
+        return self.model.mark(np.flatnonzero(beams.which)[swing > FAILED_SLIP])
 
     def _unmask_headers(self) -> None:
         """Where plates and rims are overloaded, the fault may be a header that leaves it to them."""
@@ -176,7 +177,7 @@ class Solution:
         terms = response.terms[:SHEAR].copy()
         terms[IN_DEPTH] = np.max([terms[IN_DEPTH], response.terms[SHEAR], response.sag], axis=0)
         relief = AIM / np.maximum(np.maximum(response.stress, response.sag), AIM)
-        steps = relief ** (terms / np.maximum(terms.max(axis=0), 1e-9) * 2 * 1.5**turn)
+        steps = relief ** (terms / np.maximum(terms.max(axis=0), 1e-9) * 3 * 1.5**turn)
         owner, count = self.model.beams.owner, len(self.model.members)
         step = np.stack([group_min(owner, each, count, 1) for each in steps], axis=1)
         return np.where(response.excess[:, None] > 1, np.maximum(step, LEAST_STEP), 1)

@@ -66,25 +66,12 @@ class Springs:
         self.elastic = np.r_[axial / beams.length, *flexure]
         self._part = np.r_[3 * owner, 3 * owner[self.element] + 1, 3 * owner[self.element] + 2]
 
-        # These resist a whole member's turning, and so put no net force on the frame.
-        held = np.flatnonzero(beams.which)
-        first, last = 3 * beams.first[held], 3 * beams.last[held]
-        fixity = FIXITY * np.minimum(SHORT / members.length[held], 1) ** 2
-        fixity = np.r_[np.where(model.racked[held], RACKING, fixity), fixity]
-        self.push, self.pull = (
-            np.r_[joints.push.ravel(), fixity],
-            np.r_[joints.pull.ravel(), fixity],
-        )
+        steadying, fixity = _steadying(model)
+        self.push = np.r_[joints.push.ravel(), fixity]
+        self.pull = np.r_[joints.pull.ravel(), fixity]
         self.stiffness = np.r_[joints.stiffness.ravel(), fixity / FIXITY_SLIP]
-
-        self.matrix = _matrix(
-            self.size,
-            _between(3 * start, 3 * start + 3),
-            *bending,
-            self._of_joints(joints),
-            _between(first + 1, last + 1),
-            _between(first + 2, last + 2),
-        )
+        stretching = _between(3 * start, 3 * start + 3)
+        self.matrix = _matrix(self.size, stretching, *bending, self._of_joints(joints), steadying)
 
     def timber(self, share: Floats) -> Floats:
         """The timber's stiffnesses, at this share of each member's along, sideways and in depth."""
@@ -125,6 +112,26 @@ class Springs:
         across = down[beams.owner, 1:].T[:, :, None] * on_elements
         clamped = self._fixed_end[:, None] * across[:, self.element]
         return forces, np.r_[np.zeros_like(on_elements), *clamped], across
+
+
+def _steadying(model: Model) -> tuple[_Rows, Floats]:
+    """The weak springs that keep each member from turning freely, and what each can carry.
+
+    They act between its two ends, and so hold nothing up. Only sideways is a long member held
+    against the ground instead, as by sheathing: that keeps the storeys apart, and the solve quick.
+    """
+    members, beams = model.members, model.beams
+    member = np.flatnonzero(beams.which).repeat(2)
+    way = np.resize([1, 2], len(member))
+    first, last = 3 * beams.first[member] + way, 3 * beams.last[member] + way
+    fixity = FIXITY * np.minimum(SHORT / members.length[member], 1) ** 2
+    sheathed = (members.boxes.axes[member, way, 2] == 0) & (members.length[member] > 3 * SHORT)
+    top = np.where(model.racked[member] & (way == 1), RACKING, fixity / 2)
+    none = np.full(sheathed.sum(), -1)
+    rows = _between(
+        np.r_[first[~sheathed], none, none], np.r_[last[~sheathed], first[sheathed], last[sheathed]]
+    )
+    return rows, np.r_[fixity[~sheathed], fixity[sheathed] / 2, top[sheathed]]
 
 
 def _between(one: Indices, other: Indices) -> _Rows:
