@@ -47,14 +47,18 @@ def _union(corners: Floats) -> Shape:
 
 def rectangles(bounds: Floats) -> Shape:
     """The union of (n, 2, 2) ranges of X and Y. Joining their rows first spares the slow union."""
-    bounds = bounds.round(3)
-    for _ in "XYXY":
-        _, row = np.unique(bounds[:, 0, 0] + 1j * bounds[:, 0, 1], return_inverse=True)
-        runs, run_of = Intervals(row, *bounds[:, 1].T).merged()
-        joined = np.empty((len(runs), 2, 2))
-        joined[:, 0], joined[run_of, 1] = np.c_[runs.start, runs.end], bounds[:, 0]
-        bounds = joined
+    bounds = in_rows(in_rows(bounds))
     return shapely.union_all(shapely.box(*bounds[:, :, 0].T, *bounds[:, :, 1].T))
+
+
+def in_rows(bounds: Floats) -> Floats:
+    """Joins the rectangles of one first range that meet along their second, and swaps the two."""
+    bounds = bounds.round(3)
+    _, row = np.unique(bounds[:, 0, 0] * 1e4 + np.diff(bounds[:, 0])[:, 0] / 1e3, return_inverse=True)
+    runs, run_of = Intervals(row, *bounds[:, 1].T).merged()
+    joined = np.empty((len(runs), 2, 2))
+    joined[:, 0], joined[run_of, 1] = np.c_[runs.start, runs.end], bounds[:, 0]
+    return joined
 
 
 def grown(shape: Shape, by: float) -> Shape:

@@ -14,7 +14,7 @@ from ..model.surfaces import STANDING_ROOM, Use
 from ..roles import Role
 from ..structure import Structure, once
 from .openings import framed
-from .outlines import Shape, closed, filled, grown, patches, plan_of, rectangles, wider_than
+from .outlines import Shape, closed, filled, grown, in_rows, patches, plan_of, rectangles, wider_than
 
 # Heights above a floor, in metres.
 WALL_BAND = (1.7, 2.3)  # a wall is a row of studs that reach into this
@@ -93,7 +93,10 @@ class Storeys:
         return sum(stack.area > self._limits.min_storey * self.walled.area for stack in stacks[1:])
 
     def _plan(self, bays: Mask) -> Shape:
-        return rectangles(self._surfaces.bays[bays].bounds())
+        """Bays are cut in rows along their sections, so those are joined first."""
+        chosen = self._surfaces.bays[bays]
+        ranges, along_y = np.stack([chosen.cover, chosen.position], axis=1), chosen.line % 2 == 1
+        return rectangles(np.r_[in_rows(ranges[~along_y]), in_rows(ranges[along_y])[:, ::-1]])
 
     def _decks(self) -> list[tuple[float, Mask]]:
         members = self._members
@@ -167,6 +170,7 @@ class Storeys:
                 break
         # A wall may also be of girts, and goes on under and over a window.
         parts = uprights | members.level & on_this_floor & ~model.common
+        parts &= ~(members.plumb & within(*WALL_BAND))
         return walls | band(parts, *SILL_BAND) & band(parts, SILL_BAND[1], WALL_BAND[1]), walled
 
     def _between(self, lintels: Mask, studs: Mask) -> Mask:

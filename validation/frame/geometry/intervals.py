@@ -23,15 +23,15 @@ class Intervals(Table):
 
     def merged(self, within: float = 0.0) -> tuple["Intervals", Indices]:
         """The unions, ordered along each line, and the union that each interval went into."""
-        count = len(self)
-        steps = np.repeat([1, -1], count)
-        order = np.lexsort((-steps, np.r_[self.start, self.end + within], np.tile(self.line, 2)))
-        opens = (steps[order] == 1) & (np.cumsum(steps[order]) == 1)
-        union = np.empty(2 * count, int)
+        order = np.lexsort((self.start, self.line))
+        line, start, end = self.line[order], self.start[order], self.end[order]
+        # Each line lies clear of the last, so that one running maximum serves them all.
+        reach = np.ptp(np.r_[start, end, 0]) + within + 1
+        shift = np.cumsum(np.diff(line, prepend=line[:1]) != 0) * reach
+        opens = np.r_[True, (start + shift)[1:] > np.maximum.accumulate(end + shift + within)[:-1]]
+        opens, union = opens[: len(self)], np.empty(len(self), int)
         union[order] = np.cumsum(opens) - 1
-        first = order[opens]
-        ends = group_max(union[:count], self.end, len(first))
-        return Intervals(self.line[first], self.start[first], ends), union[:count]
+        return Intervals(line[opens], start[opens], group_max(union, self.end, opens.sum())), union
 
     def between(self) -> tuple["Intervals", Indices]:
         """The spaces between merged intervals, and the interval before each space."""

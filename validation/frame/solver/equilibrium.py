@@ -11,7 +11,7 @@ from ..geometry.arrays import Floats, counting, dot
 from ..model.joints import HARDENING
 from .springs import Springs
 
-BALANCED = 0.05  # kN, the most that any joint's force may be out
+BALANCED = 0.25  # kN, the most that any joint's force may be out
 WHOLE_STEPS, MOST_STEPS = 6, 60
 
 
@@ -56,7 +56,8 @@ class Equilibrium:
             force = tangent * joints + offset
             expected = np.clip(force, -springs.pull, springs.push)
             force += np.abs(limit) / HARDENING * joints
-            settled = (np.abs(force - self._force(joints)) < BALANCED + 0.02 * np.abs(force)).all()
+            error = np.abs(force - self._force(joints)) - 0.05 * np.abs(force)
+            settled = error.max(initial=0) < BALANCED and error.clip(0).sum() < 4 * BALANCED
             # How far a frame falls need not be known exactly.
             fallen = step > 2 * WHOLE_STEPS and np.abs(stretch[self._timber :]).max() > HARDENING
             if settled or fallen:

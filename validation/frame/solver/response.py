@@ -15,14 +15,16 @@ from .springs import Springs
 from .stresses import Stresses, overall
 
 FAILED_SLIP = 0.05  # m, at which a joint carries a tenth more than its capacity
-SUSPECT = 0.5  # kN over a joint's capacity in a partial load, which is then solved afresh
+# A partial load is solved afresh if it puts a joint so many kN over its capacity, or a steadying
+# spring so many times.
+SUSPECT, SWAYS = 0.3, 2.0
 
 
 @dataclass(frozen=True)
 class Response:
     state: State  # of the joints, under the full load or a partial one that moves them more
     displacement: Floats  # (nodes, 3), likewise
-    joint_forces: Floats  # (joints, 3, cases), on the first member along the joint's axes
+    spring_forces: Floats  # (springs, cases)
     forces: Forces
     spans: Spans
     terms: Floats  # (4, elements), of `Stresses.ratios` in the worst combination
@@ -73,7 +75,7 @@ class Analysis:
         return Response(
             state,
             displacement,
-            joints,
+            forces[len(timber) :],
             inner,
             spans,
             ratios[:, *worst],
@@ -91,13 +93,15 @@ class Analysis:
         where one would lift or slide, and only then is that load solved in its own right.
         """
         model, equilibrium, timber = self.model, self._equilibrium, self.springs.timber(share)
-        joints, loads = model.joints, self._combinations.factors * self._full
-        forces = np.einsum("nkc,lc->lnk", response.joint_forces, loads)
-        over = np.maximum(forces - joints.push, -forces - joints.pull).max(axis=2)
+        joints, springs = model.joints, self.springs
         # A wall that lets go of what is over it cannot tip anything.
-        walls = np.r_[model.walls.studs | model.walls.plates, False][joints.members]
-        over = over[:, ~joints.parallel & ~walls[:, 0]].clip(0).sum(axis=1)
-        for load in loads[over > SUSPECT]:
+        holds = ~joints.parallel & ~(model.walls.studs | model.walls.plates)[joints.members[:, 0]]
+        upward = (holds[:, None] & (joints.axes[:, :, 2] > 0.99)).ravel()
+        slack = np.r_[np.where(upward, SUSPECT, np.inf), SWAYS * springs.push[len(upward) :]]
+        rows, loads = np.flatnonzero(np.isfinite(slack)), self._combinations.factors * self._full
+        forces = np.einsum("nc,lc->ln", response.spring_forces[rows], loads)
+        over = np.maximum(forces - springs.push[rows], -forces - springs.pull[rows]) > slack[rows]
+        for load in loads[over.any(axis=1)]:
             state = equilibrium.settle(timber, self._loads @ load, response.state)
             if not state.balanced or np.abs(state.stretch).max() > FAILED_SLIP:
                 return state, self._in_house(

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ....base.errors import HarnessError
-from ..geometry.arrays import Floats, Indices, Mask, group_best, group_max, group_min, group_sum
+from ..geometry.arrays import Floats, Indices, Mask, dot, group_best, group_max, group_min, group_sum
 from ..model.joints import GROUND
 from ..model.loads import combinations
 from ..model.model import Model
@@ -85,9 +85,9 @@ class Solution:
     @cached_property
     def lift(self) -> Floats:
         """At each joint, the kN with which the second member holds the first up under all loads."""
-        return (self.response.joint_forces.sum(axis=2) * self.model.joints.axes[:, :, 2]).sum(
-            axis=1
-        )
+        joints = self.model.joints
+        forces = self.response.spring_forces[: 3 * len(joints)].sum(axis=1).reshape(-1, 3)
+        return dot(forces, joints.axes[:, :, 2])
 
     @cached_property
     def carried(self) -> Floats:
