@@ -15,7 +15,7 @@ from housewright.builder.timbers import as_frame
 from housewright.taskpack.frame.fresh import build_pack, fresh_task
 from housewright.taskpack.frame.starter import HOUSES, Starter
 from housewright.validation.frame.rule_sets import rule_set
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 
 SEED = 2026
 

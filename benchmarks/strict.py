@@ -8,7 +8,7 @@ from housewright.builder.styles import STYLES
 from housewright.builder.timbers import as_frame
 from housewright.builder.variation import random_house
 from housewright.taskpack.frame.designed import task_for
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 
 if __name__ == "__main__":

@@ -20,14 +20,15 @@ def export_frame(
     objects: Iterable[Any], collection: str | None, warnings: Iterable[str] = ()
 ) -> Frame:
     """The members among `objects`, for the task whose collection has this name."""
-    owners, boxes = read_boxes(_timber(list(objects), collection))
+    owners, boxes, notches = read_boxes(_timber(list(objects), collection))
     order = sorted(range(len(owners)), key=owners.__getitem__)
     names = [
         name if count == 1 else f"{name}#{n + 1}"
         for name, count in Counter(owners[i] for i in order).items()
         for n in range(count)
     ]
-    return solid_frame(names, boxes[np.array(order, int)], warnings=tuple(warnings))
+    cut = {name: notches[i] for name, i in zip(names, order, strict=True) if i in notches}
+    return solid_frame(names, boxes[np.array(order, int)], warnings=tuple(warnings), notches=cut)
 
 
 def objects_of(members: Iterable[str]) -> list[Any]:

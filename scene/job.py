@@ -80,17 +80,17 @@ class Build:
         if self.frame is None:
             return data
         boxes = {each.name: _packed(getattr(self.frame.boxes, each.name)) for each in fields(Boxes)}
-        return data | {
-            "frame": {"names": self.frame.names, "warnings": self.frame.warnings, **boxes}
-        }
+        notches = {name: _packed(corners) for name, corners in self.frame.notches.items()}
+        frame = {"names": self.frame.names, "warnings": self.frame.warnings, "notches": notches}
+        return data | {"frame": frame | boxes}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Build":
         if frame := data.get("frame"):
             boxes = Boxes(*(_unpacked(*frame[column.name]) for column in fields(Boxes)))
-            data = data | {
-                "frame": Frame(tuple(frame["names"]), boxes, warnings=tuple(frame["warnings"]))
-            }
+            notches = {name: _unpacked(*packed) for name, packed in frame["notches"].items()}
+            names, warnings = tuple(frame["names"]), tuple(frame["warnings"])
+            data = data | {"frame": Frame(names, boxes, warnings=warnings, notches=notches)}
         return cls(**data)
 
 

@@ -10,14 +10,15 @@ import numpy as np
 
 from ..base.errors import FrameError
 from ..base.limits import MEMBERS
+from ..validation.frame.geometry.arrays import Floats
 from ..validation.frame.geometry.boxes import Boxes
 from ..validation.frame.geometry.fitting import box_cuboids
 from ..validation.frame.keywords import named_roles
 from . import pieces, stage
 
 
-def read_boxes(objects: list[Any]) -> tuple[list[str], Boxes]:
-    """A box for each piece of timber, and the name of the object that it is of."""
+def read_boxes(objects: list[Any]) -> tuple[list[str], Boxes, dict[int, Floats]]:
+    """For each piece of timber, the name of the object that it is of, its box and any notches."""
     plain = _plain(objects)
     cuboids, boxes = _cuboids(plain)
     owners, parts = [each.name for each in cuboids], []
@@ -28,7 +29,8 @@ def read_boxes(objects: list[Any]) -> tuple[list[str], Boxes]:
             owners += [name] * len(its)
             parts += its
             MEMBERS.enforce(len(owners), "The frame", FrameError)
-    return owners, Boxes.joined([boxes, pieces.box(parts)])
+    fitted, notches = pieces.box(parts)
+    return owners, Boxes.joined([boxes, fitted]), {len(boxes) + i: notches[i] for i in notches}
 
 
 def _plain(objects: list[Any]) -> dict[Any, Any]:

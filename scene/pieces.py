@@ -10,6 +10,7 @@ import numpy as np
 from ..validation.frame.geometry.arrays import Floats, Indices, components
 from ..validation.frame.geometry.boxes import Boxes
 from ..validation.frame.geometry.fitting import box_cuboids, box_meshes
+from ..validation.frame.geometry.notches import find_notches
 
 WELD = 1e-4  # m
 SIZE_AT_ONCE = 2**13  # points and triangles
@@ -41,8 +42,9 @@ def split(points: Floats, triangles: Indices) -> list[Piece]:
     return [Piece(*part) for part in parts]
 
 
-def box(pieces: list[Piece]) -> Boxes:
-    """A piece that is not finite gets a box that is not."""
+def box(pieces: list[Piece]) -> tuple[Boxes, dict[int, Floats]]:
+    """The boxes, and by piece its notches' corners. What is not finite gets a box that is not."""
+    notches: dict[int, Floats] = {}
     count = len(pieces)
     boxes = Boxes.upright(np.full((count, 3), np.nan), np.ones((count, 3)))
     centres, axes, half = boxes.centres, boxes.axes, boxes.half.copy()
@@ -59,8 +61,11 @@ def box(pieces: list[Piece]) -> Boxes:
             todo[todo] = ~exact
         if todo.any():
             triangles = np.array([pieces[i].triangles for i in rows[todo]])
-            put(rows[todo], box_meshes(points[todo], triangles))
-    return Boxes(centres, axes, half)
+            put(rows[todo], fitted := box_meshes(points[todo], triangles))
+            mesh, left = find_notches(points[todo], triangles, fitted)
+            notched = rows[todo][np.unique(mesh)].tolist()
+            notches |= dict(zip(notched, _cut(left.corners(), mesh), strict=False))
+    return Boxes(centres, axes, half), notches
 
 
 def _of_one_size(pieces: list[Piece]) -> Iterator[Indices]:

@@ -12,6 +12,7 @@ LONGEST_LABEL = 1000  # characters
 
 Label = Annotated[str, Meta(max_length=LONGEST_LABEL)]
 Point = tuple[float, float, float]
+Corners = Annotated[list[Point], Meta(min_length=8, max_length=8)]
 Body = TypeVar("Body")
 
 
@@ -35,7 +36,8 @@ class Member(Struct, gc=False):
     """A timber, in metres. Where it has corners, its other fields are not read."""
 
     name: str
-    bbox_world_corners: Annotated[list[Point], Meta(min_length=8, max_length=8)] | None = None
+    bbox_world_corners: Corners | None = None
+    notches: list[Corners] | None = None
     # Left unparsed, which halves the time that a submission takes from other requests.
     location: Annotated[Raw, Meta(description="x, y, z of its centre")] = _absent()
     dimensions: Annotated[Raw, Meta(description="its size along its three axes")] = _absent()

@@ -13,7 +13,7 @@ from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.arrays import Floats
 from ..validation.frame.geometry.boxes import CORNER_SIGNS
 from ..validation.frame.submission import FORMAT_VERSION, frame_from_corners
-from .bodies import MalformedError, Member, Point, Submission, decode
+from .bodies import Corners, MalformedError, Member, Point, Submission, decode
 
 RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
 NUMBER = "<f8"
@@ -33,6 +33,7 @@ class _Packed(msgspec.Struct):
     names: list[str]
     corners: bytes
     oriented: bool
+    notches: dict[int, list[Corners]] = {}
 
 
 def pack(body: bytes) -> bytes:
@@ -45,13 +46,14 @@ def pack(body: bytes) -> bytes:
     boxes = (member.bbox_world_corners or _corners(member).tolist() for member in members)
     corners = np.fromiter(chain.from_iterable(chain.from_iterable(boxes)), NUMBER)
     names = [member.name for member in members]
-    return msgspec.msgpack.encode(_Packed(names, corners.tobytes(), version is not None))
+    notches = {i: member.notches for i, member in enumerate(members) if member.notches}
+    return msgspec.msgpack.encode(_Packed(names, corners.tobytes(), version is not None, notches))
 
 
 def unpack(packed: bytes) -> Frame:
     house = msgspec.msgpack.decode(packed, type=_Packed)
     corners = np.frombuffer(house.corners, NUMBER).reshape(-1, 8, 3)
-    frame = frame_from_corners(house.names, corners, house.oriented)
+    frame = frame_from_corners(house.names, corners, house.oriented, house.notches)
     if not len(frame):
         raise FrameError(" ".join(["No member is left to judge.", *frame.warnings]))
     return frame

@@ -6,7 +6,7 @@ from random import Random
 
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 
 from . import bearers, loose, missing, reaching, weak  # noqa: F401 (they register the ways)
 from .cases import INSIDE, WAYS

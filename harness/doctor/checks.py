@@ -61,7 +61,7 @@ def examine(patient: Patient) -> Iterator[Check]:
 
 
 def _blender(patient: Patient) -> Iterator[Check]:
-    from ...validation.frame.rules import judge
+    from ...validation.frame.judging import judge
     from ..blender.probe import probe
 
     try:

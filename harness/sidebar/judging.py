@@ -205,5 +205,5 @@ def _fingerprint(frame: Frame) -> str:
     places = np.sort(frame.boxes.corners(), axis=1).round(4) + 0.0
     return hashlib.sha256(
         repr((state().rules, state().species, state().snow, frame.names)).encode()
-        + places.tobytes()
+        + b"".join(each.round(4).tobytes() for each in (places, *frame.notches.values()))
     ).hexdigest()

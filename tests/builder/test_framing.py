@@ -13,7 +13,7 @@ from housewright.builder.script import as_script
 from housewright.builder.timbers import as_frame
 from housewright.taskpack.frame.fresh import fresh_task
 from housewright.taskpack.frame.starter import HOUSES, starter_frame
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 
 MAIN = Block((0, 12), (0, 6), pitch=0.5)
 WING = Block((4, 8), (-4, 0), ridge="y", pitch=0.5)

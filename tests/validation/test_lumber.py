@@ -3,7 +3,7 @@ import csv
 import pytest
 from frames import floor
 from housewright.validation.frame import lumber
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from places import TESTS
 
 with (TESTS / "data" / "irc_spans.csv").open() as file:

@@ -12,7 +12,7 @@ from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.roles import KEYWORDS
 from housewright.validation.frame.rule_sets import RULE_SETS
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

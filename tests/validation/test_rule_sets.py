@@ -10,7 +10,7 @@ from housewright.agents.frame.prompt import frame_prompt
 from housewright.api import Finding, HousewrightError, Task, rule_set
 from housewright.harness.frame.sources import save_submission
 from housewright.validation.frame.rule_sets import RULE_SETS
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from places import ROOT
 
 EXAMPLE = ROOT / "examples" / "my_rules.py"

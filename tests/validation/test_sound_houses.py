@@ -8,7 +8,7 @@ from housewright.builder.house import Block, House
 from housewright.builder.timbers import as_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from places import HOUSE_NAMES
 
 

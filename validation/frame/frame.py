@@ -33,8 +33,9 @@ class Frame:
                 f"Member names are repeated: {listed(repeated)}. Give each member its own name."
             )
         extent = np.abs(self.boxes.centres) + self.boxes.reach
+        astray = {name for name, its in self.notches.items() if not (abs(its) < FARTHEST).all()}
         self._refuse(
-            ~(extent < FARTHEST).all(axis=1),
+            ~(extent < FARTHEST).all(axis=1) | (np.isin(self.names, [*astray]) if astray else False),
             "have NaN or infinite coordinates, or lie over 1,000 km away",
             "Check the arithmetic that places them.",
         )

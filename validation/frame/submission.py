@@ -1,5 +1,6 @@
 """The submission format: a frame as JSON, compatible with DreamHouse's."""
 
+from collections.abc import Mapping
 from itertools import chain
 from typing import Annotated, Any
 
@@ -17,13 +18,15 @@ from .geometry.fitting import box_corners
 FORMAT_VERSION = 1
 
 Point = tuple[float, float, float]
+Corners = Annotated[list[Point], Field(min_length=8, max_length=8)]
 
 
 class _Member(BaseModel):
     """Only the corners are read: the other fields of DreamHouse's exports can contradict them."""
 
     name: str
-    bbox_world_corners: Annotated[list[Point], Field(min_length=8, max_length=8)]
+    bbox_world_corners: Corners
+    notches: list[Corners] = []
 
 
 class _Submission(BaseModel):
@@ -46,13 +49,18 @@ def read_submission(data: Any) -> Frame:
     points = chain.from_iterable(member.bbox_world_corners for member in submission.members)
     corners = np.fromiter(chain.from_iterable(points), float)
     names = [encodable(member.name) for member in submission.members]
-    return frame_from_corners(names, corners, oriented=submission.format_version is not None)
+    notches = {i: member.notches for i, member in enumerate(submission.members) if member.notches}
+    return frame_from_corners(names, corners, submission.format_version is not None, notches)
 
 
-def frame_from_corners(names: list[str], corners: Floats, oriented: bool) -> Frame:
-    """Each member has eight corners."""
+def frame_from_corners(
+    names: list[str], corners: Floats, oriented: bool, notches: Mapping[int, Any]
+) -> Frame:
+    """Each member has eight corners, and so has each notch."""
+    cut = {names[i]: np.array(its, float) for i, its in notches.items()}
     with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
-        return solid_frame(names, box_corners(corners.reshape(-1, 8, 3)), oriented=oriented)
+        boxes = box_corners(corners.reshape(-1, 8, 3))
+        return solid_frame(names, boxes, oriented=oriented, notches=cut)
 
 
 def write_submission(frame: Frame) -> dict[str, Any]:
@@ -70,6 +78,9 @@ def write_submission(frame: Frame) -> dict[str, Any]:
         frame.names, *((column.round(9) + 0.0).tolist() for column in columns.values()), strict=True
     )
     members = [dict(zip(("name", *columns), row, strict=True)) for row in rows]
+    for member in members:
+        if member["name"] in frame.notches:
+            member["notches"] = (frame.notches[member["name"]].round(9) + 0.0).tolist()
     # Without a version, a reader knows that slopes may still need recovering.
     return (
         {"format_version": FORMAT_VERSION, "members": members}

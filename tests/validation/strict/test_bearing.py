@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cheats import BASE, ROOF, TASK, WALLS
 from frames import T, adding, at, box, floor, frame, jittered, moved, stick, without
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 
 PSF, PSI = 47.88, 6894.8

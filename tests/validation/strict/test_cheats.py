@@ -4,7 +4,7 @@ import re
 
 import pytest
 from cheats import CHEATS, TASK
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 from places import ROOT
 

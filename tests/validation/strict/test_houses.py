@@ -4,7 +4,7 @@ import re
 
 import pytest
 from frames import shuffled, turned
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 from places import HOUSE_NAMES
 

@@ -2,7 +2,7 @@
 
 import pytest
 from frames import T, adding, at, box, floor
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 
 SPAN, SPACING, PSF = 3.7, 0.4064, 47.88

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from frames import T, adding, at, box, frame, roof, stick, without
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 
 W = 30 * 47.88 * 0.4 / 1000  # kN for each metre of a rafter in plan

@@ -8,7 +8,7 @@ import pytest
 from frames import T, adding, at, box, floor, frame, moved, parts
 from housewright.validation.frame import lumber
 from housewright.validation.frame.analysis.structure import Structure
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 from housewright.validation.frame.strict.loads.sizing import Mode
 from housewright.validation.frame.strict.study import study_of

@@ -7,7 +7,7 @@ from frames import renamed, turned
 from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
 from housewright.validation.frame.analysis.structure import Structure
 from housewright.validation.frame.roof_names import FORMS
-from housewright.validation.frame.rules import judge
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 from housewright.validation.frame.strict.checks.task import matches_task
 

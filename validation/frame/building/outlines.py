@@ -62,7 +62,8 @@ def in_rows(bounds: Floats) -> Floats:
 
 
 def grown(shape: Shape, by: float) -> Shape:
-    return shapely.buffer(shape, by, join_style="mitre")
+    with np.errstate(all="ignore"):  # GEOS divides by zero at a sliver, and recovers
+        return shapely.buffer(shape, by, join_style="mitre")
 
 
 def wider_than(shape: Shape, width: float) -> Shape:

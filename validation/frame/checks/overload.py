@@ -104,7 +104,9 @@ def _finding(
     group, worst = beams.owner[elements], elements[0]
     first, spans = group[0], response.spans[elements]
     ends = [members.boxes[group].at(beams.at[nodes]) for nodes in (spans.start, spans.end)]
-    size = section(members.width[first], members.depth[first])
+    size = f"{section(members.width[first], members.depth[first])} mm"
+    if len(left := beams.cuts[beams.cuts.element == worst].left):
+        size += f" cut to {section(*beams.sides[:, worst] * left[left.prod(axis=1).argmin()])}"
     who = named(members, group, noun(structure.roles[first]), "{}|{}")
     ratio, mode = response.stress[worst], structure.solution.modes[worst]
     length = np.linalg.norm(ends[1][0, :2] - ends[0][0, :2])
@@ -120,7 +122,7 @@ def _finding(
     else:
         unit, measured = "× capacity", ratio
         told = f"{'carries' if one else 'carry'} {ratio:.2f} times what {'it' if one else 'they'} can, in {mode}, {where}"
-    message = f"{who.removesuffix(' {}')}, of {size} mm, {told}."
+    message = f"{who.removesuffix(' {}')}, of {size}, {told}."
     label = f"{measured:.0f} mm" if sags else f"{ratio:.2f} ×"
     marks = (mark(members, np.array(pair), label) for pair in zip(*ends, strict=True))
     fix = (
@@ -145,6 +147,8 @@ def _fix(structure: Structure, group: Indices, mode: str, overhang: bool, middle
             f"{place(members, middles[0])}."
         )
     cures = []
+    if np.isin(group, model.members.notches.member).any():
+        cures.append("leave the section whole")
     if larger := larger_section(structure, group):
         cures.append(f"use {section(*larger)} mm{'' if members.plumb[first] else ' on edge'}")
     if members.plumb[first] or mode in ("buckling", "tension"):

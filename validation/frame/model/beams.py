@@ -1,12 +1,14 @@
 """Each member as a continuous beam: a node at each end and each joint, and elements between."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, counting, group_max, group_sum, marked
+from ..geometry.arrays import Floats, Indices, Mask, Table, counting, group_max, group_sum, marked
 from ..geometry.intervals import clusters
 from .contacts import Contacts, Kind
 from .joints import GROUND, ONE_POINT, Joints
-from .members import Members
+from .members import Members, Notches
 
 END_ZONE = (0.1, 0.25)  # m: a member's depth, within these. Its joints there are one pin
 BEARING_POINT = 0.01  # m from a support's face; spans are clear, as in the tables
@@ -14,15 +16,23 @@ PIN_REACH = (0.051, 0.101)  # m: half a member's depth, within these
 LONGEST_NODE = 0.303  # m
 
 
+@dataclass(frozen=True, eq=False)
+class Cuts(Table):
+    """The notches, element by element."""
+
+    element: Indices
+    part: Floats  # (n, 2), from and to, as shares of its length
+    left: Floats  # (n, 2), the shares of its width and depth
+
+
 class Beams:
     """Nodes are numbered along each member in turn. Element `e` runs from node `start[e]`."""
 
     def __init__(self, members: Members, contacts: Contacts, joints: Joints, which: Mask) -> None:
         self.which = which
-        on_beam, notches = np.r_[which, False][joints.members], members.notches
-        notches, tips = notches[which[notches.member]], np.flatnonzero(which).repeat(2)
-        member = np.r_[joints.members[on_beam], notches.member.repeat(2), tips]
-        at = np.r_[joints.at[on_beam], notches.at.ravel(), np.resize([-np.inf, np.inf], len(tips))]
+        on_beam, tips = np.r_[which, False][joints.members], np.flatnonzero(which).repeat(2)
+        member = np.r_[joints.members[on_beam], tips]
+        at = np.r_[joints.at[on_beam], np.resize([-np.inf, np.inf], len(tips))]
 
         def of_joints(values: Mask) -> Mask:
             found = np.broadcast_to(values, on_beam.shape)[on_beam]
@@ -59,12 +69,15 @@ class Beams:
             [group_max(node, seats.reach[:, 0] + way * past, count, 0) for way in (-1, 1)], axis=1
         )
 
-        # (2, elements): the width and the depth that each has.
         self.sides = np.stack([members.width, members.depth])[:, self.owner]
-        inside = notches.at + np.minimum(np.diff(notches.at) / 2, 0.05) * (1, -1)
-        first, last = (self.element_at(notches.member, each)[0] for each in inside.T)
+        self.cuts = self._cuts(members.notches[which[members.notches.member]])
+
+    def _cuts(self, notches: Notches) -> Cuts:
+        first, last = (self.element_at(notches.member, each)[0] for each in notches.at.T)
         row, step = counting(last - first + 1)
-        np.minimum.at(self.sides.T, first[row] + step, notches.sides[row])
+        element = first[row] + step
+        part = (notches.at[row] - self.at[self.start[element], None]) / self.length[element, None]
+        return Cuts(element, part.clip(0, 1), notches.sides[row] / self.sides.T[element])
 
     def element_at(self, member: Indices, at: Floats) -> tuple[Indices, Floats]:
         """The element that holds each point, and how far along it that is, from 0 to 1."""

@@ -53,7 +53,7 @@ def capacities(
         Kind.HANGER: (plate, hanger / 2, hung, hung),
         Kind.LAP: (plate, TOE_NAILS, lap, lap),
         Kind.PLATED: (crushing, plate, plate, plate),
-        Kind.SPLICE: (2 * plate, plate, hanger, hanger),
+        Kind.SPLICE: (plate, plate, np.where(contacts.parallel, hanger, plate), hanger),
         Kind.PLIES: (plate * points, line / 2, np.maximum(lap, line), line),
     }
     kinds = [contacts.kind == kind for kind in by_kind]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..geometry.arrays import Floats, Indices, counting
+from ..geometry.arrays import Floats, Indices, counting, group_sum
 from ..model.joints import GROUND, Joints
 from ..model.loads import CASES, Loads
 from ..model.model import Model
@@ -61,6 +61,10 @@ class Springs:
         self._fixed_end = np.diff(self.ends)[:, 0] * length * np.where(even, 1 / 24, 1 / 8)
         axial = model.design_values.elasticity[owner] * beams.sides.prod(axis=0)
         rigidity = axial * beams.sides**2 / 12
+        cuts = beams.cuts
+        left = cuts.left.prod(axis=1) * np.vstack([np.ones(len(cuts)), cuts.left.T**2])
+        for stiffness, share in zip((axial, *rigidity), left, strict=True):
+            stiffness /= 1 + group_sum(cuts.element, np.diff(cuts.part)[:, 0] * (1 / share - 1), len(start))
         self.rigidity = rigidity[1]
         flexure = np.where(even, 1, 3) / length * rigidity[:, self.element]
         self.elastic = np.r_[axial / beams.length, *flexure]

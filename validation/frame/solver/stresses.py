@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ..geometry.arrays import Floats, Indices, counting
+from ..geometry.arrays import Floats, Indices, counting, group_best
 from ..model.beams import Beams
 from ..model.design_values import design_values
 from ..model.model import Model
@@ -54,7 +54,7 @@ class Stresses:
 
         self._sides = column(sides)
         self._moment = column(values.bending.T * area * sides / 6 * counts)
-        self._plates = plates
+        self._plates, self._cuts = plates, beams.cuts[: None if elements is None else 0]
         self._mean = _running_mean(beams, plates, model.limits.widest_spacing)[:, : len(owner)]
         self._shear = column(np.where(model.short_plates[rows], np.inf, values.shear * area / 1.5))
         self._tension, self._crushing = (
@@ -90,7 +90,27 @@ class Stresses:
         shear = np.abs(forces.end - forces.start) / length
         shear += np.abs(forces.load) * np.maximum(0.5 - self._sides / length, 0)
         shear = np.minimum(shear, moment / self._sides).max(axis=0) / (self._shear * duration)
-        return np.stack([axial, *bending, shear])
+        found = np.stack([axial, *bending, shear])
+        return self._with_notches(found, forces, moment, duration) if len(self._cuts) else found
+
+    def _with_notches(self, ratios: Floats, forces: Forces, moment: Floats, duration: Floats) -> Floats:
+        """Where the forces at a notch are worse for what is left there, those ratios instead."""
+        cuts, rows = self._cuts, self._cuts.element
+        length, area = self._length[rows], cuts.left.prod(axis=1)[:, None]
+        there, shear = forces[rows].between(length, *cuts.part.T)
+        share = there.greatest_moment(length * np.diff(cuts.part)[:, 0]) / (moment[:, rows] + 1e-9)
+        axial = np.abs(there.axial) / np.where(there.axial > 0, self._tension[rows], self._crushing[rows])
+        cut = np.stack(
+            [
+                np.maximum(ratios[AXIAL, rows], axial / duration / area),
+                *(ratios[SIDEWAYS:SHEAR, rows] * share / area / cuts.left.T[:, :, None]),
+                shear / (self._shear[rows] * duration * area),
+            ]
+        )
+        worst = group_best(rows, overall(cut).max(axis=1))
+        worse = worst[overall(cut[:, worst]).max(axis=1) > overall(ratios[:, rows[worst]]).max(axis=1)]
+        ratios[:, rows[worse]] = cut[:, worse]
+        return ratios
 
 
 def overall(ratios: Floats) -> Floats:
