@@ -1,6 +1,8 @@
 """Level members nailed to the sides of a pair of rafters: collars, and an A-frame's loft."""
 
-from ...validation.frame.lumber import DEPTHS
+from itertools import pairwise
+
+from ...validation.frame.lumber import CEILING, DEPTHS, table_span
 from ..layout import Layout
 from ..measures import PLY, WALL_HEIGHT, around, middle
 from ..profile import Slope
@@ -16,10 +18,17 @@ def frame_ties(timbers: Timbers, layout: Layout) -> None:
         return
     slope, rafter = layout.slopes[-1], layout.sections.rafter
     share = TIE_HEIGHT if layout.profile.knees else COLLAR_HEIGHT
-    _between(timbers, layout, slope, "Collar", slope.centre(share * slope.run, rafter), DEPTHS[0])
+    depth = _ceiling_depth(layout, 2 * (1 - share) * slope.run) if layout.profile.knees else DEPTHS[0]
+    _between(timbers, layout, slope, "Collar", slope.centre(share * slope.run, rafter), depth)
     if not layout.storeys and layout.block.storeys > 1:
         joist = layout.sections.joist
         _between(timbers, layout, slope, "LoftJoist", WALL_HEIGHT - PLY + joist / 2, joist)
+
+
+def _ceiling_depth(layout: Layout, span: float) -> float:
+    """A gambrel's ties carry its ceiling."""
+    spacing = max(b - a for a, b in pairwise(layout.stations))
+    return next((d for d in DEPTHS if span <= table_span(PLY, d, spacing, CEILING)), DEPTHS[-1])
 
 
 def _between(

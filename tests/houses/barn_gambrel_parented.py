@@ -116,6 +116,8 @@ mitre, lean = SIX / cos((STEEP - SHALLOW) / 2), (STEEP + SHALLOW) / 2
 throat = (knee[0] - mitre * sin(lean), knee[1] - mitre * cos(lean))
 peak = knee[1] + (knee[0] - PLY / 2) * tan(SHALLOW)
 lower = [(foot_in, 0), (foot_out, 0), knee, throat]
+low, high = (knee[0] + 0.6, knee[1] - 0.6 * tan(STEEP) - 0.1), (knee[0] - 0.6, knee[1] - 0.184)
+knee_brace = [(low[0], low[1] - 0.11), low, high, (high[0] - 0.14, high[1])]
 upper = [throat, knee, (PLY / 2, peak), (PLY / 2, peak - SIX / cos(SHALLOW))]
 
 roof = group("Roof", root, at=(0, 0, EAVE))
@@ -127,6 +129,9 @@ for i, y in enumerate(stations(LENGTH, BAY)):
         sawn("Rafter_Lower", half, lower, PLY, (0, 0, 0))
         sawn("Rafter_Upper", half, upper, PLY, (0, 0, 0))
     beside = PLY if i == 0 else -PLY
+    for s in (1, -1):  # without knee braces the bent sways when one slope is loaded
+        brace = [(s * x, z) for x, z in knee_brace][::s]
+        sawn("Knee_Brace", bent, brace, PLY, (0, beside, 0))
     square("Collar", bent, (2 * knee[0], PLY, 0.184), (0, beside, knee[1] - 0.184))
     if i in (2, 4, 6, 8):  # ties hold the walls together where there is no loft
         square("Collar_Tie", bent, (WIDTH - SIX, PLY, SIX), (0, beside, 0))

@@ -122,7 +122,9 @@ for y in wing_grid:
 ridge_zs = (roof_z(MID) - 0.235, roof_z(MID))
 add("Ridges", along_x, (0, MAIN), around(MID), ridge_zs)
 add("Ridges", along_y, (-WING, MID - T / 2), around(MID), ridge_zs)
-valley_plumb = 0.184 * hypot(1, SLOPE / sqrt(2))
+for zs in ((0, PIER), (GIRT, ridge_zs[0])):  # under the heads of the valleys
+    add("Posts", along_x, around(MID, WALL), around(MID, WALL), zs)
+valley_plumb = 0.235 * hypot(1, SLOPE / sqrt(2))
 for s, foot in ((-1, 0), (1, -TAIL)):
     corners = [(run, k * CHEEK / 2) for run in (foot, MID - 0.05) for k in (-1, 1)]
     plan = [(MID + s * (MID - run + k), run + k, roof_z(run)) for run, k in corners]

@@ -149,7 +149,7 @@ def roof(x0, x1, plate, gables):
                 ys = (CENTRE + s * away - B / 2, CENTRE + s * away + B / 2)
                 cut(block("GableStud", (x, x + WALL), ys, (plate, apex)), [sky])
     for x in marks(x0, x1, 0.6)[1:-1]:
-        block("CollarTie", (x + B, x + 2 * B), (0.6, DEPTH - 0.6), (plate + 0.3, plate + 0.44))
+        block("CollarTie", (x + B, x + 2 * B), (0.3, DEPTH - 0.3), (plate + 0.1, plate + 0.335))
 
 
 roof(0, STEP, LOW_FLOOR + STOREY, gables=[0])

@@ -40,7 +40,7 @@ class Limits:
     # The shares below are our own, set wide enough for porches, stairwells and A-frames.
     min_walled: float = 0.5  # of a storey's roofed floor
     min_studded: float = 0.5  # of the outer walls' length
-    min_floored: float = 0.8  # of the walled area
+    min_floored: float = 0.95  # of the walled area, framed openings included
     min_room: float = 1 / 3  # of a storey's walled floor is high and wide enough
     min_storey: float = 0.2  # of the walled area; less is a landing or a turret
 

@@ -25,7 +25,7 @@ def framed(structure: Structure) -> Mask:
     sheathed = marked(bays.members[surfaces.sheathed].ravel(), count)
     has_tails = marked(ends.b[sheathed[ends.a] & model.common[ends.a]], count)
     open_length = group_sum(bays.members[wide].ravel(), np.diff(bays.cover[wide]).repeat(2), count)
-    along = (has_tails & ~model.common & (open_length > members.length / 2))[pairs].any(axis=1)
+    along = (has_tails & (open_length > members.length / 2))[pairs].any(axis=1)
 
     touch = ends.both_ways()
     side, row = matching(pairs.ravel(), touch.b)

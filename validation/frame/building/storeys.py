@@ -37,14 +37,12 @@ class Level:
     walls: Shape  # all but their doors, grown until the studs of one wall join
     walled: Shape  # out to the walls' outer faces
     high: Shape  # the roofed floor with full height
+    needs_walls: bool  # as a loft does not
 
     @cached_property
     def indoors(self) -> Shape:
         return self.floor & self.walled
 
-    @property
-    def needs_walls(self) -> bool:
-        return self.lowest or self.high.area >= UNDER_NO_SLOPE * self.floor.area
 
 
 class Storeys:
@@ -55,7 +53,7 @@ class Storeys:
             structure.limits,
         )
         self._surfaces = surfaces = structure.model.surfaces
-        covered = surfaces.share(surfaces.use == Use.ROOF) > 0
+        covered = (surfaces.share(surfaces.use == Use.ROOF) > 0) & ~self._bare_ceilings()
         self.roof = grown(
             self._plan(covered & (surfaces.sheathed | framed(structure))), self._limits.rafter_cover
         )
@@ -92,6 +90,14 @@ class Storeys:
             stacks = [stacks[0], *map(shapely.union, stacks[1:], risen), risen[-1]]
         return sum(stack.area > self._limits.min_storey * self.walled.area for stack in stacks[1:])
 
+    def _bare_ceilings(self) -> Mask:
+        """By bay. Joists that lie under a roof for some of their row are no flat roof elsewhere."""
+        surfaces, areas = self._surfaces, self._structure.model.surface_areas
+        row, count = surfaces.row + 1, len(surfaces.row) + 1
+        under, out = (group_sum(row, areas[use], count) for use in (Use.CEILING, Use.ROOF))
+        ceilings = (under > out / 4)[row] & (row > 0)
+        return ceilings[surfaces.bays.members].all(axis=1) & ~surfaces.bays.sloped
+
     def _plan(self, bays: Mask) -> Shape:
         """Bays are cut in rows along their sections, so those are joined first."""
         chosen = self._surfaces.bays[bays]
@@ -118,7 +124,8 @@ class Storeys:
             floor = self._bare_slab(height, plan_of(self._members, deck))
             high = floor & self.roof
         else:
-            own = deck[surfaces.bays.members].any(axis=1) & surfaces.loaded
+            own = deck[surfaces.bays.members].any(axis=1)
+            own &= surfaces.loaded | framed(self._structure)
             on_floor = surfaces.use == Use.FLOOR
             share = surfaces.share(on_floor)
             floor = grown(self._plan(own & (share > 0)), EDGE)
@@ -129,7 +136,15 @@ class Storeys:
             return None
         below = shapely.union_all([level.floor for level in self.floors])
         lowest = (floor & below).area < floor.area / 2
-        return Level(height, lowest, floor, *self._walls(height, lowest, floor), high)
+        loft = high.area < UNDER_NO_SLOPE * floor.area or self._steep(height).any()
+        walls, walled = self._walls(height, lowest, floor)
+        return Level(height, lowest, floor, walls, walled, high, lowest or not loft)
+
+    def _steep(self, height: float) -> Mask:
+        """The rafters that rise from a floor as its walls would."""
+        members = self._members
+        rises = (members.bottom < height + LINTEL_BAND[0]) & (members.top > height + WALL_BAND[0])
+        return self._structure.model.rafters & (members.grain[:, 2] >= STEEP) & rises
 
     def _bare_slab(self, height: float, slab: Shape) -> Shape:
         """A slab under joists is their foundation. What is left of it indoors is still a floor."""
@@ -155,8 +170,7 @@ class Storeys:
         uprights = members.plumb & ~structure.are(Role.FOUNDATION) & ~members.sheets
         walls = band(uprights, *WALL_BAND)
         if lowest:
-            steep = model.rafters & (members.grain[:, 2] >= STEEP) & within(-np.inf, LINTEL_BAND[0])
-            walls |= band(steep, 0, WALL_BAND[1])
+            walls |= band(self._steep(height), 0, WALL_BAND[1])
         touch = model.contacts.both_ways()
         standing = uprights & within(-np.inf, LINTEL_BAND[0])
         on_this_floor = model.mark(touch.a[standing[touch.b]])

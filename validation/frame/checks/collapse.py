@@ -9,6 +9,7 @@ from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
 from ..model.contacts import Kind
 from ..model.joints import GROUND, HARDENING
+from ..model.walls import SHORTEST_STUD
 from ..roles import STUDS, Role
 from ..structure import Structure, once
 from ..thresholds import Limits
@@ -16,7 +17,7 @@ from ..verdict import DualEndDetails, Finding
 from .causes import causes
 from .reporting import NOBODY, Named, between, by_cause, finding, mark, named, noun, place
 
-LOOSE = 0.1  # m from a stud's top to the nearest member
+LOOSE = 0.1  # m from a stud's end to the nearest member
 AT_BOTH_ENDS = (Role.RAFTER, *STUDS)
 POSTS_AND_BEAMS = (Role.POST, Role.BEAM, Role.HEADER, Role.SILL, Role.RIDGE, Role.PURLIN)
 
@@ -52,19 +53,23 @@ def dual_end_connection(structure: Structure, limits: Limits) -> Iterator[Findin
     yield from _collapses(structure)["dual_end_connection"]
     members, model = structure.members, structure.model
     touch = model.contacts.both_ways()
-    held = model.mark(touch.a[touch.at[:, 0] + touch.reach[:, 0] > members.length[touch.a] * 0.3])
-    studs = np.flatnonzero(model.walls.studs & ~held & (members.length >= limits.headroom))
-    tops = members.boxes[studs].at(members.length[studs] / 2)
-    top, other = near_pairs(Boxes.upright(tops, (0, 0, 0)), members.boxes, LOOSE)
-    near = (other != studs[top]) & (members.boxes[other].distance(tops[top]) <= LOOSE)
-    if len(loose := np.setdiff1d(np.arange(len(studs)), top[near])):
-        message = (
-            f"{named(members, studs[loose], 'stud', 'is|are')} not held at the upper end, as at "
-            f"{place(members, tops[loose[0]])}."
-        )
-        marks = (mark(members, tops[i, None], "loose") for i in loose)
-        fix = "Run each up to the plate, header or rafter above it."
-        yield finding(members, studs[loose], 1, 2, "ends", message, fix, marks)
+    for way, end, fix in (
+        (-1, "lower", "Stand each on a plate or header."),
+        (1, "upper", "Run each up to the plate, header or rafter above it."),
+    ):
+        reaches = way * touch.at[:, 0] + touch.reach[:, 0] > members.length[touch.a] / 2 - LOOSE
+        held = model.mark(touch.a[reaches]) | members.grounded & (way < 0)
+        studs = np.flatnonzero(model.walls.in_a_row & ~held & (members.length > SHORTEST_STUD))
+        tips = members.boxes[studs].at(way * members.length[studs] / 2)
+        tip, other = near_pairs(Boxes.upright(tips, (0, 0, 0)), members.boxes, LOOSE)
+        near = (other != studs[tip]) & (members.boxes[other].distance(tips[tip]) <= LOOSE)
+        if len(loose := np.setdiff1d(np.arange(len(studs)), tip[near])):
+            message = (
+                f"{named(members, studs[loose], 'stud', 'is|are')} not held at the {end} end, as "
+                f"at {place(members, tips[loose[0]])}."
+            )
+            marks = (mark(members, tips[i, None], "loose") for i in loose)
+            yield finding(members, studs[loose], 1, 2, "ends", message, fix, marks)
 
 
 def unsupported(structure: Structure) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ..building.outlines import filled, grown
+from ..building.outlines import filled, grown, wider_than
 from ..building.storeys import Level, storeys
 from ..structure import Structure
 from ..thresholds import Limits
@@ -31,6 +31,7 @@ def enclosure(structure: Structure, limits: Limits) -> Iterator[Finding]:
     for levels in (lowest, *upper):
         yield from list(_walls(structure, levels)) or _room(structure, levels)
     bare = house.walled - shapely.union_all([level.floor for level in lowest])
+    bare = wider_than(bare, limits.max_gap)
     if bare.area > (1 - limits.min_floored) * house.walled.area:
         share, height = 1 - bare.area / house.walled.area, lowest[0].height
         message = (

@@ -18,7 +18,7 @@ from .reporting import finding, mark, named, place, section
 THINNEST = 0.017  # m; a 1x board is 19 mm
 LONGEST_GUSSET, NARROWEST_GUSSET = 1.2, 0.08  # m; a gusset or a shim may be thinner
 BURIED = 0.5  # of a member's volume
-UNTIDY = 0.02  # of the members may be buried, as where two walls share a stud
+UNTIDY = 0.05  # of the members may be buried, as where two walls share a stud
 RELIED_ON = 0.5  # utilisation
 
 

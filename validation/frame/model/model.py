@@ -17,6 +17,7 @@ from .members import LONGEST_BLOCK, Members
 from .surfaces import Surfaces, Use
 from .walls import Walls
 
+NAILED_PLIES = 0.6**0.5  # of their whole width; NDS 15.3.2, Kf
 SHORTEST_WALL = 1.5  # m; shorter studs are given no hold against racking
 
 
@@ -39,7 +40,7 @@ class Model:
 
     @cached_property
     def walls(self) -> Walls:
-        return Walls(self.members, self.contacts)
+        return Walls(self.members, self.contacts, self.limits.neighbourhood)
 
     @cached_property
     def surfaces(self) -> Surfaces:
@@ -88,9 +89,7 @@ class Model:
 
     @cached_property
     def repetitive(self) -> Mask:
-        count = len(self.members)
-        pack = components(count, self._plies.a, self._plies.b)
-        return self.common | (np.bincount(pack, minlength=count)[pack] >= 3)
+        return self.common | (self._pack >= 3)
 
     @cached_property
     def decked(self) -> Mask:
@@ -111,9 +110,10 @@ class Model:
         return many & members.sloped & ~self.decked
 
     @cached_property
-    def sheathed(self) -> Mask:
-        """What cannot buckle sideways."""
-        return self.decked | self.walls.in_a_row | self.walls.plates | self._plied
+    def sideways_bracing(self) -> Floats:
+        """How many times its own width each member is, against buckling. Sheathing stops it."""
+        sheathed = self.decked | self.walls.in_a_row | self.walls.plates
+        return np.where(sheathed, np.inf, np.maximum(self._pack * NAILED_PLIES, 1))
 
     @cached_property
     def racked(self) -> Mask:
@@ -141,7 +141,7 @@ class Model:
         members, on = self.members, self.contacts
         on = on[on.seats & on.parallel & self.walls.plates[on.b]]
         along = group_sum(on.a, 2 * on.reach[:, 0], len(members)) > members.length / 2
-        return along & members.boards & ~self._plied
+        return along & members.boards & (self._pack == 1)
 
     @cached_property
     def free_lengths(self) -> Floats:
@@ -155,10 +155,9 @@ class Model:
         return marked(indices, len(self.members))
 
     @cached_property
-    def _plies(self) -> Contacts:
+    def _pack(self) -> Indices:
+        """How many plies each member is one of."""
         contacts, length = self.contacts, self.members.length
-        return contacts[contacts.of(Kind.PLIES) & (4 * contacts.reach[:, 0] > length[contacts.a])]
-
-    @cached_property
-    def _plied(self) -> Mask:
-        return self.mark(np.r_[self._plies.a, self._plies.b])
+        plies = contacts[contacts.of(Kind.PLIES) & (4 * contacts.reach[:, 0] > length[contacts.a])]
+        pack = components(len(length), plies.a, plies.b)
+        return np.bincount(pack, minlength=len(length))[pack]

@@ -11,7 +11,8 @@ SHORTEST_STUD = 0.6  # m; a shorter upright may be a floor truss's web
 
 
 class Walls:
-    def __init__(self, members: Members, contacts: Contacts) -> None:
+    def __init__(self, members: Members, contacts: Contacts, spacing: float) -> None:
+        """Studs that stand less than `spacing` apart are in a row."""
         count, touch = len(members), contacts.both_ways()
         own, other = touch.a, touch.b
         self.studs = members.plumb & (members.width < THICKEST_STUD) & ~members.sheets
@@ -25,11 +26,9 @@ class Walls:
         # The uprights that a plate or beam ties into a wall, as a gable's studs and props are not.
         capped = bears & (touch.normal[:, 2] < 0) & members.level[other]
         self.capped: Mask = self.studs & marked(own[capped], count)
-        self.in_a_row: Mask = self.studs & marked(
-            own[bears & _holds_a_row(self, touch)[other]], count
-        )
 
-
-def _holds_a_row(walls: Walls, touch: Contacts) -> Mask:
-    studs = touch.of(Kind.BEARING) & walls.studs[touch.b]
-    return np.bincount(touch.a[studs], minlength=len(walls.studs)) > 1
+        held = touch[bears & ~touch.parallel & self.studs[other]]
+        held = held[np.lexsort((held.at[:, 0], held.normal[:, 2] > 0, held.a))]
+        apart = np.diff(held.at[:, 0])
+        near = (np.diff(held.a) == 0) & (np.diff(held.normal[:, 2]) == 0) & (apart < spacing)
+        self.in_a_row: Mask = marked(np.r_[held.b[:-1][near], held.b[1:][near]], count)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask, dot, group_max, group_sum, marked
+from ..model.capacities import RUNS_ON
+from ..model.contacts import Kind
 from ..model.joints import GROUND
 from ..model.loads import combinations, full_load
 from ..model.model import Model
@@ -119,6 +121,9 @@ class Analysis:
         on_first = np.einsum("nk,nkj->nj", forces, joints.axes)
         up = dot(members.boxes.axes[joints.members, 2], on_first[:, None]) * (1, -1)
         nodes, count = beams.joint_nodes, len(beams.at)
-        seats: Indices = nodes[joints.axes[:, 0, 2] > 0.99, 0]
+        # A rafter's head or a truss's joint may be held by thrust alone.
+        heads = (joints.at > members.length[joints.members] / 2 - RUNS_ON) & ~joints.parallel[:, None]
+        heads = members.sloped[joints.members] & (heads | (joints.kind == Kind.PLATED)[:, None])
+        seats: Indices = np.r_[nodes[joints.axes[:, 0, 2] > 0.99, 0], nodes[heads]]
         free = nodes != GROUND
         return group_sum(nodes[free], up[free], count), marked(seats[seats != GROUND], count)

@@ -32,11 +32,14 @@ class Spans(Table):
 
 
 def find_spans(beams: Beams, reactions: Floats, seated: Mask) -> Spans:
-    """A support is a node where the member is pushed up, or an end that has a seat."""
+    """A support is a node where the member is pushed up, or its first or last seat."""
     member, nodes = beams.member, np.arange(len(beams.at))
     greatest = group_max(member, reactions, len(beams.first))[member]
     share = np.where(beams.inner, SUPPORT_SHARE, END_SHARE)
-    supports = (reactions > np.maximum(share * greatest, 1e-3)) | seated & ~beams.inner
+    supports = reactions > np.maximum(share * greatest, 1e-3)
+    seats = nodes[seated]
+    supports[seats[np.diff(member[seats], prepend=-1) != 0]] = True
+    supports[seats[np.diff(member[seats], append=-1) != 0]] = True
     stops = supports | ~beams.inner
     start = np.maximum.accumulate(np.where(stops, nodes, 0))[beams.start]
     end = np.minimum.accumulate(np.where(stops, nodes, len(nodes))[::-1])[::-1][beams.start + 1]

@@ -45,7 +45,7 @@ class Stresses:
         counts[1, (model.walls.plates | model.wall_rims)[owner]] = WALL_SHARE
         counts[1, plates] = SHEATHED_PLATE
         slenderness = model.free_lengths[rows] / whole
-        slenderness[0, model.sheathed[owner]] = 1
+        slenderness[0] = np.maximum(slenderness[0] / model.sideways_bracing[owner], 1)
         too_slender = slenderness.max(axis=0) > model.limits.max_slenderness
         too_slender &= model.columns[owner]
 
