@@ -14,8 +14,8 @@ from housewright.builder.framing import frame_house
 from housewright.builder.timbers import as_frame
 from housewright.taskpack.frame.fresh import build_pack, fresh_task
 from housewright.taskpack.frame.starter import HOUSES, Starter
-from housewright.validation.frame.rule_sets import rule_set
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.rule_sets import rule_set
 
 SEED = 2026
 

@@ -17,7 +17,7 @@ PYTHONS = ("3.11", "3.13")  # Blender 4.5's; and that of later ones and of Linux
 WHEEL_TAGS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_17_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
-    "macos-arm64": ("macosx_11_0_arm64",),
+    "macos-arm64": ("macosx_12_0_arm64",),  # SciPy has none for macOS 11
     "macos-x64": ("macosx_11_0_x86_64",),
 }
 

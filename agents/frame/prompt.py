@@ -21,6 +21,23 @@ VIEW_NAMES = {
 
 IMAGES = "The images show the house to match, in shape and in the way that it faces: {}."
 
+BY_NAME = """\
+Give each member a unique name with its role as a word in it, such as Joist_07 or Stud_North_3.
+{keywords}
+Call ceiling joists CeilingJoist: they carry less load than floor joists."""
+
+AS_LABELS = """\
+Give each member a unique name that says what it is, such as Joist_07 or Stud_North_3. Names are \
+only labels, except that Floor or Loft in its joists' names makes an attic a floor."""
+
+TOUCHING = "Members touch when they are within {contact:.0f} mm."
+
+SOLVED = """\
+The frame is solved as a structure, to the NDS, with ordinary nails, hangers and truss plates \
+where members meet. Members touch when they are within {contact:.0f} mm, and need {bearing:.0f} mm \
+of bearing. Live + dead loads in psf: {loads}; on all spans, on alternate spans and on one slope. \
+Stress may reach {stress:.2f} times its limit, and sag {sag:g} times."""
+
 TEMPLATE = """\
 Write a Blender 4.5 Python script that builds the timber frame of this house.
 
@@ -38,9 +55,7 @@ ground, lights or cameras.
 - The script has {timeout:g} s. It may not use the network or other programs, and need not save.
 
 # Names
-Give each member a unique name with its role as a word in it, such as Joist_07 or Stud_North_3.
-{keywords}
-Call ceiling joists CeilingJoist: they carry less load than floor joists.
+{names}
 
 # Lumber
 {species}: 38 mm thick and {depths} mm deep. Posts and beams are 89 or 140 mm thick, or several \
@@ -49,7 +64,7 @@ Longest clear spans in metres, at 406 / 610 mm (rafters in plan):
 {spans}
 
 # Tests
-Members touch when they are within {contact:.0f} mm. The frame must pass all of these:
+{method} The frame must pass all of these:
 {tests}
 
 # Reply
@@ -86,18 +101,37 @@ def frame_prompt(
         instructions=instructions,
         collection=collection or task.id,
         timeout=timeout,
-        keywords="\n".join(
-            f"- {name}: {', '.join(map(KEYWORDS.__getitem__, roles))}"
-            for name, roles in CATEGORIES.items()
-        ),
+        names=_names(rules),
         species=limits.species.name,
         depths=", ".join(f"{depth * 1000:.0f}" for depth in lumber.DEPTHS),
         spans="\n".join(f"- 38 × {depth * 1000:.0f}: {spans(depth)}" for depth in lumber.DEPTHS),
-        contact=limits.contact * 1000,
+        method=_method(rules),
         tests="\n".join(
             f"- {test}: {rules.asked(test)}".removesuffix(": ")
             for test in rules.tests(task.constraints)
         ),
+    )
+
+
+def _names(rules: RuleSet) -> str:
+    if not rules.reads_names:
+        return AS_LABELS
+    lines = (
+        f"- {name}: {', '.join(map(KEYWORDS.__getitem__, roles))}"
+        for name, roles in CATEGORIES.items()
+    )
+    return BY_NAME.format(keywords="\n".join(lines))
+
+
+def _method(rules: RuleSet) -> str:
+    limits = rules.limits
+    uses = {"floors": limits.floor, "attics": limits.ceiling, "roofs": limits.roof}
+    return (TOUCHING if rules.reads_names else SOLVED).format(
+        contact=limits.contact * 1000,
+        bearing=limits.least_bearing * 1000,
+        loads=", ".join(f"{use} {each.live:g} + {each.dead:g}" for use, each in uses.items()),
+        stress=limits.span_tolerance**2,
+        sag=limits.deflection_tolerance,
     )
 
 

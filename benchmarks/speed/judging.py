@@ -12,8 +12,8 @@ from pathlib import Path
 
 from forgetting import forget
 from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
-from housewright.validation.frame.rule_sets import rule_set
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.rule_sets import rule_set
 from rows import Row, duration, within
 
 HERE = Path(__file__).resolve().parent

@@ -13,8 +13,8 @@ from forgetting import forget
 from housewright.taskpack.frame.starter import Starter, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
-from housewright.validation.frame.rule_sets import rule_set
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.rule_sets import rule_set
 
 TASK, PLOT = "starter-ranch-4", 40  # 995 members; m
 

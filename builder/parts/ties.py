@@ -18,7 +18,9 @@ def frame_ties(timbers: Timbers, layout: Layout) -> None:
         return
     slope, rafter = layout.slopes[-1], layout.sections.rafter
     share = TIE_HEIGHT if layout.profile.knees else COLLAR_HEIGHT
-    depth = _ceiling_depth(layout, 2 * (1 - share) * slope.run) if layout.profile.knees else DEPTHS[0]
+    depth = (
+        _ceiling_depth(layout, 2 * (1 - share) * slope.run) if layout.profile.knees else DEPTHS[0]
+    )
     _between(timbers, layout, slope, "Collar", slope.centre(share * slope.run, rafter), depth)
     if not layout.storeys and layout.block.storeys > 1:
         joist = layout.sections.joist

@@ -4,11 +4,12 @@ from housewright.agents.frame.builtin import baseline
 from housewright.agents.frame.prompt import frame_prompt
 from housewright.taskpack.frame.starter import Starter
 from housewright.taskpack.frame.task import Task, describe
-from housewright.validation.frame.rules import DREAMHOUSE, judge
+from housewright.validation.frame.judging import judge
+from housewright.validation.frame.strict import STRICT
 
 
 def script(task):
-    return baseline(Question(frame_prompt(task, [], DREAMHOUSE, 180), [], [], [])).text
+    return baseline(Question(frame_prompt(task, [], STRICT, 180), [], [], [])).text
 
 
 def task(style, **constraints):

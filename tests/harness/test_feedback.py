@@ -6,8 +6,8 @@ import pytest
 from frames import adding, at, box, frame, jittered, moved, renamed, without
 from housewright.harness.frame.feedback import on_verdict
 from housewright.taskpack.frame.starter import starter_frame
-from housewright.validation.frame.rule_sets import RULE_SETS
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.rule_sets import RULE_SETS
 from housewright.validation.frame.verdict import Finding
 
 OURS = {name: rules for name, rules in RULE_SETS.items() if name != "official"}

@@ -16,7 +16,8 @@ from housewright.base.errors import HousewrightError
 from housewright.harness.frame.config import read_config
 from housewright.harness.frame.feedback import on_verdict
 from housewright.harness.frame.judge import Judge
-from housewright.validation.frame.roles import KEYWORDS, named_roles
+from housewright.validation.frame.keywords import named_roles
+from housewright.validation.frame.roles import KEYWORDS
 from housewright.validation.frame.rule_sets import rule_set
 from housewright.validation.frame.submission import read_submission, write_submission
 from hypothesis import example, given

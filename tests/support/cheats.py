@@ -4,7 +4,20 @@ Its floor is at z = 0.819, its walls end at 3.286, and its ridge runs along Y at
 """
 
 import numpy as np
-from frames import T, adding, at, box, changed, frame, moved, parts, renamed, stick, without
+from frames import (
+    T,
+    adding,
+    at,
+    box,
+    changed,
+    frame,
+    moved,
+    parts,
+    renamed,
+    shortened,
+    stick,
+    without,
+)
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 
@@ -116,7 +129,7 @@ def slabs(_):
     )
 
 
-@cheat("roles")
+@cheat("completeness")
 def pebbles(_):
     "one pebble for each role"
     return frame(
@@ -194,7 +207,7 @@ def cut_ties(house):
     return adding(untied(house), *halves)
 
 
-@cheat("roof_thrust")
+@cheat("load_path")
 def chopped_ties(house):
     "ties of seven pieces, butted in mid-air"
     pieces = [
@@ -206,7 +219,7 @@ def chopped_ties(house):
     return adding(untied(house), *pieces)
 
 
-@cheat("point_load")
+@cheat("load_path")
 def perched_posts(house):
     "stacked posts that share 5 × 5 mm"
     halves = []
@@ -329,9 +342,21 @@ def open_roof(house):
 
 
 @cheat("roof_coverage")
+def bare_ceiling(house):
+    "rafters left off a sixth of the ceiling, which might pass for a flat roof"
+    return without(house, r"(Rafter_.|Collar)_2[2-5]|GableStud_North.*")
+
+
+@cheat("span_limits")
 def false_hips(house):
     "thin rafters named Hip, which no span table covers"
-    return resized(renamed(house, "Rafter", "Hip"), "Hip.*", 0.184, 0.14)
+    return resized(renamed(house, "Rafter", "Hip"), "Hip.*", 0.184, 0.089)
+
+
+@cheat("completeness")
+def cubes(_):
+    "four cubes in one spot"
+    return frame(*(box(name, *[(0, 0.1)] * 3) for name in ("Sill", "Joist", "Stud", "Rafter")))
 
 
 @cheat("span_limits")
@@ -346,16 +371,16 @@ def nameless_wall(house):
     return renamed(without(house, "Stud_South_0[7-9]"), "(Stud|Plate)_South", "Piece_South")
 
 
-@cheat("enclosure")
+@cheat("span_limits")
 def joists_named_collars(house):
     "floor joists named Collar, to carry no load"
     return renamed(renamed(thin_floor(house), "^Joist", "Collar_Low"), "Rim", "Band")
 
 
-@cheat("roles")
+@cheat("dual_end_connection")
 def lying_names(house):
-    "studs named Ridge, so that their ends go unchecked"
-    return renamed(house, "^Stud_Inner", "Ridge_Inner")
+    "short studs named Ridge, so that their ends go unchecked"
+    return renamed(shortened(house, "Stud_Inner_0[12]", 0.3), "^Stud_Inner", "Ridge_Inner")
 
 
 @cheat("span_limits", stories=2)
@@ -374,7 +399,7 @@ def floor_named_ceiling(house):
     )
 
 
-@cheat("roles", stories=2)
+@cheat("span_limits", stories=2)
 def disguised_storey(house):
     "the same, with the top plates renamed to hide the storey"
     return renamed(floor_named_ceiling(house), r"TopPlate(.*_Up)", r"Lookout\1")
@@ -393,7 +418,7 @@ def diced_posts(house):
     return adding(wall, box("Girder", at(3.5, 0.089), (0.1, 9.9), (top, EAVES)), *pieces, *blocks)
 
 
-@cheat("lumber_dimensions")
+@cheat("capacity")
 def wire_foundation(house):
     "slim props named Foundation, which has no standard size"
     return propped(thin_floor(house), "Foundation", 0.02)

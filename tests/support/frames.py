@@ -6,7 +6,6 @@ from itertools import product
 import numpy as np
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
-from housewright.validation.frame.judging import judge
 
 T = 0.038
 
@@ -114,10 +113,8 @@ def jittered(house, metres, seed):
     )
 
 
-def blamed(house, test):
-    """The members that fail a test, by themselves or because of another."""
-    findings = judge(house).findings_of(test)
-    return {name for finding in findings for name in finding.consequences or finding.members}
+def nameless(house):
+    return Frame(tuple(f"Cube.{n:03}" for n in range(len(house))), house.boxes)
 
 
 def floor(span, depth=0.235, spacing=0.4064, count=7, z=0.2, width=T, name="Joist"):

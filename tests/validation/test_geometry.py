@@ -1,16 +1,12 @@
-from unittest.mock import patch
-
 import numpy as np
 import pytest
-import shapely
 from frames import box, frame, stick
 from housewright.validation.frame.geometry.arrays import components
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.geometry.fitting import box_corners
 from housewright.validation.frame.geometry.index import near_pairs
 from housewright.validation.frame.geometry.intervals import Intervals
-from housewright.validation.frame.geometry.rectangles import most_bare_share
-from housewright.validation.frame.geometry.sweep import Sweep, sweeps
+from housewright.validation.frame.geometry.separation import gaps
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,43 +48,9 @@ def test_three_axes_say_of_square_boxes_what_fifteen_do(seed):
     for row in range(30):
         boxes.axes[row] = random.permutation(np.eye(3)) * random.choice((-1, 1), 3)
     i, j = random.integers(0, 40, (2, 200))
-    rectangle = random.uniform(0, 0.5, (3, 200)) * [[1], [-1], [1]]
-    whole = Sweep(boxes[i], boxes[j])
-    start, end = whole.stretch(*rectangle)
-    parts = list(sweeps(boxes, i, boxes, j))
-    assert len(parts) == 2 and sorted(np.concatenate([rows for rows, _ in parts])) == [*range(200)]
-    for rows, part in parts:
-        found, meets = np.array(part.stretch(*rectangle[:, rows])), (start <= end)[rows]
-        assert part.gap() == pytest.approx(whole.gap()[rows])
-        assert np.array_equal(found[0] <= found[1], meets)
-        assert found[:, meets] == pytest.approx(np.array([start, end])[:, rows[meets]])
-
-
-@given(seeds, st.booleans())
-def test_rectangles_never_understate_the_bare_share(seed, square):
-    random = np.random.default_rng(seed)
-    boxes = random_boxes(random, 24, 1.5)
-    boxes.axes[0 if square else 4 : 24 if square else 20] = np.eye(3)
-    corners = boxes.corners()
-    shapes, covers = (
-        shapely.union_all(shapely.convex_hull(shapely.multipoints(half[:, :, :2])))
-        for half in (corners[:12], corners[12:])
-    )
-    exact = (shapes - covers).area / shapes.area
-    assert exact <= most_bare_share(corners[:12], corners[12:]) <= (exact + 0.03 if square else 1)
-    whole = most_bare_share(corners[:12], corners[12:])
-    with patch("housewright.validation.frame.geometry.rectangles.MOST_CELLS", 400):
-        assert most_bare_share(corners[:12], corners[12:]) == pytest.approx(whole)
-
-
-@given(seeds)
-def test_a_swept_point_is_inside_the_box_exactly_along_its_stretch(seed):
-    random = np.random.default_rng(seed)
-    a, b = random_boxes(random, 50, 0.5), random_boxes(random, 50, 0.5)
-    start, end = Sweep(a, b).stretch(*np.zeros((3, 50)))
-    for along in np.linspace(-2, 2, 41):
-        inside = b.distance(a.at(np.full(50, along))) == 0
-        assert (inside == ((start <= along) & (along <= end))).all()
+    turn = np.linalg.qr(random.normal(size=(3, 3)))[0]
+    askew = Boxes(boxes.centres @ turn, boxes.axes @ turn, boxes.half)
+    assert gaps(boxes, i, j) == pytest.approx(gaps(askew, i, j), abs=1e-6)
 
 
 def test_the_gap_to_a_sloped_member_is_square_to_its_face():
@@ -96,7 +58,7 @@ def test_the_gap_to_a_sloped_member_is_square_to_its_face():
     pair = frame(
         stick("Rafter", (0, 0, 0), (4, 0, 4), depth=0.2), box("Plate", (2, 3), (-1, 1), (1, 1.5))
     ).boxes
-    assert Sweep(pair[[0]], pair[[1]]).gap() == pytest.approx(0.5 / 2**0.5 - 0.1)
+    assert gaps(pair, np.array([0]), np.array([1])) == pytest.approx(0.5 / 2**0.5 - 0.1)
 
 
 @given(seeds)

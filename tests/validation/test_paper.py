@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from frames import adding, at, box, frame, shuffled, stick, turned
 from housewright.base.errors import FrameError
-from housewright.validation.frame.paper import PAPER, cells
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.paper import PAPER, cells
 from hypothesis import given
 from hypothesis import strategies as st
 

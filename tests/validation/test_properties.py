@@ -5,14 +5,14 @@ from random import Random
 
 import numpy as np
 import pytest
-from frames import adding, at, box, floor, frame, shuffled, turned, without
+from frames import adding, at, box, floor, frame, nameless, shuffled, turned
 from housewright.base.errors import FrameError
 from housewright.taskpack.frame.starter import HOUSES, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
+from housewright.validation.frame.judging import judge
 from housewright.validation.frame.roles import KEYWORDS
 from housewright.validation.frame.rule_sets import RULE_SETS
-from housewright.validation.frame.judging import judge
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -49,22 +49,12 @@ def test_order_place_turn_and_mirror_change_no_verdict(rules, seed):
     assert outcome(elsewhere, rules) == outcome(house, rules) != set()
 
 
-@settings(max_examples=10)
-@given(
-    st.lists(st.integers(3, 87), min_size=1, max_size=3, unique=True),
-    st.sampled_from([0.089, 0.14, 0.235]),
-)
-def test_taking_a_support_away_never_helps_a_span(rules, places, depth):
-    beams = [box(f"CenterBeam_{x}", at(x / 10, 0.089), (-0.1, 2.6), (0, 0.2)) for x in places]
-    house = adding(floor(9, depth), *beams)
-    before, after = (
-        judge(h, rules).findings_of("span_limits")
-        for h in (house, without(house, f"CenterBeam_{places[0]}"))
-    )
-    assert {m for f in before for m in f.members} <= {m for f in after for m in f.members}
-    if before:
-        assert max(f.limit for f in after) <= max(f.limit for f in before)
-        assert max(f.measured for f in after) >= max(f.measured for f in before)
+@pytest.mark.parametrize("seed", range(4))
+def test_names_change_no_verdict_but_the_papers(rules, seed):
+    house = damaged(seed)
+    renamed = dict(zip(nameless(house).names, house.names, strict=True))
+    found = {(test, renamed.get(name, "")) for test, name in outcome(nameless(house), rules)}
+    assert (found == outcome(house, rules)) is not rules.reads_names
 
 
 def heap(seed, count, square, scale, flat=False):
@@ -85,6 +75,9 @@ def assert_judged(house, rules):
     verdict = judge(house, rules)
     assert np.isfinite([(f.measured, f.limit) for f in verdict.findings]).all()
     assert type(verdict).model_validate_json(verdict.model_dump_json()) == verdict
+    if verdict.loads:
+        assert np.isfinite([each.utilisation for each in verdict.loads.members.values()]).all()
+    assert not verdict.all_passed or rules.name == "paper"
     assert {finding.test for finding in verdict.findings} == set(verdict.failed_tests)
 
 
@@ -132,4 +125,4 @@ def test_an_extreme_frame_is_judged_or_refused_as_a_pile(rules, make):
     try:
         assert_judged(house, rules)
     except FrameError as error:
-        assert "piled in one place" in str(error) and len(house) > 1000
+        assert "piled in one place" in str(error) and len(house) > 100

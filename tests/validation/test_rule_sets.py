@@ -9,8 +9,8 @@ from frames import floor, roof
 from housewright.agents.frame.prompt import frame_prompt
 from housewright.api import Finding, HousewrightError, Task, rule_set
 from housewright.harness.frame.sources import save_submission
-from housewright.validation.frame.rule_sets import RULE_SETS
 from housewright.validation.frame.judging import judge
+from housewright.validation.frame.rule_sets import RULE_SETS
 from places import ROOT
 
 EXAMPLE = ROOT / "examples" / "my_rules.py"
@@ -36,9 +36,8 @@ def test_snow_and_species_give_the_ircs_span(settings, inches):
     rafters = roof([(0, 0.05), (4.2, 2), (8.4, 0.05)], spacing=0.4064)
     assert judge(rafters).tests["span_limits"]
     verdict = judge(rafters, rule_set(f"dreamhouse,{settings}"))
-    assert min(f.limit for f in verdict.findings_of("span_limits")) == pytest.approx(
-        1.03 * inches * 0.0254, abs=1e-3
-    )
+    (finding,) = verdict.findings_of("span_limits")
+    assert finding.measured == pytest.approx((4.14 / 0.0254 / inches) ** 2, rel=0.02)
     assert (verdict.settings["roof.live"], verdict.settings["roof.duration_factor"]) == (50, 1.15)
     assert f"rafter {inches * 0.0254:.2f}" in prompt(f"dreamhouse,{settings}")
 
@@ -61,13 +60,13 @@ def test_the_name_says_what_was_changed_and_gives_the_same_rules_again(typed, na
 
 def test_rules_changed_behind_our_back_lose_the_stock_name():
     stock = rule_set()
-    assert rule_set(replace(stock, checks=stock.checks[:1])).name == "dreamhouse+changed"
+    assert rule_set(replace(stock, checks=stock.checks[:1])).name == "strict+changed"
 
 
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("stirct", "Choose from: dreamhouse, paper, strict, official"),
+        ("stirct", "Choose from: strict, dreamhouse, paper, official"),
         ("strict,species=oak", "Choose from: dfl"),
         ("strict,snow=2.4", "from 20 to 500. It is in psf"),
         ("strict,snow=nan", "from 20 to 500"),

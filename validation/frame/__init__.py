@@ -1,3 +1,3 @@
-"""Judges timber frames: `rules.judge` takes a `Frame` and gives a `Verdict`."""
+"""Judges timber frames: `judging.judge` takes a `Frame` and gives a `Verdict`."""
 
 DEFAULT_RULES = "strict"

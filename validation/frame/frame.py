@@ -35,7 +35,8 @@ class Frame:
         extent = np.abs(self.boxes.centres) + self.boxes.reach
         astray = {name for name, its in self.notches.items() if not (abs(its) < FARTHEST).all()}
         self._refuse(
-            ~(extent < FARTHEST).all(axis=1) | (np.isin(self.names, [*astray]) if astray else False),
+            ~(extent < FARTHEST).all(axis=1)
+            | (np.isin(self.names, [*astray]) if astray else False),
             "have NaN or infinite coordinates, or lie over 1,000 km away",
             "Check the arithmetic that places them.",
         )

@@ -56,7 +56,7 @@ def _duty(structure: Structure, member: int) -> str:
 
 
 def _path_down(structure: Structure, member: int) -> list[int]:
-    """The shortest chain of supports to the ground, or else to the lowest member that it reaches."""
+    """The shortest chain of supports to the ground, or else to the lowest member in reach."""
     members, supports = structure.members, structure.supports
     paths, queue = {member: [member]}, deque([member])
     while queue:

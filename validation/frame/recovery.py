@@ -11,11 +11,11 @@ from .geometry.arrays import Floats, Indices, Mask, dot, group_min, unit
 from .geometry.boxes import Boxes
 from .geometry.index import near_pairs
 from .keywords import named_roles
-from .lumber import THICKNESS
 from .roles import Role
 from .thresholds import Limits
 
 ASSUMED_DEPTH = 0.184  # m, a 2x8
+ASSUMED_HIP = (0.089, 0.286)  # m; a hip or valley is a beam
 DEEPEST_TIMBER = 0.3  # m; a level box that is taller hides a slope
 WIDEST_TIMBER = 0.2  # m; one that is wider both ways also runs diagonally in plan
 EAVE = 1.2  # m; an end further than this from everything is simply loose
@@ -40,7 +40,8 @@ def recover_slopes(frame: Frame, limits: Limits) -> Frame:
     warning = (
         f"{counted(len(names), 'sloped member')} came as upright boxes ({listed(names, 3)}). "
         "Their slope was recovered from what they touch, and a depth of "
-        f"{ASSUMED_DEPTH * 1000:.0f} mm is assumed. Export with Housewright to have their true "
+        f"{ASSUMED_DEPTH * 1000:.0f} mm is assumed, or {ASSUMED_HIP[1] * 1000:.0f} mm for a hip. "
+        "Export with Housewright to have their true "
         "section judged."
     )
     return replace(frame, boxes=boxes, oriented=True, warnings=(*frame.warnings, warning))
@@ -60,10 +61,11 @@ def _recover(boxes: Boxes, fat: Mask, landmarks: Mask, limits: Limits) -> Boxes:
     scores = heads + FOOT_WEIGHT * feet
     scores[:, diagonal] -= _jacks_met(boxes, centres[diagonal], (runs + up)[:, diagonal])
     run = runs[np.argmin(scores, axis=0), np.arange(len(rows))]
-    width = np.where(diagonal, THICKNESS / 2, np.linalg.norm(plan[:, 1], axis=1))
+    width = np.where(diagonal, ASSUMED_HIP[0] / 2, np.linalg.norm(plan[:, 1], axis=1))
+    depth = np.where(diagonal, ASSUMED_HIP[1], ASSUMED_DEPTH)
     index = np.arange(len(boxes))
     index[rows] = len(boxes) + np.arange(len(rows))
-    return Boxes.joined([boxes, _inscribed(centres, run, height, width)])[index]
+    return Boxes.joined([boxes, _inscribed(centres, run, height, width, depth)])[index]
 
 
 def _plan_axes(boxes: Boxes) -> tuple[Floats, Floats]:
@@ -111,10 +113,12 @@ def _jacks_met(boxes: Boxes, centres: Floats, half_diagonals: Floats) -> Floats:
     return np.array(counts)
 
 
-def _inscribed(centres: Floats, run: Floats, rise: Floats, half_width: Floats) -> Boxes:
+def _inscribed(
+    centres: Floats, run: Floats, rise: Floats, half_width: Floats, depth: Floats
+) -> Boxes:
     """The square-ended timber of the assumed depth that has this half run and half rise."""
     reach = np.linalg.norm(run, axis=1)
-    depth = np.minimum(ASSUMED_DEPTH / 2, np.minimum(reach, rise) / 2)
+    depth = np.minimum(depth / 2, np.minimum(reach, rise) / 2)
     pitch = np.arctan2(rise, reach)
     for _ in range(8):
         sides = rise - depth * np.cos(pitch), reach - depth * np.sin(pitch)

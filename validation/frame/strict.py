@@ -52,7 +52,8 @@ STRICT = RuleSet(
         "gap_detection": "floor joists, rafters and studs are at most {0.max_gap:g} m apart on "
         "centre, except at openings with a header",
         "point_load": "each post and beam is supported, and crushes nothing",
-        "cantilever": "overhangs are strong and stiff enough, and at most {0.max_overhang:g} m",
+        "cantilever": "overhangs are strong and stiff enough, and a floor's at most "
+        "{0.max_overhang:g} m",
         "stability_score": "{0.min_stability:.0%} of the members connect to the ground",
         "dual_end_connection": "each stud and rafter is held at both ends",
         "capacity": "all other members are strong enough: girders, headers, ridge beams, hips and "
@@ -65,9 +66,10 @@ STRICT = RuleSet(
         "roles": "there is no sheathing, only a foundation is over 0.4 m wide both ways, and no "
         "joist or rafter touches the ground",
         "enclosure": "joists cover {0.min_floored:.0%} of the house; stud walls enclose "
-        "{0.min_walled:.0%} of each roofed floor, are {0.min_studded:.0%} solid and have no opening over "
-        "{0.widest_opening:g} m; {0.min_room:.0%} of each storey, and {0.room_area:g} m² at "
-        "least, is clear space {0.room_height:g} m high and {0.room_width:g} m wide",
+        "{0.min_walled:.0%} of each roofed floor, are {0.min_studded:.0%} solid and have no "
+        "opening over {0.widest_opening:g} m; {0.min_room:.0%} of each storey, and "
+        "{0.room_area:g} m² at least, is clear space {0.room_height:g} m high and "
+        "{0.room_width:g} m wide",
         "matches_task": "the footprint is within {0.footprint_tolerance:.0%}, and the storeys and "
         "roof type are as asked",
     },

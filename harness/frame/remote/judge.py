@@ -15,8 +15,8 @@ from ....base.keys import redact
 from ....base.limits import SERVER_TIME
 from ....taskpack.frame.task import Task
 from ....validation.frame.frame import Frame
-from ....validation.frame.official import official_verdict
 from ....validation.frame.judging import judge
+from ....validation.frame.official import official_verdict
 from ....validation.frame.structure import Structure
 from ....validation.frame.submission import write_submission
 from ....validation.frame.verdict import FORMAT_VERSION, Verdict

@@ -54,7 +54,9 @@ def rectangles(bounds: Floats) -> Shape:
 def in_rows(bounds: Floats) -> Floats:
     """Joins the rectangles of one first range that meet along their second, and swaps the two."""
     bounds = bounds.round(3)
-    _, row = np.unique(bounds[:, 0, 0] * 1e4 + np.diff(bounds[:, 0])[:, 0] / 1e3, return_inverse=True)
+    _, row = np.unique(
+        bounds[:, 0, 0] * 1e4 + np.diff(bounds[:, 0])[:, 0] / 1e3, return_inverse=True
+    )
     runs, run_of = Intervals(row, *bounds[:, 1].T).merged()
     joined = np.empty((len(runs), 2, 2))
     joined[:, 0], joined[run_of, 1] = np.c_[runs.start, runs.end], bounds[:, 0]

@@ -14,7 +14,17 @@ from ..model.surfaces import STANDING_ROOM, Use
 from ..roles import Role
 from ..structure import Structure, once
 from .openings import framed
-from .outlines import Shape, closed, filled, grown, in_rows, patches, plan_of, rectangles, wider_than
+from .outlines import (
+    Shape,
+    closed,
+    filled,
+    grown,
+    in_rows,
+    patches,
+    plan_of,
+    rectangles,
+    wider_than,
+)
 
 # Heights above a floor, in metres.
 WALL_BAND = (1.7, 2.3)  # a wall is a row of studs that reach into this
@@ -42,7 +52,6 @@ class Level:
     @cached_property
     def indoors(self) -> Shape:
         return self.floor & self.walled
-
 
 
 class Storeys:

@@ -1,6 +1,7 @@
 """Sorts what went wrong in the solve into causes, and what only follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,52 +9,80 @@ from ..geometry.arrays import Indices, Mask
 from ..roles import STUDS, Role
 from ..structure import Structure, once
 
+if TYPE_CHECKING:
+    from ..solver.response import Response
+
 MOVES, FALLS = 0.05, 0.5  # m
 FOLLOWERS = (*STUDS, Role.PLATE, Role.NONE)  # these go where the main members take them
 
 
 @dataclass(frozen=True)
 class Causes:
-    """At most one of the last three explains what `follows`."""
-
-    follows: Mask
     overloaded: Mask
     spreading: Mask  # rafters
     falling: Mask
     slipping: Indices  # joints
+    follows: Mask  # from a collapse, or if there is none from the overloads
+    cured: "Response | None" = None  # with the overloaded members stiffer
+
+    @property
+    def collapses(self) -> bool:
+        return bool(self.spreading.any() or self.falling.any() or len(self.slipping))
 
 
 @once
 def causes(structure: Structure) -> Causes:
+    """A weak beam is the cause of all that comes right when it is made stiff."""
     solution, model, members = structure.solution, structure.model, structure.members
-    response, nobody = solution.response, np.zeros(len(members), bool)
-    moved, overloaded = solution.movement > MOVES, solution.overloaded
-    minor = structure.are(*FOLLOWERS) | model.wall_rims
-    spreading = response.spread > structure.limits.max_spread
-    slipping = np.flatnonzero(response.slipped[: 3 * len(model.joints)].reshape(-1, 3).any(axis=1))
+    found, overloaded = _collapse(structure), solution.overloaded
+    minor = structure.are(*FOLLOWERS) | model.trim
+    # A plate that spans an opening by itself lacks a header, whatever else is weak.
+    alone = ~model.short_plates & (
+        solution.response.stress > 2 * solution.utilisation[~minor].max(initial=0)
+    )
+    unheaded = overloaded & model.walls.plates & model.mark(model.beams.owner[alone])
+    minor &= ~unheaded
+    # A ridge board is not meant to be a beam, so an untied roof is not its fault.
+    beams = overloaded & ~minor & ~model.common & ~model.principals
+    beams &= ~(members.boards & found.spreading.any()) | structure.are(Role.HIP, Role.VALLEY)
+    stiff = solution.stiffened(beams) if beams.any() else None
+    if stiff and not stiff.gives_way:
+        kept, none = beams | overloaded & stiff.overloaded, np.zeros(len(members), bool)
+        follows = overloaded | found.spreading | found.falling
+        found = Causes(kept, none, none, found.slipping[:0], follows)
+    if not found.collapses:
+        dragged = found.overloaded & _carried_along(structure, minor, found.overloaded & ~minor)
+        found = replace(
+            found, overloaded=found.overloaded & ~dragged, follows=found.follows | dragged
+        )
+    if not found.overloaded.any():
+        return found
+    same = stiff and (found.overloaded == beams).all()
+    return replace(found, cured=stiff if same else solution.stiffened(found.overloaded))
 
-    # A joist that drops is no fault of the roof's, and may be what lets the roof spread.
+
+def _collapse(structure: Structure) -> Causes:
+    """What gives way. Whatever is overloaded near that is taken to follow from it."""
+    solution, model = structure.solution, structure.model
+    response, overloaded, moved = solution.response, solution.overloaded, solution.movement > MOVES
+    spreading, none = response.spreading, np.zeros(len(moved), bool)
+    slipping = np.flatnonzero(response.slipped[: 3 * len(model.joints)].reshape(-1, 3).any(axis=1))
     falling = solution.turning & (solution.movement > FALLS) & ~spreading
     if spreading.any():
+        # A joist that drops is no fault of the roof's, and may be what lets the roof spread.
         falling &= structure.are(Role.JOIST, Role.BEAM) & ~model.trussed & (solution.drop > FALLS)
-    elif not (overloaded.any() or falling.any() or len(slipping)):
-        falling = solution.turning
-    if (falling & ~minor).any():
-        falling &= ~minor
+    elif response.gives_way and not (overloaded.any() or falling.any() or len(slipping)):
+        falling = solution.turning if solution.turning.any() else moved
+    if (main := falling & ~structure.are(*FOLLOWERS)).any():
+        falling = main
 
     if spreading.any() or falling.any():
-        touch = model.contacts.both_ways()
-        near = spreading | moved | solution.turning
-        near = near | model.mark(touch.a[near[touch.b]])
-        # A beam that is too weak is at fault, whatever its failure brings down.
-        beams = ~members.boards & ~members.plumb & ~minor & ~spreading
-        beams |= structure.are(Role.HIP, Role.VALLEY)
-        dragged = overloaded & near & ~beams
-        return Causes(moved | dragged, overloaded & ~dragged, spreading, falling, slipping[:0])
+        touch, near = model.contacts.both_ways(), spreading | moved | solution.turning
+        dragged = overloaded & (near | model.mark(touch.a[near[touch.b]]))
+        return Causes(overloaded & ~dragged, spreading, falling, slipping[:0], moved | dragged)
     if overloaded.any():
-        dragged = overloaded & _carried_along(structure, minor, overloaded & ~minor)
-        return Causes(dragged, overloaded & ~dragged, nobody, nobody, slipping[:0])
-    return Causes(moved, nobody, nobody, nobody, slipping)
+        return Causes(overloaded, none, none, slipping[:0], none)
+    return Causes(none, none, none, slipping, moved & bool(len(slipping)))
 
 
 def _carried_along(structure: Structure, minor: Mask, weak: Mask) -> Mask:

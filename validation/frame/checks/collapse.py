@@ -17,7 +17,7 @@ from ..verdict import DualEndDetails, Finding
 from .causes import causes
 from .reporting import NOBODY, Named, between, by_cause, finding, mark, named, noun, place
 
-LOOSE = 0.1  # m from a stud's end to the nearest member
+LOOSE = 0.103  # m from a stud's end to the nearest member
 AT_BOTH_ENDS = (Role.RAFTER, *STUDS)
 POSTS_AND_BEAMS = (Role.POST, Role.BEAM, Role.HEADER, Role.SILL, Role.RIDGE, Role.PURLIN)
 
@@ -163,7 +163,8 @@ def _slips(structure: Structure, slipping: Indices) -> Iterator[tuple[str, Findi
         message = (
             f"{named(members, pairs[group, 0], noun(structure.roles[a]), verb)} "
             f"{'the ground' if b == GROUND else members.names[b]} at "
-            f"{place(members, points[group == worst][0])}: the joint can carry {limit[worst]:.1f} kN."
+            f"{place(members, points[group == worst][0])}: the joint can carry "
+            f"{limit[worst]:.1f} kN."
         )
         marks = (mark(members, point[None], "gives way") for point in points)
         both, follows = (

@@ -7,9 +7,9 @@ import numpy as np
 from ..geometry.arrays import Indices, Mask, group_min
 from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
-from ..geometry.sweep import gaps
+from ..geometry.separation import gaps
 from ..model.surfaces import Use
-from ..roles import CATEGORIES, Role
+from ..roles import CATEGORIES
 from ..structure import Structure
 from ..thresholds import Limits
 from ..verdict import Finding, StabilityDetails

@@ -68,7 +68,8 @@ def _gaps(
         f"{width[worst]:.2f} m on centre at {place(members, ends[worst].mean(axis=0))}, where "
         f"{limits.max_gap:g} m is allowed."
     )
-    fix = f"Add {row}s at most {limits.widest_spacing * 1000:.0f} mm apart, or frame an opening with a header."
+    spacing = limits.widest_spacing * 1000
+    fix = f"Add {row}s at most {spacing:.0f} mm apart, or frame an opening with a header."
     marks = (mark(members, pair, f"{each:.2f} m") for pair, each in zip(ends, width, strict=True))
     yield finding(members, sides.ravel(), width[worst], limits.max_gap, "m", message, fix, marks)
 

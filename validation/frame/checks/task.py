@@ -117,8 +117,8 @@ def _storeys(structure: Structure, asked: float) -> Iterator[Finding]:
     lofts = f" and {counted(most - least, 'loft')}" if most > least else ""
     message = f"The house has {counted(least, 'storey')}{lofts}; the task asks for {asked:g}."
     fix = (
-        f"Give each storey floor joists, walls and {structure.limits.room_height} m of height. A loft "
-        "counts if there is room to stand in it."
+        f"Give each storey floor joists, walls and {structure.limits.room_height} m of height. "
+        "A loft counts if there is room to stand in it."
     )
     yield finding(structure.members, NOBODY, least, asked, "storeys", message, fix)
 

@@ -17,6 +17,7 @@ from .reporting import finding, mark, named, place, section
 
 THINNEST = 0.017  # m; a 1x board is 19 mm
 LONGEST_GUSSET, NARROWEST_GUSSET = 1.2, 0.08  # m; a gusset or a shim may be thinner
+STRINGERS = 6  # so many sloping members on the ground may be steps
 BURIED = 0.5  # of a member's volume
 UNTIDY = 0.05  # of the members may be buried, as where two walls share a stud
 RELIED_ON = 0.5  # utilisation
@@ -42,6 +43,7 @@ def roles(structure: Structure, limits: Limits) -> Iterator[Finding]:
     members, model = structure.members, structure.model
     _, wide, long = 2 * np.sort(members.boxes.half, axis=1).T
     subfloor = members.level & members.flat & _near_a_floor(structure)
+    on_the_ground = members.grounded & model.common
     masonry = structure.are(Role.FOUNDATION)
     for which, fault, fix in (
         (
@@ -55,7 +57,7 @@ def roles(structure: Structure, limits: Limits) -> Iterator[Finding]:
             "Frame it from joists, studs or rafters. Only a foundation may be solid.",
         ),
         (
-            members.grounded & model.common,
+            on_the_ground & (members.level | ((on_the_ground & members.sloped).sum() > STRINGERS)),
             "part of a floor or roof, and on the ground",
             "Raise the house on sills, piers or a foundation.",
         ),

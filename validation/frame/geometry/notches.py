@@ -28,7 +28,9 @@ def find_notches(points: Floats, triangles: Indices, boxes: Boxes) -> tuple[Indi
     length = lengths[mesh, stretch, None]
     middles = stations[mesh, stretch, None] + length * THIRDS
 
-    corners = (local / (boxes.half * (0, 1, 1) + (1, 0, 0))[:, None])[order[0][..., None], triangles]
+    corners = (local / (boxes.half * (0, 1, 1) + (1, 0, 0))[:, None])[
+        order[0][..., None], triangles
+    ]
     left = np.stack([_section(corners[mesh], each) for each in middles.T], axis=1)
     tapers = np.ptp(left, axis=1).max(axis=1, keepdims=True) > 0.02
     half = boxes.half[mesh]

@@ -73,12 +73,12 @@ def capacities(
     pull[jacks & hangers, ALONG] = push[jacks & hangers, ALONG] = END_NAILS
     laid_on = jacks & of(Kind.BEARING)
     pull[laid_on, ALONG:] = push[laid_on, ALONG:] = END_NAILS
-    trim = hangers & _trimmed(members, contacts)
+    trim = trimmed(members, contacts)
     pull[trim, ALONG:] = push[trim, ALONG:] = END_NAILS
     return push, pull
 
 
-def _trimmed(members: Members, contacts: Contacts) -> Mask:
+def trimmed(members: Members, contacts: Contacts) -> Mask:
     """Where a single rim or fascia meets the end of a member that has a seat close by."""
     a, b, count = contacts.a, contacts.b, len(members)
     seats = contacts[contacts.of(Kind.BEARING) & ~contacts.parallel]
@@ -86,7 +86,7 @@ def _trimmed(members: Members, contacts: Contacts) -> Mask:
     seated = marked((2 * seats.a + (seats.at[:, 0] > 0))[inset < SEAT_REACH], 2 * count)
     plies, end = contacts.of(Kind.PLIES), contacts.at[:, 0] > 0
     single = members.level & members.boards & ~marked(np.r_[a[plies], b[plies]], count)
-    return single[b] & seated[2 * a + end] & (members.level[a] | ~end)
+    return contacts.of(Kind.HANGER) & single[b] & seated[2 * a + end] & (members.level[a] | ~end)
 
 
 def _crushing(members: Members, contacts: Contacts, limits: Limits) -> Floats:

@@ -6,9 +6,21 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Mask, Table, dot, group_max, group_min, marked, unit
+from ....base.errors import FrameError
+from ..geometry.arrays import (
+    PILED,
+    Floats,
+    Indices,
+    Mask,
+    Table,
+    dot,
+    group_max,
+    group_min,
+    marked,
+    unit,
+)
 from ..geometry.index import near_pairs
-from ..geometry.sweep import gaps
+from ..geometry.separation import gaps
 from ..thresholds import SLACK, Limits
 from .members import UP, Members
 
@@ -16,6 +28,7 @@ PARALLEL = math.sin(math.radians(2.5))
 EDGE = 0.005  # m; boxes that share less than this meet only at an edge
 TILTED = 0.2  # sine; the plane of two members that leans less is upright
 SUBFLOOR = 2.5e-4  # m of bearing that is as strong as a subfloor's edge: about 1 kN/m
+MOST_CONTACTS, MOST_CONTACTS_A_MEMBER = 2000, 12  # a house has three or four a member
 WORKING_POINT = 0.2  # m from where two boxes touch, that their centre lines may meet
 
 
@@ -124,6 +137,8 @@ def _touching(members: Members, contact: float) -> tuple[Indices, Indices, Float
         np.r_[a[close], b[close]], thickness[np.r_[b[close], a[close]]], len(boxes), 0
     )
     close = (gap <= contact + SLACK + np.minimum(sheet[a], sheet[b])) & ~sheets[a] & ~sheets[b]
+    if close.sum() > MOST_CONTACTS + MOST_CONTACTS_A_MEMBER * len(boxes):
+        raise FrameError(PILED)
     return a[close], b[close], gap[close]
 
 

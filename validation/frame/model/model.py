@@ -9,6 +9,7 @@ from ..lumber import PSF
 from ..thresholds import SLACK, Limits
 from .beams import Beams
 from .bracing import free_lengths, within_a_bay
+from .capacities import trimmed
 from .contacts import Contacts, Kind, find_contacts
 from .design_values import DesignValues, design_values
 from .joints import Joints, find_joints
@@ -18,6 +19,7 @@ from .surfaces import Surfaces, Use
 from .walls import Walls
 
 NAILED_PLIES = 0.6**0.5  # of their whole width; NDS 15.3.2, Kf
+LEAST_STRIP = 0.05  # m of surface along a member
 SHORTEST_WALL = 1.5  # m; shorter studs are given no hold against racking
 
 
@@ -85,7 +87,8 @@ class Model:
         surfaces = self.surfaces
         bays = surfaces.bays[(surfaces.share(surfaces.use != Use.NONE) > 0) & surfaces.loaded]
         votes = ((bays.parallel - 0.5) * bays.area).repeat(2)
-        return group_sum(bays.members.ravel(), votes, len(self.members)) > 0
+        alike = group_sum(bays.members.ravel(), votes, len(self.members)) > 0
+        return alike & self._carries(self.surface_areas.sum(axis=0))
 
     @cached_property
     def repetitive(self) -> Mask:
@@ -97,7 +100,7 @@ class Model:
 
     @cached_property
     def rafters(self) -> Mask:
-        return self.members.sloped & (self.surface_areas[Use.ROOF] > 0)
+        return self.members.sloped & self._carries(self.surface_areas[Use.ROOF])
 
     @cached_property
     def principals(self) -> Mask:
@@ -141,7 +144,15 @@ class Model:
         members, on = self.members, self.contacts
         on = on[on.seats & on.parallel & self.walls.plates[on.b]]
         along = group_sum(on.a, 2 * on.reach[:, 0], len(members)) > members.length / 2
-        return along & members.boards & (self._pack == 1)
+        return along & members.boards & (self._pack == 1) & ~self.common
+
+    @cached_property
+    def trim(self) -> Mask:
+        """Plates, rims and fascias. They tie a row together, and are not there to span."""
+        hangers = self.contacts.of(Kind.HANGER)
+        votes = (trimmed(self.members, self.contacts) - 0.5)[hangers]
+        boards = group_sum(self.contacts.b[hangers], votes, len(self.members)) > 1
+        return self.walls.plates | self.wall_rims | boards & ~self.common
 
     @cached_property
     def free_lengths(self) -> Floats:
@@ -153,6 +164,10 @@ class Model:
 
     def mark(self, indices: Indices) -> Mask:
         return marked(indices, len(self.members))
+
+    def _carries(self, area: Floats) -> Mask:
+        """More than the scrap that a web takes where its tip pokes through a surface."""
+        return area > LEAST_STRIP * self.members.length * self.members.run
 
     @cached_property
     def _pack(self) -> Indices:

@@ -36,6 +36,7 @@ def find_roles(model: Model) -> Indices:
     roofed = roof > floor + ceiling
     rafters = (model.common & roofed | model.principals) & ~plumb
     pitched = rafters & members.sloped
+    purlins = rafters & level & (model.surfaces.faces[:, 2] < 0.999)
     joists = model.common & ~roofed
     studs = walls.studs & (walls.in_a_row | ~model.trussed | walls.capped)
     headers = level & ~walls.plates & meets(studs, (rests | hung) & ends, 2) & ~joists
@@ -46,6 +47,7 @@ def find_roles(model: Model) -> Indices:
         & meets(joists | pitched, hung & ends, 2)
         & meets(joists | pitched, hung & ~ends)
     )
+    headers &= ~meets(level, rests & ~crosses)
     window_sills = walls.plates & meets(studs, hung, 2)
     trimmers = studs & meets(headers, bears)
     carries = meets(~members.sheets, (bears | hung & ~ends) & crosses)
@@ -64,7 +66,8 @@ def find_roles(model: Model) -> Indices:
         Role.VALLEY: members.sloped & ~model.common & meets(pitched, foot, 2),
         Role.RIDGE: level & meets(pitched, head & left, 2) & meets(pitched, head & ~left, 2),
         Role.LOOKOUT: level & roofed & (members.length < LONGEST_LOOKOUT) & meets(pitched),
-        Role.PURLIN: level & meets(pitched, ~ends & crosses, 3) & _aloft(model) & ~headers,
+        Role.PURLIN: level & meets(pitched, ~ends & crosses, 3) & _aloft(model) & ~headers
+        | purlins,
         Role.COLLAR: level
         & meets(pitched, ends & touch.of(Kind.LAP, Kind.PLATED), 2)
         & ~meets(~pitched, rests)

@@ -121,7 +121,10 @@ class Surfaces:
         joists = (area > 0) & (self.row >= 0)
         tall = walls.capped & (members.length >= limits.headroom)
         base = np.select([joists | members.slabs, tall], [members.top, members.bottom], np.inf)
-        lowest = members.top < group_min(building, base, count)[building] + limits.headroom
+        # A slab need not touch the frame that stands round it.
+        slab = members.top[members.slabs].min(initial=np.inf)
+        base = np.minimum(group_min(building, base, count)[building], slab)
+        lowest = members.top < base + limits.headroom
 
         indoors = by_row(covered) > by_row(area) / 3
         walled = self._walled(contacts, tall)

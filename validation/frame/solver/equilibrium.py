@@ -7,11 +7,13 @@ import qdldl
 from scipy import sparse
 from scipy.optimize import brentq
 
+from ....base.errors import FrameError
 from ..geometry.arrays import Floats, counting, dot
 from ..model.joints import HARDENING
 from .springs import Springs
 
 BALANCED = 0.25  # kN, the most that any joint's force may be out
+ROUNDING = 1e-4  # of the load
 WHOLE_STEPS, MOST_STEPS = 6, 60
 
 
@@ -79,6 +81,10 @@ class Equilibrium:
         movements = np.stack([self._solve(load) for load in loads.T], axis=1)
         return movements, stiffness[:, None] * (self._forward @ movements)
 
+    def is_exact(self, forces: Floats, load: Floats) -> bool:
+        """Not where stiffnesses lie too far apart for the arithmetic, as at absurd sizes."""
+        return bool(np.abs(self._back @ forces - load).sum() <= ROUNDING * np.abs(load).sum())
+
     def unbalanced(self, forces: Floats) -> Floats:
         """What these forces in the timber put on the nodes."""
         return self._back[:, : self._timber] @ forces
@@ -112,7 +118,12 @@ class Equilibrium:
             return
         self._stiffness.data = self._assemble @ stiffness
         if self._factor is None:
-            self._factor = qdldl.Solver(self._stiffness, upper=True)
+            try:
+                self._factor = qdldl.Solver(self._stiffness, upper=True)
+            except RuntimeError:
+                raise FrameError(
+                    "The frame cannot be solved. Build it at full size, in metres."
+                ) from None
         else:
             self._factor.update(self._stiffness, upper=True)
 

@@ -32,7 +32,9 @@ class Forces:
         parts = (start[:, None], end[:, None])
         moments = (self.start + (rise + bulge * (1 - part)) * part for part in parts)
         shear = np.abs([rise + bulge * (1 - 2 * part) for part in parts]).max(axis=(0, 1))
-        return Forces(self.axial, *moments, self.load * (parts[1] - parts[0])), shear / length[:, None]
+        return Forces(self.axial, *moments, self.load * (parts[1] - parts[0])), shear / length[
+            :, None
+        ]
 
     def greatest_moment(self, length: Floats) -> Floats:
         """At an end, or where the shear is zero."""

@@ -1,6 +1,6 @@
 """One analysis of the model, at one set of stiffnesses, under every combination of loads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,6 +35,15 @@ class Response:
     allowed_sag: Floats  # m
     excess: Floats  # by member; it fails over 1
     spread: Floats  # by member, m
+    spreading: Mask
+
+    @property
+    def overloaded(self) -> Mask:
+        return self.excess > 1
+
+    @property
+    def gives_way(self) -> bool:
+        return bool(self.spreading.any() or self.slipped.any() or not self.state.balanced)
 
     @property
     def slipped(self) -> Mask:
@@ -58,6 +67,8 @@ class Analysis:
         start = before.state if before else equilibrium.at_rest()
         state = equilibrium.settle(timber, self._loads @ self._full, start)
         movements, forces = equilibrium.respond(timber, self._loads, state)
+        if not equilibrium.is_exact(forces.sum(axis=1), self._loads.sum(axis=1)):
+            state = replace(state, balanced=False)
         inner = element_forces(springs, forces[: len(timber)] + self._clamped, self._across)
         joints = forces[len(timber) :][: 3 * len(model.joints)].reshape(-1, 3, len(self._full))
 
@@ -85,7 +96,8 @@ class Analysis:
             sag,
             allowed,
             group_max(beams.owner, excess, len(model.members), 0),
-            spread(model, displacement),
+            outward := spread(model, displacement),
+            outward > limits.max_spread,
         )
 
     def tipped(self, share: Floats, response: Response) -> tuple[State, Floats] | None:
@@ -122,7 +134,9 @@ class Analysis:
         up = dot(members.boxes.axes[joints.members, 2], on_first[:, None]) * (1, -1)
         nodes, count = beams.joint_nodes, len(beams.at)
         # A rafter's head or a truss's joint may be held by thrust alone.
-        heads = (joints.at > members.length[joints.members] / 2 - RUNS_ON) & ~joints.parallel[:, None]
+        heads = (joints.at > members.length[joints.members] / 2 - RUNS_ON) & ~joints.parallel[
+            :, None
+        ]
         heads = members.sloped[joints.members] & (heads | (joints.kind == Kind.PLATED)[:, None])
         seats: Indices = np.r_[nodes[joints.axes[:, 0, 2] > 0.99, 0], nodes[heads]]
         free = nodes != GROUND

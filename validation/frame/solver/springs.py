@@ -64,18 +64,20 @@ class Springs:
         cuts = beams.cuts
         left = cuts.left.prod(axis=1) * np.vstack([np.ones(len(cuts)), cuts.left.T**2])
         for stiffness, share in zip((axial, *rigidity), left, strict=True):
-            stiffness /= 1 + group_sum(cuts.element, np.diff(cuts.part)[:, 0] * (1 / share - 1), len(start))
+            stiffness /= 1 + group_sum(
+                cuts.element, np.diff(cuts.part)[:, 0] * (1 / share - 1), len(start)
+            )
         self.rigidity = rigidity[1]
         flexure = np.where(even, 1, 3) / length * rigidity[:, self.element]
         self.elastic = np.r_[axial / beams.length, *flexure]
         self._part = np.r_[3 * owner, 3 * owner[self.element] + 1, 3 * owner[self.element] + 2]
 
-        steadying, fixity = _steadying(model)
+        turning, fixity = steadying(model)
         self.push = np.r_[joints.push.ravel(), fixity]
         self.pull = np.r_[joints.pull.ravel(), fixity]
         self.stiffness = np.r_[joints.stiffness.ravel(), fixity / FIXITY_SLIP]
         stretching = _between(3 * start, 3 * start + 3)
-        self.matrix = _matrix(self.size, stretching, *bending, self._of_joints(joints), steadying)
+        self.matrix = _matrix(self.size, stretching, *bending, self._of_joints(joints), turning)
 
     def timber(self, share: Floats) -> Floats:
         """The timber's stiffnesses, at this share of each member's along, sideways and in depth."""
@@ -118,7 +120,7 @@ class Springs:
         return forces, np.r_[np.zeros_like(on_elements), *clamped], across
 
 
-def _steadying(model: Model) -> tuple[_Rows, Floats]:
+def steadying(model: Model) -> tuple[_Rows, Floats]:
     """The weak springs that keep each member from turning freely, and what each can carry.
 
     They act between its two ends, and so hold nothing up. Only sideways is a long member held

@@ -13,7 +13,7 @@ EULER = 0.822  # NDS 3.7.1.5
 SAWN = 0.8  # NDS c, for sawn lumber
 # The IRC's rafter tables leave thrust out, so this much of Fc adds nothing to a rafter's bending.
 # At half as much again, all of it counts.
-RAFTER_THRUST = 0.13
+RAFTER_THRUST = 0.15
 # Our factor for a plate between two studs or joists, which the IRC accepts without a sum.
 SHEATHED_PLATE = 3.0
 LIGHT_LOAD = 0.5  # kN, that an upright may carry however slender it is
@@ -55,7 +55,7 @@ class Stresses:
         self._sides = column(sides)
         self._moment = column(values.bending.T * area * sides / 6 * counts)
         self._plates, self._cuts = plates, beams.cuts[: None if elements is None else 0]
-        self._mean = _running_mean(beams, plates, model.limits.widest_spacing)[:, : len(owner)]
+        self._mean = _running_mean(beams, plates, model.limits.widest_spacing)
         self._shear = column(np.where(model.short_plates[rows], np.inf, values.shear * area / 1.5))
         self._tension, self._crushing = (
             column(values.tension * area),
@@ -69,9 +69,10 @@ class Stresses:
         """(4, elements, combinations): the axial and two bending terms, which add, and shear."""
         duration = duration.astype(np.float32)
         moment, squeeze = forces.greatest_moment(self._length), np.maximum(-forces.axial, 0)
-        whole = np.abs(self._mean @ (forces.start[1] + forces.end[1])) / 2
-        whole *= SHEATHED_PLATE / WALL_SHARE
-        moment[1, self._plates] = np.maximum(moment[1, self._plates], whole)
+        if len(self._plates):
+            whole = np.abs(self._mean @ (forces.start[1] + forces.end[1])) / 2
+            whole *= SHEATHED_PLATE / WALL_SHARE
+            moment[1, self._plates] = np.maximum(moment[1, self._plates], whole)
         crushing = self._crushing * duration
         euler = self._euler.min(axis=0) / crushing
         mean = (1 + euler) / (2 * SAWN)
@@ -93,13 +94,17 @@ class Stresses:
         found = np.stack([axial, *bending, shear])
         return self._with_notches(found, forces, moment, duration) if len(self._cuts) else found
 
-    def _with_notches(self, ratios: Floats, forces: Forces, moment: Floats, duration: Floats) -> Floats:
+    def _with_notches(
+        self, ratios: Floats, forces: Forces, moment: Floats, duration: Floats
+    ) -> Floats:
         """Where the forces at a notch are worse for what is left there, those ratios instead."""
         cuts, rows = self._cuts, self._cuts.element
         length, area = self._length[rows], cuts.left.prod(axis=1)[:, None]
         there, shear = forces[rows].between(length, *cuts.part.T)
         share = there.greatest_moment(length * np.diff(cuts.part)[:, 0]) / (moment[:, rows] + 1e-9)
-        axial = np.abs(there.axial) / np.where(there.axial > 0, self._tension[rows], self._crushing[rows])
+        axial = np.abs(there.axial) / np.where(
+            there.axial > 0, self._tension[rows], self._crushing[rows]
+        )
         cut = np.stack(
             [
                 np.maximum(ratios[AXIAL, rows], axial / duration / area),
@@ -108,7 +113,9 @@ class Stresses:
             ]
         )
         worst = group_best(rows, overall(cut).max(axis=1))
-        worse = worst[overall(cut[:, worst]).max(axis=1) > overall(ratios[:, rows[worst]]).max(axis=1)]
+        worse = worst[
+            overall(cut[:, worst]).max(axis=1) > overall(ratios[:, rows[worst]]).max(axis=1)
+        ]
         ratios[:, rows[worse]] = cut[:, worse]
         return ratios
 

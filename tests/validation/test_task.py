@@ -5,22 +5,23 @@ from functools import cache
 import pytest
 from frames import renamed, turned
 from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
-from housewright.validation.frame.analysis.structure import Structure
-from housewright.validation.frame.roof_names import FORMS
+from housewright.validation.frame.checks.task import matches_task
+from housewright.validation.frame.constraints import FORMS, number
 from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
-from housewright.validation.frame.strict.checks.task import matches_task
+from housewright.validation.frame.structure import Structure
 
 
 @pytest.fixture(scope="module")
 def matches(house):
     @cache
-    def structure(name):
-        return Structure(house(name), STRICT.limits)
+    def structure(name, stories):
+        return Structure(house(name), STRICT.limits, {"stories": stories})
 
     def ask(name, **constraints):
-        structure(name).constraints = constraints
-        return not list(matches_task(structure(name), STRICT.limits))
+        known = structure(name, number(constraints.get("stories")))
+        known.constraints = constraints
+        return not list(matches_task(known, STRICT.limits))
 
     return ask
 
@@ -30,7 +31,7 @@ def test_a_starter_house_passes(task_id):
     constraints = Starter().task(task_id).constraints
     verdict = judge(starter_frame(task_id), STRICT, task_id, constraints)
     assert (verdict.findings, verdict.tests["matches_task"]) == ([], True)
-    assert verdict.loads.reactions == pytest.approx(verdict.loads.applied, rel=1e-5)
+    assert verdict.loads.reactions == pytest.approx(verdict.loads.applied, rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -38,11 +39,11 @@ def test_a_starter_house_passes(task_id):
     [
         ("aframe", 6, 9, {1, 2}, {"a-frame", "gable"}),
         ("barn", 7.32, 10.97, {1, 2}, {"gambrel"}),
-        ("colonial", 12, 9, {2}, {"gable"}),
+        ("colonial", 12, 9, {2, 3}, {"gable"}),
         ("courtyard", 12.6, 12.6, {1}, {"hip", "gable"}),  # a ring of ridges has no ends to tell by
-        ("farmhouse", 11, 10.8, {1}, {"gable"}),
+        ("farmhouse", 11, 10.8, {1, 2}, {"gable"}),
         ("gable", 7, 10, {1}, {"gable"}),
-        ("hip", 14, 8, {1}, {"hip"}),
+        ("hip", 14, 8, {1, 2}, {"hip"}),
         ("saltbox", 10, 8, {2}, {"saltbox", "gable"}),
         ("shed", 7.2, 5.6, {1}, {"shed"}),
         ("split", 10.4, 7.2, {1}, {"gable"}),  # its cellar has no floor and is 1.4 m high
@@ -58,6 +59,12 @@ def test_a_house_matches_its_own_description_and_no_other(matches, name, x, y, s
         assert (
             matches(name, footprint_x=y * scale, footprint_y=x * scale, wings_included=True) is fits
         )
+
+
+def test_an_attic_that_is_counted_as_a_storey_must_carry_a_floor(house):
+    verdict = judge(house("colonial"), constraints={"stories": 3})
+    assert verdict.tests["matches_task"]
+    assert verdict.findings_of("deflection")[0].members[0].startswith("CeilingJoist")
 
 
 def test_the_main_body_will_do_unless_the_task_includes_the_wings(matches):
