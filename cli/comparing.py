@@ -6,18 +6,21 @@ from typing import TYPE_CHECKING
 
 from ..base.errors import HousewrightError
 from ..base.wording import counted, listed
+from ..validation.frame import DEFAULT_RULES
 from . import options as shared
 from .terminal import DONE, UNUSABLE, WIDTH, Terminal
 
 if TYPE_CHECKING:
     from ..harness.frame.stored.comparison import Comparison
 
-DEFAULTS = ("dreamhouse", "official")
+DEFAULTS = (DEFAULT_RULES, "official")
 HEADINGS = ("agree", "both pass", "both fail", "only A passes", "only B passes")
 
 
 def add_commands(commands: shared.Commands) -> None:
-    parser = shared.add_command(commands, "compare", compare, "runs --rules paper --rules strict")
+    parser = shared.add_command(
+        commands, "compare", compare, "runs --rules paper --rules dreamhouse"
+    )
     parser.add_argument(
         "folder", type=shared.path, metavar="DIR", help="a run, or a folder of runs"
     )
@@ -26,7 +29,7 @@ def add_commands(commands: shared.Commands) -> None:
         action="append",
         default=[],
         metavar="RULES",
-        help="give two rule sets, or one to set against dreamhouse (default: official)",
+        help="give two rule sets, or one to set against strict (default: official)",
     )
     shared.add_artifacts(parser)
     shared.add_blender(parser)

@@ -81,12 +81,12 @@ def add_server(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
+def add_rules(parser: argparse.ArgumentParser, default: str = DEFAULT_RULES) -> None:
     parser.add_argument(
         "--rules",
-        default=DEFAULT_RULES,
+        default=default,
         metavar="RULES",
-        help="strict (the default), dreamhouse, paper, official or your own file.py:RULES; "
+        help=f"strict, dreamhouse, paper, official or your own file.py:RULES (default: {default}); "
         "settings follow after commas, as in strict,species=spf,snow=50",
     )
 

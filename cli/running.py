@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from ..agents.loading import KINDS
+from ..validation.frame import DEFAULT_RULES
 from . import options as shared
 from .terminal import DONE, Terminal, verdict_text
 
@@ -34,7 +35,7 @@ def add_commands(commands: shared.Commands) -> None:
         parser.add_argument(
             "--port", type=int, help="accepted as DreamHouse does; no server is needed"
         )
-        shared.add_rules(parser)
+        shared.add_rules(parser, "dreamhouse" if parser is smoke_parser else DEFAULT_RULES)
         shared.add_task_sources(parser)
         shared.add_blender(parser)
         parser.set_defaults(needs_worker=lambda options: not options.in_process)
@@ -96,7 +97,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
     if summary.final_results:
         judged = max(attempt.attempt for attempt in summary.history if attempt.tests)
         lines += [f"{summary.task_id}, attempt {judged}:", verdict_text(summary.final_results)]
-    if summary.rules == "dreamhouse" and OFFICIAL_ID.fullmatch(summary.task_id):
+    if summary.rules in (DEFAULT_RULES, "dreamhouse") and OFFICIAL_ID.fullmatch(summary.task_id):
         lines += ["These rules are ours. Only --rules official uses DreamHouse's validator."]
     lines += [f"Status: {summary.status}, after {summary.progress} attempts."]
     lines += [f"Run folder: {result.folder}"]
@@ -110,7 +111,7 @@ def smoke_test(options: argparse.Namespace, out: Terminal) -> int:
     """Check the set-up with a stub that lays four sills."""
     notice = (
         "The smoke test evaluates no model: its stub lays four sills, and should score 5/10 "
-        "by the default rules."
+        "by the dreamhouse rules."
     )
     out.notice(notice)
     return run(options, out)

@@ -7,9 +7,11 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
+from ..base.errors import FrameError
 from ..harness.sidebar.judging import house_centre
 from ..validation.frame.geometry.boxes import FACES, Boxes
-from ..validation.frame.roles import CATEGORIES, Role, named_roles
+from ..validation.frame.roles import CATEGORIES, Role
+from ..validation.frame.structure import Structure
 from .utilisation import colour_of, loads_in
 from .watcher import Sight
 
@@ -29,6 +31,14 @@ DEPTH_BIAS = 6e-7  # a few steps of the depth buffer, which from afar are thicke
 LINE_WIDTH = 3  # px
 
 
+def _roles(structure: Structure) -> dict[str, Role]:
+    try:
+        found = zip(structure.members.copies, structure.roles.tolist(), strict=True)
+    except FrameError:  # a pile, which the panel reports
+        return {}
+    return {name: Role(role) for copies, role in found for name in copies}
+
+
 def draw_colours(sight: Sight, mode: str, verdict: dict[str, Any] | None) -> None:
     assert sight.snapshot
     if mode != "ROLE" and (sight.snapshot.stale or not verdict):
@@ -39,9 +49,8 @@ def draw_colours(sight: Sight, mode: str, verdict: dict[str, Any] | None) -> Non
     if mode not in sight.drawings:
         frame = sight.snapshot.frame
         if mode == "ROLE":
-            colours = [
-                BY_ROLE.get((*named_roles(name), Role.NONE)[0], NO_ROLE) for name in frame.names
-            ]
+            roles = _roles(sight.snapshot.structure)
+            colours = [BY_ROLE.get(roles.get(name, Role.NONE), NO_ROLE) for name in frame.names]
         elif mode == "LOAD":
             colours = [colour_of(loads_in(verdict).get(name)) for name in frame.names]
         else:

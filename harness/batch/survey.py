@@ -22,6 +22,7 @@ class Survey:
         self._batch, self._track, self._wanted = batch, track, wanted
         self.record, self._forgotten = wanted, set[str]()
         if old := Record.read(batch):
+            old.settings = track.brought_up_to_date(old.settings)
             # A mistyped model or a wrong option yields nothing, and so binds no later command.
             silent = {agent for agent in old.agents if not self._has_replies(old, agent)}
             self._forgotten = {agent for agent in silent if not wanted.continues(old, agent)}

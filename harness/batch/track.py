@@ -50,6 +50,9 @@ class Track(Protocol):
     def make_bench(self) -> Callable[[], Bench] | None:
         """It is pickled, and may be called on another machine. None if no work is heavy."""
 
+    def brought_up_to_date(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """A stored batch's settings, with ours in place of any that this release no longer has."""
+
     def outcome(self, folder: Path) -> Outcome:
         """Never raises: a damaged record is that of an unfinished episode."""
 

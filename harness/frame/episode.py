@@ -169,12 +169,23 @@ class Episode:
         if summary.history and (self.over or summary.history[-1].status == "interrupted"):
             summary.history.pop()
         summary.status = "interrupted"
+        self._take_up_the_rules()
         trials = [Trial(self._site, entry) for entry in summary.history]
         for trial in trials:
             if trial.entry.feedback is not None and (reply := trial.saved_reply()):
                 self._remember(trial.entry, reply)
         if kept := [trial.folder / KEPT for trial in trials if (trial.folder / KEPT).exists()]:
             self._site.workshop.keep(Build(blend=kept[-1]))
+
+    def _take_up_the_rules(self) -> None:
+        """What began under an earlier version keeps its verdicts, and so gets a row of its own."""
+        summary, rules = self.summary, self._settings.judge.rules
+        if (summary.rules, summary.rules_version) == (rules.name, rules.version):
+            return
+        if any(self.folder.glob("attempts/*/reply.json")):
+            summary.settings["begun under"] = f"{summary.rules} v{summary.rules_version}"
+        summary.rules, summary.rules_version = rules.name, rules.version
+        summary.conditions = self._settings.conditions
 
     def _new_summary(self) -> Summary:
         settings, rules = self._settings, self._settings.judge.rules

@@ -37,7 +37,7 @@ def validate(
 
 def compare(
     folder: Place,
-    first: str | RuleSet = "dreamhouse",
+    first: str | RuleSet = DEFAULT_RULES,
     second: str | RuleSet = "official",
     *,
     validator: Place | None = None,

@@ -9,21 +9,32 @@ from filelock import FileLock, Timeout
 
 from ...agents.agent import AgentError
 from ...base.errors import HousewrightError
+from ...validation.frame.rule_sets import is_superseded
 from .. import run_folder
 from .batch.reopening import summary_in
 from .remote.client import ServerError
 from .settings import Settings
+from .summary import Summary
 
 log = logging.getLogger("housewright")
 
 
-def claim(folder: Path, settings: Settings) -> Path:
+def claim(folder: Path, task: str, settings: Settings) -> Path:
     """A folder that holds no run, or this very run unfinished."""
     summary = summary_in(folder)
-    if summary and not summary.finished and summary.conditions == settings.conditions:
+    if summary and not summary.finished and _is_this_run(summary, task, settings):
         log.info("%s holds this run, unfinished.", folder)
         return folder.absolute()
     return run_folder.claim(folder)
+
+
+def _is_this_run(summary: Summary, task: str, settings: Settings) -> bool:
+    """The digest of its conditions holds the rules, so after an upgrade the rest is compared."""
+    if not is_superseded(summary.rules, summary.rules_version):
+        return summary.conditions == settings.conditions
+    then = (summary.task_id, summary.agent, summary.protocol, summary.max_retries)
+    now = (task, settings.agent, settings.protocol, settings.new_protocol().most_attempts)
+    return then == now and settings.recorded().items() <= summary.settings.items()
 
 
 @contextmanager

@@ -104,7 +104,7 @@ def run(
         if isinstance(judge, ServerJudge):
             settings = judge.in_session(settings, chosen.id)
         if wanted := given_path(output_dir or given.output_dir):
-            folder = resuming.claim(wanted, settings)
+            folder = resuming.claim(wanted, chosen.id, settings)
         else:
             folder = run_folder.claim_new(chosen.id)
         with resuming.resumable(folder):
@@ -179,7 +179,9 @@ class _Setup:
         blender: Place | None,
     ) -> None:
         self.config = read_config(Path(config).expanduser()) if config else Config()
-        local = {"rules": rules != DEFAULT_RULES, "validator": validator, "pack": pack}
+        # Neither default counts as a choice: the smoke test's is `dreamhouse`.
+        chosen = rules not in (DEFAULT_RULES, "dreamhouse")
+        local = {"rules": chosen, "validator": validator, "pack": pack}
         self._server = chosen_server(server, self.config.server_url, **local)
         self.catalog = ServerCatalog(self._server) if self._server else Catalog(given_path(pack))
         self.timeout = self.config.blender_timeout if timeout is None else timeout

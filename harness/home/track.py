@@ -39,6 +39,9 @@ class HomeTrack:
             "own_system_prompt": settings.system_prompt,
         }
 
+    def brought_up_to_date(self, stored: dict[str, Any]) -> dict[str, Any]:
+        return stored
+
     def outcome(self, folder: Path) -> Outcome:
         if not folder.is_dir():
             return Outcome()

@@ -35,6 +35,9 @@ class LayoutTrack:
         self.tasks = {case.id: case.digest for case in cases}
         self.settings: dict[str, Any] = {"prompt_version": prompt.VERSION}
 
+    def brought_up_to_date(self, stored: dict[str, Any]) -> dict[str, Any]:
+        return stored
+
     def outcome(self, folder: Path) -> Outcome:
         so_far = Outcome(replied=_holds_work(folder))
         try:

@@ -51,7 +51,7 @@ def inspect(structure: Structure, name: str) -> MemberReport | None:
 def _duty(structure: Structure, member: int) -> str:
     role = structure.roles[member]
     if role == Role.JOIST:
-        return f"{Use(structure.model.surface_areas[:, member].argmax()).name.lower()} joist"
+        return f"{Use(int(structure.model.surface_areas[:, member].argmax())).name.lower()} joist"
     return "no role" if role == Role.NONE else noun(role)
 
 

@@ -44,6 +44,12 @@ def rule_set(rules: str | RuleSet = DEFAULT_RULES, *, checks: Iterable[OwnCheck]
     return replace(chosen, name=",".join([chosen.name, *changes]), limits=limits)
 
 
+def is_superseded(name: object, version: object) -> bool:
+    """Whether these are stored rules of which this release has only a later version."""
+    stock = RULE_SETS.get(re.split("[+,]", str(name))[0])
+    return bool(stock and isinstance(version, int) and version < stock.version)
+
+
 def rules_file(rules: str, folder: Path) -> tuple[Path | None, str]:
     """The file that these rules would run, if any, and the rules with its full path."""
     if not (file := _FILE.fullmatch(rules := rules.strip())):

@@ -32,7 +32,7 @@ class RuleSet:
     stability: Callable[[Structure, Any], StabilityDetails] = stability_details
     dual_ends: Callable[[Structure, list[Finding]], DualEndDetails] = dual_end_details
     warnings: tuple[Callable[[Structure], Iterator[str]], ...] = ()
-    reads: tuple[str, ...] | None = None  # the fields of its limits that it uses; None for all
+    reads: tuple[str, ...] | None = None  # the settings that it uses; None for all
     external: bool = False  # judged by the user's validator, and never by `checks`
 
     @property
@@ -40,7 +40,7 @@ class RuleSet:
         return {
             name: value
             for name, value in values_of(self.limits).items()
-            if self.reads is None or name.partition(".")[0] in self.reads
+            if self.reads is None or name in self.reads
         }
 
     def tests(self, constraints: Mapping[str, Any] | None) -> dict[str, Check]:

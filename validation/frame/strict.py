@@ -1,7 +1,7 @@
 """The two rule sets that solve the frame: `strict`, the default, and DreamHouse's ten tests."""
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from .checks.collapse import dual_end_connection, point_load, roof_thrust
 from .checks.connection import completeness, load_path, stability_score
@@ -107,5 +107,5 @@ DREAMHOUSE = replace(
     },
     need_task=(),
     warnings=(exact_copies,),
-    reads=tuple(each.name for each in fields(Limits) if not each.name.startswith(_HOUSE_ONLY)),
+    reads=tuple(name for name in STRICT.settings if not name.startswith(_HOUSE_ONLY)),
 )

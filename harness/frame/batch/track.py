@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ....agents.agent import Agent
 from ....taskpack.frame.catalog import Catalog
+from ....validation.frame.rule_sets import is_superseded
 from ...batch.bench import Bench
 from ...batch.pool import Pool
 from ...batch.track import Entry, Outcome
@@ -23,6 +24,7 @@ from .bench import Carried, FrameBench
 from .pooled import PooledCatalog, PooledJudge, PooledWorker
 from .reopening import reopen, summary_in
 
+RULES = ("rules", "rules_version", "rule_thresholds")
 NOT_THE_MODELS = ("agent_error", "harness_error")
 
 
@@ -54,6 +56,11 @@ class FrameTrack:
             program or host_program(),
             conditions.limits,
         )
+
+    def brought_up_to_date(self, stored: dict[str, Any]) -> dict[str, Any]:
+        if not is_superseded(stored.get("rules"), stored.get("rules_version")):
+            return stored
+        return stored | {name: self.settings[name] for name in RULES}
 
     def outcome(self, folder: Path) -> Outcome:
         replied = any(folder.glob("attempts/*/reply.json"))

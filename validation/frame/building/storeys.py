@@ -203,7 +203,10 @@ class Storeys:
             Boxes.upright(each * (1, 1, 0), (0, 0, 0))
             for each in (ends, members.boxes.centres[studs])
         ]
-        near = np.bincount(near_pairs(*flat, self._limits.max_gap)[0], minlength=len(rows)) > 0
+        near = (
+            np.bincount(near_pairs(flat[0], flat[1], self._limits.max_gap)[0], minlength=len(rows))
+            > 0
+        )
         return self._structure.model.mark(rows[::2][near.reshape(-1, 2).all(axis=1)])
 
     def _enclosed(self, ring: Shape, floor: Shape) -> Shape:

@@ -76,7 +76,7 @@ def _flexibility(
     """How many times as much each element would sag. A truss sags as its chords stretch."""
     model = structure.model
     owner, own = model.beams.owner[elements], model.beams.sides[:, elements]
-    values = design_values(*sides, model.repetitive[owner], structure.limits.species)
+    values = design_values(sides, model.repetitive[owner], structure.limits.species)
     stretch = model.design_values.elasticity[owner] / values.elasticity * (own / sides).prod(axis=0)
     chords = model.trussed[owner] & (response.terms[:, elements].argmax(axis=0) == 0)
     return stretch * np.where(chords, 1, (own[1] / sides[1]) ** 2)

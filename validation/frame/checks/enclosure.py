@@ -81,8 +81,8 @@ def _walls(structure: Structure, levels: list[Level]) -> Iterator[Finding]:
                 f"The outer wall is open for {width:.1f} m, from {place(members, points[0])} to "
                 f"{place(members, points[-1])}; {limits.widest_opening:g} m is allowed."
             )
-            marks = [mark(members, points[[0, -1]], f"{width:.1f} m open")]
-            yield finding(members, NOBODY, width, limits.widest_opening, "m", message, fix, marks)
+            shown = [mark(members, points[[0, -1]], f"{width:.1f} m open")]
+            yield finding(members, NOBODY, width, limits.widest_opening, "m", message, fix, shown)
 
 
 def _room(structure: Structure, levels: list[Level]) -> Iterator[Finding]:

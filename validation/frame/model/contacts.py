@@ -95,10 +95,10 @@ def find_contacts(members: Members, limits: Limits) -> Contacts:
 def _through_the_subfloor(members: Members, found: Contacts, limits: Limits) -> Contacts:
     """A partition that runs between two joists stands on the subfloor, and so on both."""
     count, on = len(members), found[found.of(Kind.BEARING)]
-    plates = members.flat & members.level & marked(on.b[members.plumb[on.a]], count)
+    soles = members.flat & members.level & marked(on.b[members.plumb[on.a]], count)
     seated = np.bincount(on.a, 2 * on.reach[:, 0] * on.parallel, count) > members.length / 2
     crossed = np.bincount(on.a[~on.parallel], minlength=count) * limits.max_gap > members.length
-    plates, joists = np.flatnonzero(plates & ~seated & ~crossed), np.flatnonzero(members.level)
+    plates, joists = np.flatnonzero(soles & ~seated & ~crossed), np.flatnonzero(members.level)
     i, j = near_pairs(members.boxes[plates], members.boxes[joists], limits.max_gap)
     a, b = plates[i], joists[j]
     aside = dot(members.boxes.centres[b] - members.boxes.centres[a], members.across[a])

@@ -30,10 +30,9 @@ class DesignValues(Table):
     least_elasticity: Floats
 
 
-def design_values(
-    width: Floats, depth: Floats, repetitive: Mask, species: lumber.Species
-) -> DesignValues:
+def design_values(sides: Floats, repetitive: Mask, species: lumber.Species) -> DesignValues:
     """`repetitive` members share their load through sheathing or nails (NDS 4.3.9)."""
+    width, depth = sides
     thin, wide = np.minimum(width, depth), np.maximum(width, depth)
     plies = np.rint(thin / lumber.THICKNESS)
     built_up = (

@@ -78,8 +78,8 @@ class Model:
 
     @cached_property
     def design_values(self) -> DesignValues:
-        members, repetitive = self.members, self.repetitive
-        return design_values(members.width, members.depth, repetitive, self.limits.species)
+        sides = np.stack([self.members.width, self.members.depth])
+        return design_values(sides, self.repetitive, self.limits.species)
 
     @cached_property
     def common(self) -> Mask:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+from ..settings import values_of
 from ..thresholds import Limits
 
 WIDTHS = (0.038, 0.089, 0.140)  # m, published; the depths are `lumber.DEPTHS`
@@ -30,8 +31,13 @@ class PaperLimits(Limits):
 
 _INHERITED = {each.name for each in fields(Limits)}
 # What these tests read. The rest of `Limits` has no effect on them, and is no setting.
-SETTINGS = (
+_READ = (
     *("ground", "contact", "species", "floor", "roof", "span_tolerance", "deflection_tolerance"),
     *("spacing_tolerance", "rafter_cover", "min_roof_coverage", "min_stability"),
     *(each.name for each in fields(PaperLimits) if each.name not in _INHERITED),
+)
+SETTINGS = tuple(
+    name
+    for name in values_of(PaperLimits())
+    if name.partition(".")[0] in _READ and name != "species.tension"
 )

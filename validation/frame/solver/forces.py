@@ -30,11 +30,10 @@ class Forces:
         """The forces in a part of each element, by shares of its length, and the most shear."""
         bulge, rise = -self.load * length[:, None] / 2, self.end - self.start
         parts = (start[:, None], end[:, None])
-        moments = (self.start + (rise + bulge * (1 - part)) * part for part in parts)
+        first, last = (self.start + (rise + bulge * (1 - part)) * part for part in parts)
         shear = np.abs([rise + bulge * (1 - 2 * part) for part in parts]).max(axis=(0, 1))
-        return Forces(self.axial, *moments, self.load * (parts[1] - parts[0])), shear / length[
-            :, None
-        ]
+        load = self.load * (parts[1] - parts[0])
+        return Forces(self.axial, first, last, load), shear / length[:, None]
 
     def greatest_moment(self, length: Floats) -> Floats:
         """At an end, or where the shear is zero."""

@@ -40,7 +40,7 @@ class Stresses:
             values, plates = model.design_values[owner], np.flatnonzero(model.short_plates)
         else:
             whole, plates = sides, np.empty(0, int)
-            values = design_values(*sides, model.repetitive[owner], model.limits.species)
+            values = design_values(sides, model.repetitive[owner], model.limits.species)
         area, counts = sides.prod(axis=0), np.ones_like(sides)
         counts[1, (model.walls.plates | model.wall_rims)[owner]] = WALL_SHARE
         counts[1, plates] = SHEATHED_PLATE
