@@ -24,8 +24,13 @@ extension: .venv/runtime
 	$(BIN)/python tools/build_extension.py
 
 # make bench ROWS="attempts batch" measures only those.
-bench: .venv/development peer
+bench: .venv/development .venv/benchmark peer
 	$(BIN)/python benchmarks/speed $(ROWS)
+
+# OpenSeesPy needs the system's BLAS and LAPACK: on Debian, libblas3 and liblapack3.
+.venv/benchmark: .venv/development
+	$(PIP) openseespy==3.7.1.2
+	@touch $@
 
 peer: .venv/peer/installed
 

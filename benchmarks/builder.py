@@ -48,7 +48,7 @@ def time_a_pack():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", type=int, nargs="?", default=1000)
-    parser.add_argument("rules", nargs="?", default="dreamhouse")
+    parser.add_argument("rules", nargs="?", default="strict")
     parser.add_argument("--pack", action="store_true")
     options = parser.parse_args()
     time_a_pack() if options.pack else judge_all(options.count, options.rules)

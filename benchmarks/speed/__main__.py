@@ -18,6 +18,7 @@ import commands
 import judging
 import peer
 import scripting
+import solving
 from rows import HEADING
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +26,7 @@ GROUPS = {
     "attempts": attempts.attempts,
     "operators": scripting.operators,
     "smoke-test": commands.smoke_test,
+    **solving.GROUPS,
     **judging.GROUPS,
     "starting": commands.starting,
     "batch": commands.batch,

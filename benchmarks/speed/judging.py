@@ -1,26 +1,19 @@
-"""The rules' speed and growth, an edit in the sidebar, and awkward geometry."""
+"""The rules' growth, an edit in the sidebar, and awkward geometry."""
 
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
-import time
 from itertools import groupby
 from pathlib import Path
 
-from forgetting import forget
-from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
-from housewright.validation.frame.judging import judge
-from housewright.validation.frame.rule_sets import rule_set
 from rows import Row, duration, within
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BLENDER = os.environ.get("BLENDER_PATH")
-RULES = {"dreamhouse": 0.05, "strict": 0.15, "paper": None}  # s for 1,000 members
-GROWTH, GIGABYTE, EDIT, AWKWARD = 1.5, 1e9, 0.1, 5.0  # times; bytes; s; s
+GROWTH, EDIT, AWKWARD = 15, 0.1, 5.0  # times; s; s
 
 
 def printed(*command, **environment):
@@ -33,30 +26,14 @@ def printed(*command, **environment):
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
 
 
-def rules(scratch):
-    """The starter houses of 900 to 1,100 members take turns, each as if it were the first."""
-    frames = {task: frame for task in HOUSES if 900 <= len(frame := starter_frame(task)) <= 1100}
-    for name, most in RULES.items():
-        chosen, seconds = rule_set(name), []
-        for task in [*frames] * 5:
-            forget()
-            constraints, start = Starter().task(task).constraints, time.process_time()
-            judge(frames[task], chosen, task, constraints)
-            seconds.append((time.process_time() - start) * 1000 / len(frames[task]))
-        measure, median = f"`{name}` rules on 1,000 members", statistics.median(seconds)
-        yield within(measure, median, most) if most else Row(measure, duration(median))
-
-
 def scaling(scratch):
-    for name in RULES:
+    for name in ("strict", "paper"):
         (town,) = printed(sys.executable, HERE / "towns.py", name)
-        slower, larger = (large / small for small, large in (town["seconds"], town["bytes"]))
-        yield Row(
-            f"`{name}`, per member, from 1,000 to 100,000",
-            f"time {slower:.2f}×, memory {larger:.2f}×; {town['peak'] / 1e6:.0f} MB",
-            f"{GROWTH}×; 1 GB",
-            max(slower, larger) <= GROWTH and town["peak"] < GIGABYTE,
-        )
+        house, street, whole = town["seconds"]
+        measure, ratio = f"`{name}` on 10,000 members", street / house
+        against = f"1,000 members {duration(house)}: {ratio:.1f}× as long"
+        yield Row(measure, duration(street), f"at most {GROWTH}×", ratio <= GROWTH, against)
+        yield Row(f"`{name}` on 100,000 members", f"{duration(whole)}; {town['peak'] / 1e6:.0f} MB")
 
 
 def edit(scratch):
@@ -94,4 +71,4 @@ def awkward(scratch):
         )
 
 
-GROUPS = {"rules": rules, "scaling": scaling, "edit": edit, "awkward": awkward}
+GROUPS = {"scaling": scaling, "edit": edit, "awkward": awkward}

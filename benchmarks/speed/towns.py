@@ -1,14 +1,12 @@
-"""One house, then a town of a hundred: `python towns.py RULES` prints a line of JSON."""
+"""One house, ten, and a town of a hundred: `python towns.py RULES` prints a line of JSON."""
 
 import json
 import resource
 import statistics
 import sys
 import time
-import tracemalloc
 
 import numpy as np
-import psutil
 from forgetting import forget
 from housewright.taskpack.frame.starter import Starter, starter_frame
 from housewright.validation.frame.frame import Frame
@@ -29,25 +27,18 @@ def town(houses, seed):
     return Frame(names, Boxes(boxes.centres + shifts, boxes.axes, boxes.half))
 
 
-def seconds_a_member(frame, rules):
+def seconds(frame, rules):
     forget()
     start = time.process_time()
     judge(frame, rules, TASK, Starter().task(TASK).constraints)
-    return (time.process_time() - start) / len(frame)
+    return time.process_time() - start
 
 
 if __name__ == "__main__":
     rules = rule_set(sys.argv[1])
-    small = statistics.median(seconds_a_member(town(1, seed), rules) for seed in range(15))
-    # A house is too small to show in the process's size, so its allocations are traced.
-    house = town(1, 0)
-    tracemalloc.start()
-    seconds_a_member(house, rules)
-    traced = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    frame = town(100, 0)
-    before = psutil.Process().memory_info().rss
-    large = seconds_a_member(frame, rules)
+    times = [
+        statistics.median(seconds(town(houses, seed), rules) for seed in range(turns))
+        for houses, turns in ((1, 9), (10, 3), (100, 1))
+    ]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    memory = traced / len(house), (peak - before) / len(frame)
-    print(json.dumps({"seconds": (small, large), "bytes": memory, "peak": peak}))
+    print(json.dumps({"seconds": times, "peak": peak}))

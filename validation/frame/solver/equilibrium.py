@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import qdldl
 from scipy import sparse
-from scipy.optimize import brentq
 
 from ....base.errors import FrameError
 from ..geometry.arrays import Floats, counting, dot
@@ -91,6 +90,8 @@ class Equilibrium:
 
     def _best_step(self, timber: Floats, stretch: Floats, further: Floats, work: Floats) -> float:
         """The share of a step at which the frame's energy is least."""
+        from scipy.optimize import brentq  # slow to load, and a sound house seldom needs it
+
         count = self._timber
         start, rate = (dot(timber * each[:count], further[:count]) for each in (stretch, further))
 
