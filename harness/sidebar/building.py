@@ -22,7 +22,7 @@ from .judging import validate_task
 from .rules import chosen_rules
 from .tasks import task_id
 
-EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-1", "FloorJoist_08", 0.089
+EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-3", "FloorJoist_08", 0.14
 
 
 def workshop(task: str, carry_on: bool) -> SceneWorkshop:
@@ -63,13 +63,10 @@ def import_submission(path: Path) -> Verdict:
 
 
 def show_example() -> Verdict:
-    """A sound house but for one joist that is far too shallow."""
+    """A sound house but for one joist that is a size too shallow. Scaling it mends it."""
     timbers = frame_house(HOUSES[EXAMPLE_TASK])
     n, joist = next((n, timber) for n, timber in enumerate(timbers) if timber.name == EXAMPLE_JOIST)
-    (x, y, z), (length, width, depth) = joist.centre, joist.size
-    timbers[n] = replace(
-        joist, centre=(x, y, z - (depth - EXAMPLE_DEPTH) / 2), size=(length, width, EXAMPLE_DEPTH)
-    )
+    timbers[n] = replace(joist, size=(joist.size[0], joist.size[1], EXAMPLE_DEPTH))
     state().task_id = EXAMPLE_TASK
     return _show(as_frame(timbers))
 

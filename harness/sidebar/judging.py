@@ -16,6 +16,7 @@ from ...scene.properties import FORMAT_VERSION, state
 from ...taskpack.frame.task import Task
 from ...validation.frame.frame import Frame
 from ...validation.frame.judging import analyse
+from ...validation.frame.rule_sets import RULE_SETS
 from ...validation.frame.structure import Structure
 from ...validation.frame.verdict import Verdict
 from ..frame import feedback
@@ -203,7 +204,8 @@ def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
 
 def _fingerprint(frame: Frame) -> str:
     places = np.sort(frame.boxes.corners(), axis=1).round(4) + 0.0
+    versions = [rules.version for rules in RULE_SETS.values()]
     return hashlib.sha256(
-        repr((state().rules, state().species, state().snow, frame.names)).encode()
+        repr((state().rules, versions, state().species, state().snow, frame.names)).encode()
         + b"".join(each.round(4).tobytes() for each in (places, *frame.notches.values()))
     ).hexdigest()

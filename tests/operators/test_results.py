@@ -7,8 +7,7 @@ from sidebar import members, selected, state, users_work, verdict
 
 
 def deepen_the_joist(bpy):
-    joist = bpy.data.objects["FloorJoist_08"]
-    joist.scale.z, joist.location.z = 235 / 89, joist.location.z + (0.235 - 0.089) / 2
+    bpy.data.objects["FloorJoist_08"].scale.z = 1.3
 
 
 def test_the_example_fails_by_one_joist_and_selects_it(bpy, example):
@@ -145,7 +144,7 @@ def test_a_submission_goes_out_and_comes_back(bpy, example, tmp_path):
         names,
         [f["message"] for f in findings],
     )
-    assert json.loads(state(bpy).judged)["task_id"] == "starter-carriage-house-1"
+    assert json.loads(state(bpy).judged)["task_id"] == "starter-carriage-house-3"
 
 
 def test_placed_views_stand_at_true_scale_and_leave_nothing_behind(bpy, example):

@@ -10,7 +10,7 @@ from ..geometry.index import near_pairs
 from ..geometry.separation import gaps
 from ..model.surfaces import Use
 from ..roles import CATEGORIES
-from ..structure import Structure
+from ..structure import Structure, once
 from ..thresholds import Limits
 from ..verdict import Finding, StabilityDetails
 from .collapse import unsupported
@@ -41,13 +41,8 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
 
 
 def floating(structure: Structure, limits: Limits) -> Iterator[Finding]:
-    """Islands that float at one height, such as a row of loose joists, share a cause."""
-    members, model = structure.members, structure.model
-    rows = np.flatnonzero(_adrift(structure))
-    base = group_min(model.building, members.bottom, len(members))[model.building]
-    groups = by_cause(rows, base[rows].round(1).tolist())
-    for group in sorted(groups, key=lambda group: base[group[0]]):
-        lowest, gap, under = _nearest_support(structure, group)
+    members = structure.members
+    for group, lowest, gap, under in _islands(structure):
         message = (
             f"{named(members, lowest, 'member', 'rests|rest')} on nothing: "
             f"{members.names[lowest[0]]} is {gap * 1000:.0f} mm from {under}."
@@ -73,7 +68,9 @@ def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
             f"{score:.1%} are, and {limits.min_stability:.0%} must be."
         )
         fix = f"Close the gap below z = {members.bottom[adrift].min():.2f} m, or remove strays."
-        yield finding(members, adrift, score, limits.min_stability, "share", message, fix)
+        lowest = np.concatenate([each[1] for each in _islands(structure)])
+        least = limits.min_stability
+        yield finding(members, lowest, score, least, "share", message, fix, (), adrift)
 
 
 def stability_details(structure: Structure, limits: Limits) -> StabilityDetails:
@@ -82,6 +79,16 @@ def stability_details(structure: Structure, limits: Limits) -> StabilityDetails:
     return StabilityDetails(
         score=grounded / max(total, 1), total_members=total, grounded_members=grounded
     )
+
+
+@once
+def _islands(structure: Structure) -> list[tuple[Indices, Indices, float, str]]:
+    """Those that float at one height, such as a row of loose joists, share a cause."""
+    members, model = structure.members, structure.model
+    rows = np.flatnonzero(_adrift(structure))
+    base = group_min(model.building, members.bottom, len(members))[model.building]
+    groups = sorted(by_cause(rows, base[rows].round(1).tolist()), key=lambda each: base[each[0]])
+    return [(group, *_nearest_support(structure, group)) for group in groups]
 
 
 def _adrift(structure: Structure) -> Mask:

@@ -8,7 +8,7 @@ import shapely
 from ..building.openings import framed
 from ..building.outlines import grown
 from ..building.storeys import storeys
-from ..geometry.arrays import Floats, Indices, Mask, group_sum
+from ..geometry.arrays import Floats, Indices, Mask, dot, group_sum
 from ..geometry.boxes import Boxes
 from ..geometry.index import near_pairs
 from ..geometry.intervals import Intervals
@@ -70,8 +70,20 @@ def _gaps(
     )
     spacing = limits.widest_spacing * 1000
     fix = f"Add {row}s at most {spacing:.0f} mm apart, or frame an opening with a header."
+    blamed = sides.ravel()
+    if row != "stud" and len(astray := _out_of_plane(structure, sides, ends)):
+        message += f" {named(members, astray, row, 'is|are')} too high or low to take sheathing."
+        fix, blamed = f"Bring the {row}s' tops into one plane.", np.r_[astray, blamed]
     marks = (mark(members, pair, f"{each:.2f} m") for pair, each in zip(ends, width, strict=True))
-    yield finding(members, sides.ravel(), width[worst], limits.max_gap, "m", message, fix, marks)
+    yield finding(members, blamed, width[worst], limits.max_gap, "m", message, fix, marks)
+
+
+def _out_of_plane(structure: Structure, sides: Indices, ends: Floats) -> Indices:
+    """The members that lie in these bays, and run as their sides do."""
+    members = structure.members
+    bay, other = near_pairs(Boxes.upright(ends.mean(axis=1), (0.15, 0.15, 0.1)), members.boxes)
+    alike = np.abs(dot(members.grain[other], members.grain[sides[bay, 0]])) > 0.999
+    return np.setdiff1d(other[alike], sides)
 
 
 def _wide_bays(structure: Structure, use: Use) -> tuple[Indices, Floats, Floats]:

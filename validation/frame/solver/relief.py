@@ -39,12 +39,13 @@ def relieve(analysis: Analysis) -> Outcome:
         share = np.maximum(share * _softening(analysis.model, last, turn), LEAST_SHARE * as_built)
         last = analysis.respond(share, last)
     least = np.minimum(first.excess, last.excess)
+    at_fault = _at_fault(analysis.model, first, last)
 
-    if not (last.gives_way or last.overloaded.any()):
+    if not (at_fault.any() or last.gives_way or last.overloaded.any()):
         if tipped := analysis.tipped(share, last):
             last = replace(last, state=tipped[0], displacement=tipped[1])
         return Outcome(last, share, last.overloaded, least)
-    if (at_fault := _at_fault(analysis.model, first, last)).any() or first.gives_way:
+    if at_fault.any() or first.gives_way:
         return _without_the_walls(analysis, Outcome(first, as_built, at_fault, least))
     return Outcome(last, share, last.overloaded, last.excess)
 
