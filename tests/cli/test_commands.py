@@ -37,7 +37,7 @@ def test_the_smoke_test_scores_five_of_ten_and_grows(cli):
 def test_the_baseline_passes_and_says_where_the_folder_is(cli, tmp_path, options):
     done = cli("run", "--agent", "baseline", *options)
     (folder,) = (tmp_path / "runs").iterdir()
-    assert done.returncode == 0 and done.stdout.count("  pass  ") == 10
+    assert done.returncode == 0 and done.stdout.count("  pass  ") == 17
     assert done.stdout.endswith(f"Run folder: {folder}\nReport: {folder / 'report.html'}\n")
 
 
@@ -64,7 +64,7 @@ def test_the_example_agent_builds_a_sound_deck(cli):
         "run", "--agent", f"{ROOT}/examples/my_agent.py:generate", "--max-retries", 2, "--json"
     )
     assert [entry["failed_tests"] for entry in json.loads(done.stdout)["history"]] == [
-        ["completeness", "roof_coverage"]
+        ["completeness", "roof_coverage", "enclosure", "matches_task"]
     ] * 2
 
 
@@ -77,12 +77,9 @@ def test_validate_gives_a_line_per_file_and_the_worst_status(cli, tmp_path):
     done = cli("validate", "--json", "--task", "starter-ranch-1", GABLE, "raises.py", "JOIST.PY")
     good, raised, bad = map(json.loads, done.stdout.splitlines())
     assert done.returncode == 2
-    assert (good["file"], good["task_id"], good["all_passed"], bad["all_passed"]) == (
-        str(GABLE),
-        "starter-ranch-1",
-        True,
-        False,
-    )
+    assert (good["file"], good["task_id"]) == (str(GABLE), "starter-ranch-1")
+    assert {each["test"] for each in good["findings"]} == {"matches_task"}
+    assert not bad["tests"]["completeness"]
     assert raised["file"] == "raises.py" and "ZeroDivisionError" in raised["error"]
 
 
@@ -153,9 +150,8 @@ def test_the_mock_model_command_serves_the_openai_agent(cli):
     ) as mock:
         try:
             url = json.loads(mock.stdout.readline())["base_url"]
-            summary = json.loads(
-                cli("run", "--agent", "openai", "--json", OPENAI_BASE_URL=url).stdout
-            )
+            run = ("run", "--agent", "openai", "--json", "--rules", "dreamhouse")
+            summary = json.loads(cli(*run, OPENAI_BASE_URL=url).stdout)
         finally:
             mock.send_signal(signal.SIGTERM)
     assert (summary["status"], summary["history"][0]["member_count"], mock.returncode) == (

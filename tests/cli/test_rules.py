@@ -23,7 +23,7 @@ def test_a_run_is_asked_and_judged_by_the_chosen_rules_with_the_tasks_constraint
         False,
     )
     prompt = (tmp_path / "run" / "attempts" / "attempt_1" / "prompt.txt").read_text("utf-8")
-    assert "- matches_task: " in prompt and "the roof's 30 + 10 psf" in prompt
+    assert "- matches_task: " in prompt and "roofs 30 + 10" in prompt
 
 
 def test_validate_checks_the_match_only_with_a_task_and_says_so(cli, tmp_path):
@@ -51,7 +51,7 @@ def runs(tmp_path):
 
 
 def test_compare_counts_each_test_and_names_the_attempts_that_differ(cli, runs):
-    done = cli("compare", runs, "--rules", "paper", "--json")
+    done = cli("compare", runs, "--rules", "dreamhouse", "--rules", "paper", "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["rules"], result["compared"]) == (0, ["dreamhouse", "paper"], 3)
     assert result["tests"]["deflection"] == {

@@ -85,4 +85,7 @@ def test_variables_are_documented_and_each_limit_with_its_default():
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_what_a_release_promised_still_holds(release, schema, operators):
     promised = (release / "surface.txt").read_text("utf-8").splitlines()
-    assert promised and sorted(set(promised) - set(surface.promises(schema, operators))) == []
+    broken = set(promised) - set(surface.promises(schema, operators))
+    # Each line there has its upgrade step in the changelog.
+    withdrawn = (release.parent / "withdrawn.txt").read_text("utf-8").splitlines()
+    assert promised and broken == set(withdrawn) & set(promised)

@@ -21,7 +21,9 @@ def run(tmp_path):
                 raise reply
             return reply
 
-        return api.run(agent, output_dir=tmp_path, max_retries=len(replies)).summary
+        return api.run(
+            agent, output_dir=tmp_path, max_retries=len(replies), rules="dreamhouse"
+        ).summary
 
     return run
 
@@ -127,7 +129,7 @@ def test_the_prompt_tells_all_that_a_model_needs(tmp_path):
     for needed in (
         "metres",
         '"starter-a-frame-1"',
-        "Rafter",
+        "only labels",
         "38 × 235",
         "scene is kept",
         "dual_end_connection",
@@ -217,7 +219,7 @@ def test_a_run_stopped_by_an_empty_account_goes_on_from_its_saved_reply(mock_mod
     assert stopped.returncode == 2 and "no credit" in stopped.stderr and "goes on" in stopped.stderr
     mock_model.faults, mock_model.complete = {}, answer
     assert "already holds" in cli(*command, OPENAI_MODEL="another").stderr
-    assert "already holds" in cli(*command, "--rules", "strict", OPENAI_MODEL="mock").stderr
+    assert "already holds" in cli(*command, "--rules", "paper", OPENAI_MODEL="mock").stderr
     summary = json.loads(cli(*command, "--in-process", "--json", OPENAI_MODEL="mock").stdout)
     assert [attempt["member_count"] for attempt in summary["history"]] == [1, 2]
     assert summary["finished"] and mock_model.answered.total() == 2

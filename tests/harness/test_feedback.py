@@ -37,7 +37,7 @@ def test_a_floating_house_is_one_cause(townhouse):
         "Post",
     }
     (cause,) = causes(on_verdict(verdict))
-    assert re.search(r"rest on nothing: \w+ is 200 mm above (FloorJoist|Rim|CenterBeam)", cause)
+    assert re.search(r"rest on nothing: \w+ .*is 200 mm above (FloorJoist|Rim|CenterBeam)", cause)
     assert all(f"{test} failed" in cause for test in verdict.failed_tests)
     assert verdict.dual_end_details.studs_failed == verdict.dual_end_details.studs_checked
 
@@ -50,15 +50,13 @@ def test_a_fault_of_its_own_is_not_hidden_behind_a_larger_one(townhouse):
 
 def test_a_missing_beam_is_placed_by_the_ends_that_it_carried(house):
     first = causes(on_verdict(judge(without(house("gable"), "CenterBeam|BeamPost.*"))))[0]
-    assert re.search(r"joists .* from \(3\.50, [\d., ]+\) to \(3\.50, .* Put a beam", first)
+    assert re.search(r"joists .* from \(3\.5\d, [\d., ]+\) to \(3\.5\d, .*Carry th", first)
 
 
 def test_span_and_sag_of_the_same_joists_are_told_once(house):
     (cause,) = causes(on_verdict(judge(without(house("aframe"), "CenterBeam|Post_C.*"))))
     assert (
-        "26 floor joists" in cause
-        and "span_limits failed" in cause
-        and "deflection failed" in cause
+        "joists (Joist_" in cause and "span_limits failed" in cause and "deflection failed" in cause
     )
 
 

@@ -159,7 +159,9 @@ def test_a_sound_house_of_another_shape_passes_but_not_jointly(tmp_path):
     shed = api.run("baseline", "starter-shed-1", output_dir=tmp_path / "a").summary.final_results
     assert (shed.all_passed, shed.joint_pass) == (True, True)
     agent = f"script:{tmp_path / 'a/attempts/attempt_1/code.py'}"
-    summary = api.run(agent, "starter-townhouse-1", output_dir=tmp_path / "b").summary
+    summary = api.run(
+        agent, "starter-townhouse-1", output_dir=tmp_path / "b", rules="dreamhouse"
+    ).summary
     verdict = summary.final_results
     assert (summary.status, verdict.all_passed, verdict.joint_pass) == ("passed", True, False)
     assert verdict.likeness.hint in summary.history[0].feedback

@@ -210,7 +210,7 @@ def test_which_server_is_used_and_what_is_refused_before_a_model_is_asked(
         f"server_url: {server.url}\ntask_id: BN_01_0003"
     )
     assert f"{server.url} has no task 'BN_01_0003'" in refusal(config=config)
-    assert "server_url names a server" in refusal(config=config, rules="strict")
+    assert "server_url names a server" in refusal(config=config, rules="paper")
     assert "hunter22" not in refusal(server=server.url.replace("//", "//me:hunter22@"))
     server.faults["tasks"] = [None] * 3
     assert "does not answer" in refusal(server=server.url) and not agent.asked

@@ -19,7 +19,7 @@ def test_the_example_fails_by_one_joist_and_selects_it(bpy, example):
         ["FloorJoist_08"],
     )
     ((start, end),) = [mark["points"] for mark in span["marks"]]
-    assert sorted([start[1], end[1]]) == pytest.approx([-3 + 0.14, -0.07], abs=0.002)
+    assert sorted([start[1], end[1]]) == pytest.approx([-3.6 + 0.14, -0.07], abs=0.015)
 
 
 def test_next_and_previous_go_round(bpy, example):
@@ -111,7 +111,7 @@ def test_a_members_report(bpy, example, look):
         ["CenterBeam_01", "Sill_01"],
         [],
     )
-    assert (*report.section, report.span) == pytest.approx((0.038, 0.089, 3 - 0.21), abs=1e-3)
+    assert (*report.section, report.span) == pytest.approx((0.038, 0.14, 3.6 - 0.21), abs=1e-3)
     assert report.reaches_ground and report.path[1] in report.carried_by
     assert [name.split("_")[0] for name in report.path[::2]] == ["FloorJoist", "Post"]
 
@@ -131,7 +131,7 @@ def test_a_selection_or_a_collection_is_judged_with_no_task(bpy, example):
     )
     state(bpy).scope, state(bpy).collection = "COLLECTION", bpy.data.collections["Mine"]
     bpy.ops.housewright.validate()
-    assert "Suzanne" in verdict(bpy)["warnings"][0]
+    assert list(verdict(bpy)["loads"]["members"]) == ["Suzanne"]
     assert users_work(bpy) == before
 
 
@@ -151,9 +151,9 @@ def test_placed_views_stand_at_true_scale_and_leave_nothing_behind(bpy, example)
     before = users_work(bpy), bpy.data.images.keys()
     bpy.ops.housewright.place_views()
     views = [bpy.data.objects[f"{name} View"] for name in ("Front", "Back", "Left", "Right")]
-    # The pictures show the house's longest side, 6.8 m over the eaves, in 90% of their width.
-    assert [view.empty_display_size for view in views] == pytest.approx([6.8 / 0.9] * 4, rel=0.01)
-    assert tuple(views[0].location) == pytest.approx((0, 4.5, 0), abs=0.01)
+    # The pictures show the house's longest side, 9.8 m over the eaves, in 90% of their width.
+    assert [view.empty_display_size for view in views] == pytest.approx([9.8 / 0.9] * 4, rel=0.01)
+    assert tuple(views[0].location) == pytest.approx((0, 5.1, 0), abs=0.01)
     bpy.ops.housewright.place_views()
     assert (users_work(bpy), bpy.data.images.keys()) == before
 

@@ -24,7 +24,7 @@ def test_step_makes_one_attempt_and_run_goes_on_from_there(bpy):
     assert (len(members(bpy)), summary(bpy)["attempts_made"]) == (4, 1)
     bpy.ops.housewright.run_agent()
     assert (len(members(bpy)), summary(bpy)["status"]) == (12, "failed")
-    assert history(bpy) == [(f"Attempt {n}", "5/10") for n in (1, 2, 3)]
+    assert history(bpy) == [("Attempt 1", "10/17"), ("Attempt 2", "9/17"), ("Attempt 3", "9/17")]
 
 
 def test_a_headless_run_opens_and_each_attempt_loads(bpy, tmp_path):
@@ -109,7 +109,7 @@ def test_a_frame_mended_by_hand_is_marked_and_changes_no_score(bpy):
     bpy.data.objects.remove(bpy.data.objects["Sill_01"])
     bpy.ops.housewright.save_attempt()
     assert (
-        history(bpy) == [("Attempt 1", "5/10"), ("2, by hand", "5/10")] and summary(bpy) == before
+        history(bpy) == [("Attempt 1", "10/17"), ("2, by hand", "10/17")] and summary(bpy) == before
     )
     for index, count in ((0, 4), (1, 3)):
         bpy.ops.housewright.load_attempt(index=index)

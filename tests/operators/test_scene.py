@@ -114,7 +114,7 @@ def test_a_users_object_with_a_members_name_is_not_taken_for_it(bpy, run_script)
     bpy.data.objects["Suzanne"].name = "Joist"
     run_script(ONE_JOIST + "bpy.data.objects['Joist'].location.z = 7")
     assert tuple(bpy.data.objects["Joist"].location) == (30, 0, 0)
-    assert verdict(bpy)["findings"][3]["members"] == ["Joist.001"]
+    assert {name for each in verdict(bpy)["findings"] for name in each["members"]} == {"Joist.001"}
     assert bpy.data.objects["Joist.001"].location.z == 7
 
 
@@ -128,6 +128,7 @@ def test_a_script_is_one_undo_step(bpy, run_script):
 
 
 def test_break_a_house_find_the_culprit_and_mend_it(bpy, tmp_path):
+    bpy.context.scene.housewright.rules = "dreamhouse"  # the house is no task's
     bpy.ops.housewright.run_script(filepath=str(HOUSES / "gable_ops_apply.py"))
     assert verdict(bpy)["all_passed"]
     bpy.data.objects["Stud_East_12"].location.z += 0.2

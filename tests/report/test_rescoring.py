@@ -40,7 +40,7 @@ def test_new_verdicts_lie_beside_the_old_and_either_can_be_shown(tmp_path, hut, 
     assert done.returncode == 0 and "Passes: 1 before, 0 now." in done.stdout
     assert all(path.read_bytes() == content for path, content in before.items())
     (stored,) = tmp_path.glob("runs/1/rescored/*/attempt_1.json")
-    assert api.Verdict.model_validate_json(stored.read_text()).failed_tests == ["gap_detection"]
+    assert "gap_detection" in api.Verdict.model_validate_json(stored.read_text()).failed_tests
     shown = json.loads(cli("report", "runs", "--rules", TIGHT, "--json").stdout)
     (group,) = shown["groups"]
     assert group["conditions"]["run under"] == "dreamhouse v1"

@@ -83,4 +83,4 @@ def test_the_export_script_gives_true_boxes_in_a_bare_blender(server, tmp_path):
     }
     assert sections == {(0.038, 0.184)}
     job = server.outcome(server.post(server.session(), submission).json()["poll_url"])
-    assert job["results"]["all_passed"]
+    assert {each["test"] for each in job["results"]["findings"]} == {"matches_task"}

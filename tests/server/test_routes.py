@@ -19,8 +19,8 @@ def test_tasks_and_their_views(server):
         assert server.get(path).json() == {
             "ok": True,
             "tasks": len(ids),
-            "rules": "dreamhouse",
-            "rules_version": 1,
+            "rules": "strict",
+            "rules_version": 2,
         }
     views = [
         f"/v1/tasks/{TASK}/images/{view}" for view in ("front", "back", "left", "right", "top")

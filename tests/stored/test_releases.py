@@ -59,8 +59,8 @@ def holds(new, old):
     return new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
-def resume_frames(**more):
-    return api.batch(MODEL, samples=2, pack=PACK, output_dir="batch", workers=1, **more)
+def resume_frames(samples=2):
+    return api.batch(MODEL, samples=samples, pack=PACK, output_dir="batch", workers=1)
 
 
 def resume_layout(**more):
@@ -111,21 +111,23 @@ def test_a_run_of_each_protocol(stored, protocol, statuses, count):
     summary = api.Summary.model_validate(read(folder / "summary.json"))
     assert (summary.protocol, [each.status for each in summary.history]) == (protocol, statuses)
     then = api.Verdict.model_validate(read(folder / summary.history[-1].result_path))
-    now = api.validate(folder / "submission.json")
-    assert then == summary.final_results and then.tests == now.tests
-    assert (now.stability_details.total_members, now.all_passed) == (
-        count,
-        statuses[-1] == "passed",
+    assert then == summary.final_results and then.all_passed == (statuses[-1] == "passed")
+    assert api.validate(folder / "submission.json").stability_details.total_members == count
+    before, rescoring = records(), api.rescore(folder)
+    # The hut is 0.84 m wide, which is no house.
+    assert (rescoring.judged, rescoring.passed_before, rescoring.passed_now) == (
+        1,
+        then.all_passed,
+        0,
     )
-    rescoring = api.rescore(folder, "dreamhouse,snow=30")
-    assert (rescoring.judged, rescoring.passed_now) == (1, now.all_passed)
+    assert records().items() > before.items()
 
 
 def test_a_submission_and_a_runs_scene(stored):
-    sills = api.validate("submission.json")
+    sills = api.validate("submission.json", rules="dreamhouse")
     assert (sills.pass_rate, sills.stability_details.total_members) == (0.5, 4)
     hut = api.validate("runs/iterative/structure.blend", task="hut", pack=PACK)
-    assert (hut.stability_details.total_members, hut.all_passed) == (HUT, True)
+    assert (hut.stability_details.total_members, hut.tests["load_path"]) == (HUT, True)
     assert len(hut.likeness.views) == 5
 
 
@@ -139,6 +141,28 @@ def test_a_batch_shows_its_rescored_verdicts_and_goes_on_from_its_kept_scene(sto
     assert "# Phase: floor" in json.dumps(mock_model.requests[0])  # the stored reply goes back
     history = read(next(stored.glob("batch/episodes/*/hut/2/summary.json")))["history"]
     assert [each["member_count"] for each in history] == [FLOOR, FLOOR + 1, FLOOR + 2]
+
+
+def test_verdicts_of_two_versions_never_share_a_row(stored, mock_model):
+    judged = {path: kept for path, kept in records().items() if path.name == "result.json"}
+    mock_model.replies = [PRELUDE + "timber('Joist', at=(0, 9, 1))"]
+    resume_frames(samples=3)
+    assert len(mock_model.requests) == 2 + 3 and records().items() > judged.items()
+    groups = read("batch/report.json")["groups"]
+    assert [row["episodes"] for group in groups for row in group["leaderboard"]] == [1, 1, 1]
+    assert sorted(str(group["conditions"]).count("dreamhouse") for group in groups) == [0, 1, 1]
+    resume_frames(samples=3)
+    assert len(mock_model.requests) == 2 + 3
+
+
+def test_an_unfinished_run_goes_on_under_the_new_rules(stored, mock_model):
+    (folder,) = stored.glob("batch/episodes/*/hut/2")
+    first = (folder / "attempts/attempt_1/result.json").read_bytes()
+    mock_model.replies = [PRELUDE + "timber('Joist', at=(0, 9, 1))"]
+    summary = api.run(MODEL, "hut", pack=PACK, output_dir=folder).summary
+    assert (summary.attempts_made, len(mock_model.requests)) == (3, 2)
+    assert (summary.rules, summary.settings["begun under"]) == ("strict", "dreamhouse v1")
+    assert (folder / "attempts/attempt_1/result.json").read_bytes() == first
 
 
 @pytest.mark.parametrize("without", [None, "summary.json"], ids=["finished", "from its replies"])
@@ -171,9 +195,9 @@ def test_the_installed_record_leads_to_the_pack(stored):
 def test_a_server_keeps_its_results_and_judges_the_job_that_waited(stored):
     routes = dict(line.split() for line in Path("server/routes.txt").read_text().splitlines())
     with servers.running(Path("server"), "--pack", Path(PACK).absolute(), "--workers", 1) as server:
-        for number, name in enumerate(("judged", "queued"), 1):
-            job = server.outcome(routes[name])
-            assert (job["round"], job["results"]["pass_rate"]) == (number, 0.5)
+        judged, queued = (server.outcome(routes[name]) for name in ("judged", "queued"))
+        assert (judged["round"], judged["results"]["pass_rate"]) == (1, 0.5)
+        assert (queued["round"], queued["results"]["stability_details"]["total_members"]) == (2, 4)
         assert server.post(routes["submit"], read("submission.json")).json()["round"] == 3
 
 
@@ -188,7 +212,8 @@ def test_a_scene_keeps_each_tracks_result(bpy):
         5,
     )
     assert len(members(bpy)) == 4 and verdict(bpy)["pass_rate"] == 0.5
-    assert not judging.snapshot().stale and operators.select_finding(index=0) == {"FINISHED"}
+    # Stale, as the rules have changed since.
+    assert judging.snapshot().stale and operators.select_finding(index=0) == {"FINISHED"}
     before = json.loads(saved.layout.score)
     operators.layout_score()
     assert before["score"] == 100 and holds(json.loads(saved.layout.score), before)
@@ -259,7 +284,10 @@ def test_a_newer_file_is_refused_and_nothing_is_changed(stored, mock_model, patt
     make_newer(pattern)
     before = records()
     assert re.search(NEWER, told(use))
-    assert records() == before and not mock_model.requests
+    changed = {path for path, content in records().items() ^ before.items()}
+    # A batch takes up the new rules before it opens its episodes' replies.
+    assert changed <= ({Path("batch/batch.json")} if "reply.json" in pattern else set())
+    assert not mock_model.requests
 
 
 def test_a_newer_pack_and_database(stored, cli):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from places import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 _FENCE = re.compile(r"^( *)(```+|~~~+)(.*)\n((?s:.*?))^\1\2 *$", re.MULTILINE)
 
 

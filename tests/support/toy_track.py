@@ -52,6 +52,9 @@ class ToyTrack:
         self.tasks = {f"t{n}": "" for n in range(tasks)} if isinstance(tasks, int) else tasks
         self.settings = settings
 
+    def brought_up_to_date(self, stored):
+        return stored
+
     def outcome(self, folder):
         state = _state(folder)
         replies, passed = state["replies"], state.get("passed")

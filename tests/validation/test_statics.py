@@ -171,7 +171,7 @@ def test_a_partition_under_trusses_does_not_overload_the_floor():
     )
     verdict = judge(walled)
     assert verdict.findings == []
-    assert max(verdict.loads.members[f"Part_{n}"].load for n in range(len(xs))) > 0.3
+    assert verdict.loads.members[f"Plate_{bottom - T}"].load > 1  # it does touch them
 
 
 def test_only_a_name_a_wall_or_the_task_makes_an_attic_a_floor(house):

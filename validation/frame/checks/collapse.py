@@ -52,14 +52,17 @@ def dual_end_connection(structure: Structure, limits: Limits) -> Iterator[Findin
     """Rafters and studs are held at both ends."""
     yield from _collapses(structure)["dual_end_connection"]
     members, model = structure.members, structure.model
-    touch = model.contacts.both_ways()
+    touch, walls = model.contacts.both_ways(), model.walls
+    # One that has slid up through its plates bears on neither, but is still of that wall.
+    slid = model.mark(touch.a[walls.plates[touch.b]]) & (members.length >= limits.headroom)
+    in_a_wall = walls.in_a_row & (members.length > SHORTEST_STUD) | walls.studs & slid
     for way, end, fix in (
         (-1, "lower", "Stand each on a plate or header."),
         (1, "upper", "Run each up to the plate, header or rafter above it."),
     ):
         reaches = way * touch.at[:, 0] + touch.reach[:, 0] > members.length[touch.a] / 2 - LOOSE
         held = model.mark(touch.a[reaches]) | members.grounded & (way < 0)
-        studs = np.flatnonzero(model.walls.in_a_row & ~held & (members.length > SHORTEST_STUD))
+        studs = np.flatnonzero(in_a_wall & ~held)
         tips = members.boxes[studs].at(way * members.length[studs] / 2)
         tip, other = near_pairs(Boxes.upright(tips, (0, 0, 0)), members.boxes, LOOSE)
         near = (other != studs[tip]) & (members.boxes[other].distance(tips[tip]) <= LOOSE)

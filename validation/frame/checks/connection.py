@@ -43,9 +43,13 @@ def load_path(structure: Structure, limits: Limits) -> Iterator[Finding]:
 def floating(structure: Structure, limits: Limits) -> Iterator[Finding]:
     members = structure.members
     for group, lowest, gap, under in _islands(structure):
+        how = f"is {gap * 1000:.0f} mm from {under}"
+        if gap <= limits.contact:
+            gap, below = _drop(structure, lowest[0])
+            how = f"only grazes {under}, and is {gap * 1000:.0f} mm above {below}"
         message = (
             f"{named(members, lowest, 'member', 'rests|rest')} on nothing: "
-            f"{members.names[lowest[0]]} is {gap * 1000:.0f} mm from {under}."
+            f"{members.names[lowest[0]]} {how}."
         )
         if len(group) > len(lowest):
             message += f" So {named(members, group, 'member')} have no path to the ground."
@@ -62,15 +66,14 @@ def stability_score(structure: Structure, limits: Limits) -> Iterator[Finding]:
     members, score = structure.members, stability_details(structure, limits).score
     yield from _nothing_above_the_foundation(structure)
     if len(members) and score < limits.min_stability:
-        adrift = np.flatnonzero(_adrift(structure))
-        message = (
-            f"{named(members, adrift, 'member', 'is|are')} not connected to the ground: "
-            f"{score:.1%} are, and {limits.min_stability:.0%} must be."
-        )
-        fix = f"Close the gap below z = {members.bottom[adrift].min():.2f} m, or remove strays."
-        lowest = np.concatenate([each[1] for each in _islands(structure)])
         least = limits.min_stability
-        yield finding(members, lowest, score, least, "share", message, fix, (), adrift)
+        for group, lowest, *_ in _islands(structure):
+            message = (
+                f"{named(members, group, 'member', 'is|are')} not connected to the ground: "
+                f"{score:.1%} are, and {least:.0%} must be."
+            )
+            fix = f"Close the gap below z = {members.bottom[group].min():.2f} m, or remove strays."
+            yield finding(members, lowest, score, least, "share", message, fix, (), group)
 
 
 def stability_details(structure: Structure, limits: Limits) -> StabilityDetails:
@@ -133,3 +136,16 @@ def _nearest_support(structure: Structure, group: Indices) -> tuple[Indices, flo
             return nearest, float(gap[best]), members.names[standing[j[best]]]
     lowest = low[members.bottom[low] < members.bottom[low].min() + 0.005]
     return lowest, float(members.bottom[lowest[0]]), "the ground"
+
+
+def _drop(structure: Structure, member: int) -> tuple[float, str]:
+    """How far a member's middle lies above what stands, and what that is."""
+    members, foot = structure.members, float(structure.members.bottom[member])
+    x, y, _ = members.boxes.centres[member]
+    plumb_line = Boxes.upright(np.array([[x, y, foot / 2]]), (0.001, 0.001, abs(foot) / 2))
+    _, below = near_pairs(plumb_line, members.boxes)
+    below = below[structure.model.reach_ground[below] & (members.top[below] < foot)]
+    if not len(below):
+        return foot, "the ground"
+    highest = below[members.top[below].argmax()]
+    return foot - float(members.top[highest]), members.names[highest]

@@ -18,7 +18,7 @@ CELL = 0.197  # m; no round number, so that a house's own dimensions never fall 
 WIDEST_BAY = 2.7  # m; members further apart have nothing to do with each other
 LEVEL_TOPS, SLOPING_TOPS = 0.03, 0.07  # m that a top may lie out of its neighbour's plane
 SLIVER = 0.0043  # m
-MOST_CUTS = 8_000_000
+MOST_CUTS, CUTS_A_MEMBER = 500_000, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ def _cuts(members: Members, rows: Indices, axis: int) -> _Cuts:
     centre, way = members.boxes.centres[rows, 1 - axis], members.grain[rows, 1 - axis]
     reach = np.abs(way) * members.length[rows] / 2
     first, last = (np.floor(each / CELL) for each in (centre - reach, centre + reach))
-    if (last - first).sum() > MOST_CUTS:
+    if (last - first).sum() > MOST_CUTS + CUTS_A_MEMBER * len(members):
         raise FrameError("The frame has too much timber to judge. Build it in metres.")
     row, step = counting((last - first + 1).astype(int))
     strip = first[row] + step

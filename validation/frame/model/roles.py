@@ -38,6 +38,7 @@ def find_roles(model: Model) -> Indices:
     pitched = rafters & members.sloped
     purlins = rafters & level & (model.surfaces.faces[:, 2] < 0.999)
     joists = model.common & ~roofed
+    joists |= (model.surfaces.row >= 0) & meets(joists, touch.of(Kind.PLIES))
     studs = walls.studs & (walls.in_a_row | ~model.trussed | walls.capped)
     headers = level & ~walls.plates & meets(studs, (rests | hung) & ends, 2) & ~joists
     headers &= ~meets(joists | rafters, bears) & ~members.flat
