@@ -7,7 +7,7 @@ import re
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from random import Random
 
@@ -18,6 +18,7 @@ from frames import changed, moved, shortened, without
 from housewright.taskpack.frame.starter import HOUSES, starter_frame
 from housewright.validation.frame.judging import judge
 from labelled import LABELS, labelled
+from scipy.spatial import cKDTree
 
 HOUSES_A_FAULT = 12
 
@@ -38,9 +39,10 @@ def thinned(house, pattern, depth):
 
 
 def busiest(house, kind):
-    """The member of a kind that the sound house uses most."""
-    loads = judge(house).loads.members
-    of_the_kind = (name for name in house.names if re.fullmatch(kind, name))
+    """The member of a kind that carries most, of those with no other so near as to stand in."""
+    loads, centres = judge(house).loads.members, house.boxes.centres
+    alone = cKDTree(centres).query(centres, 2)[0][:, 1] > 0.3
+    of_the_kind = (name for name in compress(house.names, alone) if re.fullmatch(kind, name))
     return max(of_the_kind, key=lambda name: loads[name].load)
 
 

@@ -11,6 +11,7 @@ from .roof_beams import ridge_width
 
 COLLAR_HEIGHT = 0.72  # of the slope's rise: in its upper third, against uplift
 TIE_HEIGHT = 0.2  # over a gambrel's knees no joists tie the rafters, so the collars do
+LOFT_HEADROOM = 1.9  # m under the collars
 
 
 def frame_ties(timbers: Timbers, layout: Layout) -> None:
@@ -21,9 +22,11 @@ def frame_ties(timbers: Timbers, layout: Layout) -> None:
     depth = (
         _ceiling_depth(layout, 2 * (1 - share) * slope.run) if layout.profile.knees else DEPTHS[0]
     )
-    _between(timbers, layout, slope, "Collar", slope.centre(share * slope.run, rafter), depth)
-    if not layout.storeys and layout.block.storeys > 1:
-        joist = layout.sections.joist
+    height, joist = slope.centre(share * slope.run, rafter), layout.sections.joist
+    if lofted := not layout.storeys and layout.block.storeys > 1:
+        height = max(height, WALL_HEIGHT + joist + LOFT_HEADROOM)
+    _between(timbers, layout, slope, "Collar", height, depth)
+    if lofted:
         _between(timbers, layout, slope, "LoftJoist", WALL_HEIGHT - PLY + joist / 2, joist)
 
 

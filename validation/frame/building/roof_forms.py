@@ -90,7 +90,7 @@ def _profile(place: Indices, height: Floats, gradient: Floats, axis: int) -> _Sl
     kept = (np.r_[beside, False] | np.r_[False, beside])[: len(way)]
     place, height, pitch, way = place[kept], height[kept], pitch[kept], way[kept]
     step, steepness = np.diff(place[:, axis]), np.tan(np.maximum(pitch[1:], pitch[:-1]))
-    joined = (np.diff(place[:, 1 - axis]) == 0) & (step <= 4)
+    joined = (np.diff(place[:, 1 - axis]) == 0) & (step <= 7)
     joined &= np.abs(np.diff(height)) < STEP + steepness * (step + 1) * CELL
     joined = np.r_[False, joined][: len(way)]
     starts = ~joined | (np.diff(way, prepend=9) != 0)
