@@ -61,7 +61,7 @@ def copy_sources(staging: Path) -> None:
         for pattern in ("*.py", *contents["package-data"]["*"]):
             for source in (ROOT / folder).glob(pattern):
                 shutil.copy(source, staging / folder)
-    for name in ("LICENSE", "README.md"):
+    for name in ("LICENSE", "README.md", "CHANGELOG.md"):
         shutil.copy(ROOT / name, staging)
 
 

@@ -98,7 +98,7 @@ def frame_states():
     press("show_example")
     yield None
     view = view_3d()
-    view.view_location, view.view_distance = (0.8, 0, 2), 15
+    view.view_location, view.view_distance = (0.8, 0, 3), 21
     view.view_rotation = Euler((1.25, 0, 0.35)).to_quaternion()
     yield "failed-joist"
 
@@ -120,7 +120,7 @@ def frame_states():
     view.view_distance = 24
     state().snow, state()["rules"] = 0, "sent/rules.py:RULES"  # as if read from a .blend
     yield "rules-file"
-    state().rules = "dreamhouse"
+    state().rules = "strict"
     press("validate")
     state().colour, state().show_footprint = "VERDICT", True
     press("place_views")

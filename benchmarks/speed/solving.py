@@ -26,7 +26,16 @@ SOUND, FAILING = 2.5, 6  # times what that release takes on a sound house
 PEERS_HOUSE = "starter-colonial-2"
 
 
-def weakened(house):
+def with_one_fault(house):
+    """Its middle floor joist is half as deep."""
+    joists = [i for i, name in enumerate(house.names) if name.startswith("FloorJoist")]
+    boxes, joist = house.boxes[np.arange(len(house))], joists[len(joists) // 2]
+    boxes.half[joist, np.abs(boxes.axes[joist, :, 2]).argmax()] /= 2
+    boxes.centres[joist, 2] += boxes.half[joist] @ np.abs(boxes.axes[joist, :, 2])
+    return Frame(house.names, boxes)
+
+
+def with_many_faults(house):
     """Without every second post, and a third of its ceiling joists."""
     gone = [
         n
@@ -59,11 +68,12 @@ def against_the_release(scratch):
     environment, turns = os.environ | {"PYTHONPATH": str(scratch)}, []
     for _ in range(TURNS):
         then = json.loads(subprocess.check_output([sys.executable, __file__], env=environment))
-        turns.append((then, seconds(), seconds(weakened)))
+        turns.append((then, seconds(), seconds(with_one_fault), seconds(with_many_faults)))
     then, *ours = np.median(turns, axis=0)
-    for kind, now, most in zip(("sound", "failing"), ours, (SOUND, FAILING), strict=True):
+    kinds = {"sound": SOUND, "with one fault": FAILING, "with faults throughout": FAILING}
+    for (kind, most), now in zip(kinds.items(), ours, strict=True):
         against = f"0.1.0's {duration(then)}: {now / then:.1f}× as long"
-        measure = f"`strict` on a {kind} house of 1,000 members"
+        measure = f"`strict` on 1,000 members, {kind}"
         yield Row(measure, duration(now), f"at most {most}× as long", now <= most * then, against)
 
 

@@ -11,7 +11,7 @@ from .roof_beams import ridge_width
 
 COLLAR_HEIGHT = 0.72  # of the slope's rise: in its upper third, against uplift
 TIE_HEIGHT = 0.2  # over a gambrel's knees no joists tie the rafters, so the collars do
-LOFT_HEADROOM = 1.9  # m under the collars
+LOFT_HEADROOM = 1.82  # m under the collars
 
 
 def frame_ties(timbers: Timbers, layout: Layout) -> None:
@@ -24,7 +24,7 @@ def frame_ties(timbers: Timbers, layout: Layout) -> None:
     )
     height, joist = slope.centre(share * slope.run, rafter), layout.sections.joist
     if lofted := not layout.storeys and layout.block.storeys > 1:
-        height = max(height, WALL_HEIGHT + joist + LOFT_HEADROOM)
+        height = max(height, WALL_HEIGHT + joist + LOFT_HEADROOM + depth / 2)
     _between(timbers, layout, slope, "Collar", height, depth)
     if lofted:
         _between(timbers, layout, slope, "LoftJoist", WALL_HEIGHT - PLY + joist / 2, joist)

@@ -65,7 +65,7 @@ class Analysis:
         model, springs, equilibrium = self.model, self.springs, self._equilibrium
         beams, limits, timber = model.beams, model.limits, springs.timber(share)
         start = before.state if before else equilibrium.at_rest()
-        state = equilibrium.settle(timber, self._loads @ self._full, start)
+        state = equilibrium.settle(timber, dot(self._loads, self._full), start)
         movements, forces = equilibrium.respond(timber, self._loads, state)
         if not equilibrium.is_exact(forces.sum(axis=1), self._loads.sum(axis=1)):
             state = replace(state, balanced=False)
@@ -116,7 +116,7 @@ class Analysis:
         forces = np.einsum("nc,lc->ln", response.spring_forces[rows], loads)
         over = np.maximum(forces - springs.push[rows], -forces - springs.pull[rows]) > slack[rows]
         for load in loads[over.any(axis=1)]:
-            state = equilibrium.settle(timber, self._loads @ load, response.state)
+            state = equilibrium.settle(timber, dot(self._loads, load), response.state)
             if not state.balanced or np.abs(state.stretch).max() > FAILED_SLIP:
                 return state, self._in_house(
                     state.movement[: 3 * len(model.beams.at)].reshape(-1, 3)
