@@ -39,7 +39,7 @@ def test_a_floating_house_is_one_cause(townhouse):
     (cause,) = causes(on_verdict(verdict))
     assert re.search(r"rest on nothing: \w+ .*is 200 mm above (FloorJoist|Rim|CenterBeam)", cause)
     assert all(f"{test} failed" in cause for test in verdict.failed_tests)
-    assert verdict.dual_end_details.studs_failed == verdict.dual_end_details.studs_checked
+    assert verdict.failed_tests == ["load_path", "stability_score"]
 
 
 def test_a_fault_of_its_own_is_not_hidden_behind_a_larger_one(townhouse):

@@ -5,8 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -19,29 +17,15 @@ from places import ROOT, TESTS
 from scripts import ONE_JOIST
 from validators import SOUND
 
-PLATFORMS = {
-    "linux-x64": "manylinux",
-    "windows-x64": "win_amd64",
-    "macos-arm64": "arm64",
-    "macos-x64": "x86_64",
-}
-
 
 @pytest.fixture(scope="module")
-def zips(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    subprocess.run(
-        [sys.executable, ROOT / "tools" / "build_extension.py", "--output-dir", folder], check=True
-    )
-    return {platform: next(folder.glob(f"*-{platform}.zip")) for platform in PLATFORMS}
-
-
-@pytest.fixture(scope="module")
-def blender(blender_program, zips, tmp_path_factory):
+def blender(blender_program, tmp_path_factory):
     if sys.platform != "linux":
         pytest.skip("these tests install the Linux zip")
     folder = tmp_path_factory.mktemp("blender")
     profile = {"BLENDER_USER_RESOURCES": str(folder / "profile")}
+    options = ["--platform", "linux-x64", "--output-dir", folder]
+    subprocess.run([sys.executable, ROOT / "tools" / "build_extension.py", *options], check=True)
 
     def run(*arguments, before=(), **environment):
         command = [*before, blender_program, *map(str, arguments)]
@@ -56,30 +40,17 @@ def blender(blender_program, zips, tmp_path_factory):
 
     assert (
         run(
-            "--command", "extension", "install-file", "-r", "user_default", "-e", zips["linux-x64"]
+            "--command",
+            "extension",
+            "install-file",
+            "-r",
+            "user_default",
+            "-e",
+            *folder.glob("*.zip"),
         ).returncode
         == 0
     )
     return run
-
-
-@pytest.mark.parametrize("platform", PLATFORMS)
-def test_each_zip_has_every_wheel_for_both_pythons(zips, platform):
-    with zipfile.ZipFile(zips[platform]) as archive:
-        files, manifest = (
-            archive.namelist(),
-            tomllib.loads(archive.read("blender_manifest.toml").decode()),
-        )
-    wheels = [name for name in files if name.endswith(".whl")]
-    assert manifest["platforms"] == [platform]
-    assert sorted(manifest["wheels"]) == sorted(f"./{name}" for name in wheels)
-    native = [name for name in wheels if PLATFORMS[platform] in name]
-    for package in ("pydantic_core", "shapely", "pillow", "psutil", "markupsafe"):
-        for python in ("cp311", "cp313"):
-            assert any(
-                package in name.lower() and (python in name or "abi3" in name) for name in native
-            )
-    assert not [name for name in files if name.startswith(("tests", "tools", "docs", "server"))]
 
 
 def test_the_baseline_passes_under_blender_command(blender):

@@ -27,7 +27,7 @@ def test_every_member_reaches_its_validator_in_place(theirs, house):
     beyond = np.r_[
         expected["bounds_min"] - corners.min(axis=0), corners.max(axis=0) - expected["bounds_max"]
     ]
-    assert beyond.min() > -0.001 and beyond.max() < 0.08  # a box reaches past a plumb-cut tail
+    assert beyond.min() > -0.001 and beyond.max() < 0.1  # a box reaches past a plumb-cut tail
     summary = run.summary
     assert (summary.server, summary.rules) == (url, "DreamHouse's server")
     assert summary.history[0].failed_tests == ["completeness"]

@@ -43,10 +43,10 @@ def test_it_completes_a_run_with_its_stub(server, tmp_path):
     assert "completeness" in summary["history"][0]["failed_tests"]
 
 
-def test_a_sound_house_passes_though_its_exporter_fattens_the_rafters(server, tmp_path):
+def test_a_sound_house_stands_though_its_exporter_fattens_the_rafters(server, tmp_path):
     (tmp_path / "agent.py").write_text(AGENT)
     summary = quickstart(server, tmp_path, "--agent", "agent:generate")
     members = json.loads((tmp_path / "run" / "submission.json").read_text())["members"]
     rafter = next(member for member in members if member["name"].startswith("Rafter"))
     assert sorted(rafter["dimensions"])[1] > 1
-    assert summary["status"] == "passed"
+    assert summary["history"][0]["failed_tests"] == ["matches_task"]  # it is not the task's house

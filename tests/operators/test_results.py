@@ -131,7 +131,7 @@ def test_a_selection_or_a_collection_is_judged_with_no_task(bpy, example):
     )
     state(bpy).scope, state(bpy).collection = "COLLECTION", bpy.data.collections["Mine"]
     bpy.ops.housewright.validate()
-    assert list(verdict(bpy)["loads"]["members"]) == ["Suzanne"]
+    assert list(verdict(bpy)["loads"]["members"]) == ["Suzanne#1", "Suzanne#2", "Suzanne#3"]
     assert users_work(bpy) == before
 
 

@@ -71,7 +71,8 @@ def runs(tmp_path_factory):
 
         agent.__qualname__ = "mine"
         with suppress(AgentError):
-            api.run(agent, f"starter-ranch-{name}", output_dir=folder / name, max_retries=len(own))
+            options = {"max_retries": len(own), "rules": "dreamhouse"}  # a hut is no ranch
+            api.run(agent, f"starter-ranch-{name}", output_dir=folder / name, **options)
         edit(folder / name / "summary.json", max_retries=2)
     return folder
 
