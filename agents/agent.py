@@ -41,6 +41,7 @@ class Reply:
     model: str | None = None
     turn: Json | None = None  # the provider's own message, to be sent back untouched
     calls: list[ToolCall] = field(default_factory=list)
+    file: str | None = None  # where the text lies, if it is a script that the user named
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", encodable(self.text))

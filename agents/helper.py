@@ -38,5 +38,5 @@ def main(spec: str, track: str, answer_file: str) -> None:
             answer = {"reply": agent(asked).to_json()}
         except Exception as error:
             message = str(error) if isinstance(error, HousewrightError) else traceback.format_exc()
-            answer = {"error": message, "kind": type(error).__name__}
-        write_json(Path(answer_file), json.loads(redact(json.dumps(answer))))
+            answer = {"error": redact(message), "kind": type(error).__name__}
+        write_json(Path(answer_file), answer)

@@ -11,7 +11,7 @@ from typing import Any
 from ..base.errors import HousewrightError
 from ..base.files import read_text
 from ..base.limits import SCRIPT_SIZE
-from .agent import Agent, Question, Reply, UserFunction
+from .agent import Agent, Reply, UserFunction
 from .aliases import ALIASES, unaliased
 from .backends import Session, check_backend
 from .functions import function_agent, in_working_directory, load_own, source_file
@@ -54,7 +54,7 @@ def agent_identity(spec: str) -> dict[str, str]:
         return {"model": model.model}
     kind, _, argument = spec.partition(":")
     if kind.lower() == "script":
-        texts = _scripts(argument)
+        texts = [reply.text for reply in _scripts(argument)]
     elif is_users_own(spec) and (file := source_file(spec.rpartition(":")[0])):
         texts = [read_text(file)]
     else:
@@ -101,7 +101,7 @@ def _canonical(spec: str, environment: Mapping[str, str] = os.environ) -> str:
     return unaliased(spec, environment) if is_alias else spec
 
 
-def _scripts(files: str) -> list[str]:
+def _scripts(files: str) -> list[Reply]:
     names = (
         [files]
         if Path(files).is_file()
@@ -109,14 +109,11 @@ def _scripts(files: str) -> list[str]:
     )
     if not names:
         raise HousewrightError("script: needs a file, as in script:house.py.")
-    return [read_text(Path(name).expanduser(), SCRIPT_SIZE) for name in names]
+    paths = (Path(name).expanduser() for name in names)
+    return [Reply(read_text(path, SCRIPT_SIZE), file=str(path.absolute())) for path in paths]
 
 
 def _replay(files: str) -> Agent:
     """One file an attempt; the last is repeated."""
-    texts = _scripts(files)
-
-    def ask(question: Question) -> Reply:
-        return Reply(texts[min(len(question.history), len(texts) - 1)])
-
-    return ask
+    replies = _scripts(files)
+    return lambda question: replies[min(len(question.history), len(replies) - 1)]

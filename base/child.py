@@ -12,6 +12,8 @@ from pathlib import Path
 
 # The variable with the word by which a worker proves to the harness who it is.
 WORKER_PASS = "HOUSEWRIGHT_WORKER_PASS"
+# And the one with the folder of the libraries that confine it.
+LIBRARIES = "HOUSEWRIGHT_WORKER_LIBRARIES"
 
 
 def _start() -> None:

@@ -6,8 +6,8 @@ import json
 import os
 import re
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -109,6 +109,24 @@ def replacing(path: Path) -> Iterator[Path]:
         raise HousewrightError(
             f"Cannot write {path}: {error.strerror}. Choose another place, or make room."
         ) from None
+
+
+@contextmanager
+def reserved(path: Path, size: int) -> Iterator[Callable[[str], None]]:
+    """Takes the room now, so that the file can still be written once the disk has filled."""
+    with ExitStack() as stack:
+        file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+        file.write(bytes(size))
+        file.flush()
+
+        def write(text: str) -> None:
+            file.seek(0)
+            file.write(text.encode())
+            file.truncate()
+            os.fsync(file.fileno())
+            stack.close()
+
+        yield write
 
 
 def write_json(path: Path, data: Any, indent: int | None = 2) -> None:

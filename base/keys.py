@@ -4,10 +4,20 @@ import os
 import re
 from functools import lru_cache
 
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|CREDENTIAL", re.IGNORECASE)
+# All that Blender, its launchers and a script get of the environment.
+_HARMLESS_NAME = re.compile(
+    r"""PATH|HOME|LANG|LANGUAGE|LC_[A-Z]+|TZ|XDG_(RUNTIME_DIR|DATA_DIRS)|OCIO|BLENDER_SYSTEM_[A-Z]+
+    | (DY)?LD_LIBRARY_PATH | PYTHON(PATH|HOME|HASHSEED|UTF8|USERBASE|DONTWRITEBYTECODE)
+    | (OMP|OPENBLAS|MKL)_NUM_THREADS | HOUSEWRIGHT_MAX_[A-Z_]+
+    | SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PATHEXT|PROCESSOR_ARCHITECTURE""",
+    re.VERBOSE,
+)
 _URL_PASSWORD = re.compile(r"://[^/@:\s]*:([^/@\s]+)@")
 # Shorter values are placeholders such as `EMPTY`; blanking them would garble ordinary text.
 _SHORTEST_SECRET = 8
+# So would blanking a word, as in OPENAI_API_KEY=anything, or a number, as in TOKEN_BUDGET=10000000.
+_PLAIN = re.compile(r"[A-Za-z][a-z]{0,11}|[\d.,_]+")
 
 
 _remembered: set[str] = set()
@@ -33,6 +43,10 @@ def keyless_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in secret}
 
 
+def harmless_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if _HARMLESS_NAME.fullmatch(name)}
+
+
 def redact(text: str) -> str:
     for secret in sorted(_secrets() if text else (), key=len, reverse=True):
         text = text.replace(secret, "[redacted]")
@@ -48,9 +62,6 @@ def _secrets_in(variables: tuple[tuple[str, str], ...], remembered: tuple[str, .
     values = [value.strip() for name, value in variables if _SECRET_NAME.search(name)]
     values += remembered
     values += [found for _, value in variables for found in _URL_PASSWORD.findall(value)]
-    # A plain word, as in OPENAI_API_KEY=anything for a local server, may well occur in a script.
     return {
-        value
-        for value in values
-        if len(value) >= _SHORTEST_SECRET and not re.fullmatch(r"[A-Za-z][a-z]{0,11}", value)
+        value for value in values if len(value) >= _SHORTEST_SECRET and not _PLAIN.fullmatch(value)
     }

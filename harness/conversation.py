@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Generator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..agents.agent import Agent, Question, Reply
 from ..base.errors import HousewrightError
@@ -18,18 +18,19 @@ from ..base.keys import redact
 
 Result = TypeVar("Result")
 Conversation = Generator[Question, Reply, Result]
+Turn = Generator[Question | None, Any, Result]  # it also yields None, while it waits for Blender
 
 REPLIES = "replies.jsonl"
 FORMAT_VERSION = 1
 WORTH_A_SYNC = 0.05  # s; a reply that comes faster is cheaper to ask again after a power cut
 
 
-def drive(conversation: Conversation[Result], agent: Agent) -> Result:
+def drive(conversation: Turn[Result], agent: Agent) -> Result:
     try:
         question = next(conversation)
         while True:
             try:
-                reply = agent(question)
+                reply = question and agent(question)
             except BaseException as error:
                 question = conversation.throw(error)
             else:
@@ -76,7 +77,7 @@ class Journal:
             raise HousewrightError(
                 f"Cannot write {self._file}: {error.strerror}. Choose another place, or make room."
             ) from None
-        self.replies.append(Reply.from_json(json.loads(line)["reply"]))
+        self.replies.append(reply)
 
 
 def _read(file: Path) -> tuple[list[Reply], int]:

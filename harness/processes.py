@@ -18,16 +18,21 @@ def python_path() -> str:
     return os.pathsep.join(p for p in sys.path if p and not Path(p, "bpy", "ops.py").exists())
 
 
-def memory_in_use(process: subprocess.Popen[bytes]) -> Iterator[int]:
-    """The resident bytes of the largest process in the family; forks share most of theirs."""
+def in_use(process: subprocess.Popen[bytes]) -> Iterator[tuple[int, int]]:
+    """In bytes, the memory of the family's largest process, and its files that have no name.
+
+    Forks share most of their memory.
+    """
     while True:
         family = _family(process)
         for _ in range(READINGS):
-            sizes = [0]
+            sizes, unlinked = [0], 0
             for member in family:
-                with suppress(psutil.Error):
+                with suppress(psutil.Error, OSError):
                     sizes.append(member.memory_info().rss)
-            yield max(sizes)
+                    opened = (each.stat() for each in Path(f"/proc/{member.pid}/fd").glob("*"))
+                    unlinked += sum(each.st_size for each in opened if not each.st_nlink)
+            yield max(sizes), unlinked
 
 
 def end(process: subprocess.Popen[bytes]) -> None:

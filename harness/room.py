@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+import tempfile
 from pathlib import Path
 
 from ..base.errors import HarnessError, HousewrightError
@@ -24,6 +25,16 @@ def rule_out_full_disk(job: Path) -> None:
     """After a failed job. A script that fills the disk itself has only itself to blame."""
     written = sum(path.stat().st_size for path in job.rglob("*") if path.is_file())
     require_room(job.parent, written)
+
+
+def can_write(folder: Path) -> bool:
+    """A quota or a limit on a file's size shows in no count of free space."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(LEAST_ROOM * MEGABYTE))
+    except OSError:
+        return False
+    return True
 
 
 def explained(error: Exception) -> HousewrightError:

@@ -2,11 +2,14 @@
 
 import itertools
 import re
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from ..base.errors import HousewrightError
+from ..base.ownership import not_ours, require_ours
+from ..taskpack.frame.task import VIEWS
 
 RUNS = Path("runs")
 LOCK = ".lock"  # held by a batch, from before it has any other file
@@ -20,10 +23,18 @@ RUN_FILES = (
     "images",
     "batch.json",
 )
+DRAFT = r"\.[0-9a-f]{8}\.tmp"
+OWN_NAME = re.compile(
+    rf"""(summary|results?|submission|task|reply|case|plan)\.json | replies\.jsonl | code\.py
+    | (prompt|reply|output)\.txt | (structure|kept)\.blend | ({"|".join(VIEWS)})\.png | {DRAFT}
+    | \.DS_Store | Thumbs\.db""",
+    re.VERBOSE,
+)
+ELSEWHERE = "choose another --output-dir"
 
 
 def claim(folder: Path) -> Path:
-    folder = folder.expanduser().absolute()
+    lock_file(folder := folder.expanduser().absolute())
     if any((folder / name).exists() for name in RUN_FILES) or not _make(folder / "attempts"):
         raise HousewrightError(
             f"{folder} already holds a run's files, and they are left as they are. "
@@ -44,6 +55,20 @@ def new_folder(label: str, runs: Path = RUNS) -> Path:
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:60]}"
     folders = (runs / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1))
     return next(filter(_make, folders)).absolute()
+
+
+def lock_file(folder: Path) -> Path:
+    """Taking a lock may empty its file, and ours is empty."""
+    require_ours(folder / LOCK, r"\Z", ELSEWHERE)
+    return folder / LOCK
+
+
+def remove(folder: Path) -> None:
+    """Episodes' or attempts' folders, unless the user has put something in them."""
+    for path in folder.rglob("*"):
+        if not (OWN_NAME.fullmatch(path.name) or (path.is_dir() and not path.is_symlink())):
+            raise not_ours(path, ELSEWHERE)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_locked(folder: Path) -> bool:

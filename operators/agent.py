@@ -10,7 +10,7 @@ from .running import Run, Running
 
 
 class HOUSEWRIGHT_OT_run_agent(Running, bpy.types.Operator):
-    """Ask the agent for a script, run it here, and feed the failures back"""
+    """Ask the agent for a script, build it, and feed the failures back"""
 
     bl_idname = "housewright.run_agent"
     bl_label = "Run"
@@ -24,7 +24,7 @@ class HOUSEWRIGHT_OT_run_agent(Running, bpy.types.Operator):
         return "Make one attempt, then pause" if properties.step else str(cls.__doc__)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        if consent.is_needed() and state().agent not in ("baseline", "stub"):
+        if consent.is_needed(for_agent=True) and state().agent not in ("baseline", "stub"):
             return consent.ask("run_agent", "step" * self.step)
         return Running.invoke(self, context, event)
 

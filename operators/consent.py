@@ -1,4 +1,4 @@
-"""Says what it means to run a model's code here, before it first happens."""
+"""Says what it means to run a script in this Blender, before it first happens."""
 
 from typing import Any
 
@@ -10,19 +10,20 @@ WARNING = (
     "The script runs inside this Blender, with your rights.",
     "Your objects are protected, and a recovery copy is saved first.",
     "The guards stop accidents, not attacks, and a crash",
-    "closes Blender. Isolated scripts run in a separate Blender.",
+    "closes Blender. Isolated scripts are confined in another.",
 )
 
 
-def is_needed() -> bool:
-    return not (bpy.app.background or preferences().consented or preferences().isolated)
+def is_needed(for_agent: bool = False) -> bool:
+    runs_here = preferences().agents_here if for_agent else not preferences().isolated
+    return runs_here and not (bpy.app.background or preferences().consented)
 
 
 class HOUSEWRIGHT_OT_consent(bpy.types.Operator):
-    """Agree to run a model's code in this Blender"""
+    """Agree to run scripts in this Blender"""
 
     bl_idname = "housewright.consent"
-    bl_label = "Run a Model's Code Here?"
+    bl_label = "Run the Script Here?"
     bl_options = {"INTERNAL"}
 
     # What the user had pressed.
@@ -36,7 +37,8 @@ class HOUSEWRIGHT_OT_consent(bpy.types.Operator):
         column = self.layout.column(align=True)
         for line in WARNING:
             column.label(text=line)
-        self.layout.prop(preferences(), "isolated")
+        is_own = self.operator in ("run_script", "run_text")
+        self.layout.prop(preferences(), "isolated" if is_own else "agents_here")
 
     def execute(self, context: Any) -> set[Any]:
         preferences().consented = context.preferences.is_dirty = True

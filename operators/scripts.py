@@ -10,16 +10,17 @@ from bpy_extras.io_utils import ImportHelper
 
 from ..base.files import read_text
 from ..base.limits import SCRIPT_SIZE
+from ..scene.preferences import blend_folder
 from ..scene.properties import state
 from . import consent
 from .reporting import perform
-from .running import Idle
+from .running import Idle, Run, Running, stop
 
 
-def _run(text: str, source: str, keep: bool) -> str:
+def _run(text: str, source: str, file: Path, keep: bool) -> str:
     from ..harness.sidebar import building
 
-    return building.run_script(text, source, keep).headline
+    return building.run_script(text, source, file.absolute(), keep).headline
 
 
 class HOUSEWRIGHT_OT_run_script(Idle, Operator, ImportHelper):
@@ -44,7 +45,9 @@ class HOUSEWRIGHT_OT_run_script(Idle, Operator, ImportHelper):
     def execute(self, context: Any) -> set[Any]:
         path, keep = Path(bpy.path.abspath(self.filepath)), self.keep
         return perform(
-            self, lambda: _run(read_text(path, SCRIPT_SIZE), path.name, keep), "Housewright Script"
+            self,
+            lambda: _run(read_text(path, SCRIPT_SIZE), path.name, path, keep),
+            "Housewright Script",
         )
 
 
@@ -59,25 +62,33 @@ class HOUSEWRIGHT_OT_run_text(Idle, Operator):
 
     def execute(self, context: Any) -> set[Any]:
         text = state().text.as_string() if state().text else ""
+        # A text lies where it was opened from, or else beside the .blend file.
+        opened = bpy.path.abspath(state().text.filepath) if state().text else ""
+        file = Path(opened) if opened else (blend_folder() or Path(bpy.app.tempdir)) / "text.py"
         return perform(
-            self, lambda: _run(text, "The text block", state().keep), "Housewright Script"
+            self, lambda: _run(text, "The text block", file, state().keep), "Housewright Script"
         )
 
 
-class HOUSEWRIGHT_OT_run_clipboard(Idle, Operator):
+class HOUSEWRIGHT_OT_run_clipboard(Running, Operator):
     """Run the script on the clipboard, bare or as a whole reply from a chat window"""
 
     bl_idname = "housewright.run_clipboard"
     bl_label = "Run Clipboard"
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        return consent.ask("run_clipboard") if consent.is_needed() else self.execute(context)
+        if consent.is_needed(for_agent=True):
+            return consent.ask("run_clipboard")
+        return Running.invoke(self, context, event)
 
-    def execute(self, context: Any) -> set[Any]:
-        text = context.window_manager.clipboard
-        return perform(
-            self, lambda: _run(text, "The clipboard", state().keep), "Housewright Script"
-        )
+    def new_run(self) -> Run:
+        from ..harness.sidebar.building import PastedRun
+
+        return PastedRun(bpy.context.window_manager.clipboard, state().keep)
+
+    def _start(self) -> set[Any]:
+        stop()  # an agent that is paused
+        return Running._start(self)
 
 
 class HOUSEWRIGHT_OT_copy_prompt(Operator):

@@ -3,14 +3,15 @@
 import platform
 import time
 import traceback
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import bpy
 
 from ..base.errors import FrameError
 from . import stage
+from .confinement.access import access_for
+from .confinement.audit import guarded
 from .export import export_frame, is_default_cube
 from .job import NOT_WRITTEN, Build, Job
 from .script import fast_path
@@ -39,10 +40,11 @@ def build(job: Job) -> Build:
             failure="export_empty",
             error=" ".join(["There are no members.", *result.frame.warnings, advice]),
         )
-    return replace(
-        result,
-        versions={"blender": bpy.app.version_string, "blender_python": platform.python_version()},
-    )
+    return result
+
+
+def versions() -> dict[str, str]:
+    return {"blender": bpy.app.version_string, "blender_python": platform.python_version()}
 
 
 def _run_script(job: Job, script: str) -> Build:
@@ -90,11 +92,12 @@ def _build_house(
         if start_up:
             stage.add_start_up_objects()
         with fast.in_place() if fast else nullcontext():
-            execute(tree, job, stop)
+            helpers = execute(tree, job, stop, warnings, _guards(job))
+        if fast and not all(map(fast_path.suits, helpers)):
+            fast.staleness.start_again(0)
         stage.leave_edit_mode()
         stage.remove_start_up_objects()
         stage.link_task_collections(job.collection)
-        frame = export_frame(bpy.context.scene.objects, job.collection, warnings)
         for made in stage.all_data():
             made[stage.TAG] = job.collection
         try:
@@ -102,7 +105,15 @@ def _build_house(
                 stage.save_house(job.blend, bpy.context.scene)
         except OSError:  # Blender does not tell which
             return Build(failure="harness_error", error=NOT_WRITTEN)
-    return Build(frame)
+        return Build(export_frame(bpy.context.scene.objects, job.collection, warnings))
+
+
+def _guards(job: Job) -> AbstractContextManager[None]:
+    """In their own Blender, the user's own script reads whatever they can."""
+    if job.confined:
+        return nullcontext()
+    is_free = job.file and not job.in_worker
+    return guarded(job.work, None if is_free else access_for(job).allows)
 
 
 def _read_blend(job: Job) -> Build:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.boxes import FACES
@@ -56,6 +57,25 @@ def select(members: list[str]) -> int:
     if chosen:
         layer.objects.active = chosen[0]
     return len(chosen)
+
+
+def own_shape(task: str) -> list[Any]:
+    """Differs once the user has edited what the task's scripts made."""
+    stage.leave_edit_mode()
+    made = _made_for(task)
+    return [
+        (each.name, each.matrix_basis.copy(), _vertices(each), each.modifiers.keys())
+        for each in bpy.context.scene.objects
+        if each in made
+    ]
+
+
+def _vertices(member: Any) -> bytes:
+    if member.type != "MESH":
+        return b""
+    places = np.empty(3 * len(member.data.vertices), np.float32)
+    member.data.vertices.foreach_get("co", places)
+    return places.tobytes()
 
 
 def save_own_house(path: Path, task: str) -> None:

@@ -1,11 +1,10 @@
 """What a workshop is asked, and what it answers. Importable without Blender."""
 
-from base64 import b64decode, b64encode
-from dataclasses import dataclass, field, fields
+import json
+from base64 import b64encode
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
-
-import numpy as np
+from typing import Any, Literal, Self
 
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.boxes import Boxes
@@ -30,7 +29,16 @@ class Job:
     timeout: float
     validator: str | None = None
     fast_operators: bool = True
+    file: str | None = None  # where the script or the scene lies, if it is the user's own
     in_worker: bool = False  # so Blender holds nothing of the user's
+    confined: bool = False  # by the operating system
+
+    @classmethod
+    def read(cls, folder: str) -> Self:
+        return cls(**json.loads(Path(folder, "job.json").read_text()))
+
+    def write(self) -> None:
+        Path(self.folder, "job.json").write_text(json.dumps(asdict(self)))
 
     @property
     def submission(self) -> Path:
@@ -39,6 +47,11 @@ class Job:
     @property
     def blend(self) -> Path:
         return Path(self.folder, "house.blend")
+
+    @property
+    def work(self) -> Path:
+        """The script's working folder."""
+        return Path(self.folder, "work")
 
     @property
     def output(self) -> Path:
@@ -69,14 +82,10 @@ class Build:
     output: str = ""
     blend: Path | None = None
     versions: dict[str, str] = field(default_factory=dict)
+    unconfined: str | None = None  # why the system did not confine it; empty if it did
 
     def to_json(self) -> dict[str, Any]:
-        data = {
-            "failure": self.failure,
-            "error": self.error,
-            "line": self.line,
-            "versions": self.versions,
-        }
+        data = {"failure": self.failure, "error": self.error, "line": self.line}
         if self.frame is None:
             return data
         boxes = {each.name: _packed(getattr(self.frame.boxes, each.name)) for each in fields(Boxes)}
@@ -84,20 +93,7 @@ class Build:
         frame = {"names": self.frame.names, "warnings": self.frame.warnings, "notches": notches}
         return data | {"frame": frame | boxes}
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Build":
-        if frame := data.get("frame"):
-            boxes = Boxes(*(_unpacked(*frame[column.name]) for column in fields(Boxes)))
-            notches = {name: _unpacked(*packed) for name, packed in frame["notches"].items()}
-            names, warnings = tuple(frame["names"]), tuple(frame["warnings"])
-            data = data | {"frame": Frame(names, boxes, warnings=warnings, notches=notches)}
-        return cls(**data)
 
-
-def _packed(array: Any) -> tuple[tuple[int, ...], str]:
+def _packed(array: Any) -> str:
     """As digits, a house's numbers would take 15 ms to write and read."""
-    return array.shape, b64encode(array.astype(float).tobytes()).decode()
-
-
-def _unpacked(shape: list[int], text: str) -> Any:
-    return np.frombuffer(b64decode(text)).reshape(shape).copy()
+    return b64encode(array.astype(float).tobytes()).decode()

@@ -80,8 +80,12 @@ class _Settings:
         subtype="FILE_PATH",
     )
     isolated: BoolProperty(
-        name="Run Scripts Isolated",
-        description="Run scripts in a separate Blender, so that a crash cannot take this one down",
+        name="Run My Scripts Isolated",
+        description="Confine Run Script and Run Text too, so that a crash cannot close Blender",
+    )
+    agents_here: BoolProperty(
+        name="Run Agents' Scripts Here",
+        description="Run them in this Blender, unconfined: with your rights, and a crash closes it",
     )
     fast_operators: BoolProperty(
         name="Fast Operators",
@@ -105,7 +109,7 @@ class HousewrightPreferences(_Settings, bpy.types.AddonPreferences):
         groups = (
             ("pack", "validator", "runs_folder"),
             ("endpoint", *KEY_FIELDS.values(), "key_file", "python"),
-            ("isolated", "fast_operators", "timeout", "memory"),
+            ("agents_here", "isolated", "fast_operators", "timeout", "memory"),
         )
         for group in groups:
             column = self.layout.column()

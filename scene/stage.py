@@ -22,6 +22,10 @@ KINDS = (
     "node_groups",
     "worlds",
 )
+USE_FILES = {
+    *("CLOTH", "DYNAMIC_PAINT", "FLUID", "OCEAN", "PARTICLE_SYSTEM", "SOFT_BODY"),
+    *("MESH_CACHE", "MESH_SEQUENCE_CACHE"),
+}
 
 
 def all_data() -> list[Any]:
@@ -171,7 +175,10 @@ def _sync_layers(scene: Any) -> None:
 
 def add_house(path: Path) -> list[Any]:
     """Adds what `save_house` wrote to the current scene, and returns the new collections."""
+    before = _everything()
     house, root = _append_scene(path), bpy.context.scene.collection
+    for each in _everything() - before:
+        _disarm(each)
     collections = house.collection.children_recursive
     for collection in house.collection.children:
         root.children.link(collection)
@@ -180,6 +187,28 @@ def add_house(path: Path) -> list[Any]:
     bpy.data.scenes.remove(house)
     bpy.context.view_layer.update()
     return collections
+
+
+def _everything() -> set[Any]:
+    kinds = (each for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
+    return {each for kind in kinds for each in getattr(bpy.data, kind.identifier)}
+
+
+def _disarm(data: Any) -> None:
+    """A script made it, and nothing of a script may run or reach files in the user's Blender."""
+    for owner in (data, getattr(data, "node_tree", None)):
+        if animation := getattr(owner, "animation_data", None):
+            for curve in list(animation.drivers):
+                if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
+                    animation.drivers.remove(curve)
+    if isinstance(data, bpy.types.Text):
+        data.use_module = False
+    elif isinstance(data, bpy.types.Object):
+        for modifier in [each for each in data.modifiers if each.type in USE_FILES]:
+            data.modifiers.remove(modifier)
+    elif isinstance(data, bpy.types.NodeTree):
+        for node in [each for each in data.nodes if "NodeImport" in each.bl_idname]:
+            data.nodes.remove(node)
 
 
 def _append_scene(path: Path) -> Any:

@@ -7,6 +7,7 @@ import bpy
 
 from ..base.errors import FrameError, HousewrightError
 from ..base.files import write_json
+from ..base.ownership import SUBMISSION, require_ours
 from ..validation.frame.submission import write_submission
 from . import stage
 from .export import export_frame, is_default_cube
@@ -26,6 +27,7 @@ def main() -> None:
 def _export(output: Path, collection: str | None) -> None:
     if output.suffix.lower() != ".json":
         raise HousewrightError(f"A submission is JSON, and {output} is not. Use a .json name.")
+    require_ours(output, SUBMISSION, "name another file")
     stage.link_task_collections(collection)
     objects = [each for each in bpy.context.scene.objects if not is_default_cube(each)]
     frame = export_frame(objects, collection)

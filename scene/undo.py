@@ -6,6 +6,7 @@ undo step and its undo. No reference to Blender's data is held across that.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import bpy
 
 from ..base.errors import HousewrightError
 from . import stage
-from .build import build
+from .build import build, versions
 from .job import Build, Job
 
 FEWEST_UNDO_STEPS = 4
@@ -58,7 +59,7 @@ def build_and_undo(job: Job, recovery: Path) -> Build:
             raise HousewrightError(
                 f"Undo did not bring your scene back. Open its copy, {recovery}."
             )
-    return result
+    return replace(result, versions=versions(), unconfined="It ran in Blender's own process.")
 
 
 @contextmanager

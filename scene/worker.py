@@ -1,8 +1,11 @@
 """The isolated process that runs scripts: the `bpy` wheel, or a Blender program.
 
-It connects to the harness on loopback, reads one job a line, and answers with a line once the
-job's files are written. With the wheel on Linux each job runs in a fork, so the worker stays
-warm and clean; elsewhere it does one job and exits.
+It connects to the harness on loopback, and reads one job's folder a line. On Linux each job runs
+in a fork, so the worker stays warm, and never holds one script for the next to find in its memory.
+Elsewhere it does one job and exits.
+
+It answers a job with two lines. The first comes before the script runs, and so can be believed.
+The second says that the job's files are written.
 """
 
 import ctypes
@@ -14,56 +17,59 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import bpy
 
 from ..base.child import WORKER_PASS
-from .build import build
-from .job import NOT_WRITTEN, Build, Job
+from .build import build, versions
+from .confinement import system
+from .job import Job
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
 THREADS_REST = 2.0  # s at most; they take a few milliseconds
 PR_SET_PDEATHSIG = 1  # has Linux signal a process when its parent ends
+FORKS = sys.platform == "linux"
 
 
 def main(port: str) -> None:
     if bpy.app.version < OLDEST_BLENDER:
         sys.exit(f"Blender {bpy.app.version_string} is too old: Housewright needs 4.3 or later.")
     bpy.ops.wm.read_homefile(use_empty=True)
-    can_fork = sys.platform == "linux" and not bpy.app.binary_path
+    system.prepare_worker()
     harness = socket.create_connection(("127.0.0.1", int(port)))
+    harness.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     harness.sendall(f"{os.environ.pop(WORKER_PASS)}\n".encode())
     # From here on, what C code prints could fill the disk.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     jobs = harness.makefile("rb")
-    if can_fork:
+    if FORKS:
         while _work_in_fork(jobs, harness):
             pass
     elif line := jobs.readline():
-        _work_until_abandoned(_job(line), harness)
+        _work_until_abandoned(line, harness)
     os._exit(0)
 
 
-def _job(line: bytes) -> Job:
-    return Job(**json.loads(line) | {"in_worker": True})
-
-
-def _work(job: Job) -> None:
+def _work(line: bytes, tell: Callable[[bytes], object]) -> None:
+    job = Job.read(json.loads(line))
+    # A validator is the user's own program, and no model's.
+    unconfined = "It is a validator." if job.validator else system.confine(job)
+    job = replace(job, in_worker=True, confined=not unconfined)
+    about = {"unconfined": unconfined, "versions": versions(), "stays": FORKS}
+    tell(json.dumps(about).encode() + b"\n")
     draft = job.answer.with_suffix(".tmp")
-    answer = json.dumps(consult(job) if job.validator else build(job).to_json())
-    try:
-        draft.write_text(answer)
-    except OSError:  # no answer at all would be taken for the script's crash
-        draft.write_text(json.dumps(Build(failure="harness_error", error=NOT_WRITTEN).to_json()))
+    draft.write_text(json.dumps(consult(job) if job.validator else build(job).to_json()))
     draft.replace(job.answer)
 
 
-def _work_until_abandoned(job: Job, harness: socket.socket) -> None:
+def _work_until_abandoned(line: bytes, harness: socket.socket) -> None:
     leave = os._exit  # scripts get a harmless one
 
     def watch() -> None:
@@ -71,7 +77,7 @@ def _work_until_abandoned(job: Job, harness: socket.socket) -> None:
         leave(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    _work(job)
+    _work(line, harness.sendall)
 
 
 def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
@@ -83,20 +89,24 @@ def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
             ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
             for each in (jobs, harness, ours):
                 each.close()
-            _work(_job(its.makefile("rb").readline()))
-            its.send(b".")  # its exit, which says the same, takes a while
+            system.prepare_fork()
+            _work(its.makefile("rb").readline(), lambda said: os.write(its.fileno(), said))
+            os.close(its.detach())  # its exit, which says the same, takes a while
         finally:
             os._exit(0)
     its.close()
     done = False
     with ours:
         if line := jobs.readline():
+            about = b""
             with suppress(OSError):  # a fork that was killed gives no answer, as if it had crashed
                 ours.sendall(line)
+                about = ours.makefile("rb", buffering=0).readline()
+            harness.sendall(about or b"{}\n")
             done = ours in select.select([harness, ours], [], [])[0]
     os.kill(child, signal.SIGKILL)
     if done:
-        harness.sendall(b"ready\n")
+        harness.sendall(b"done\n")
     os.waitpid(child, 0)
     return done
 

@@ -1,23 +1,30 @@
 """The requests' bodies. msgspec reads a house six times as fast as pydantic does."""
 
 import json
+from itertools import count
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from ..base.errors import HousewrightError
+from ..base.limits import MEMBERS
 
 LONGEST_LABEL = 1000  # characters
 
 Label = Annotated[str, Meta(max_length=LONGEST_LABEL)]
 Point = tuple[float, float, float]
-Corners = Annotated[list[Point], Meta(min_length=8, max_length=8)]
+# A list would be read to its end before its length is checked.
+Corners = tuple[Point, Point, Point, Point, Point, Point, Point, Point]
 Body = TypeVar("Body")
 
 
 class MalformedError(HousewrightError):
     """A body is not what its route takes."""
+
+
+class TooLargeError(HousewrightError):
+    """A submission is past a limit."""
 
 
 class NewSession(Struct):
@@ -37,8 +44,8 @@ class Member(Struct, gc=False):
 
     name: str
     bbox_world_corners: Corners | None = None
-    notches: list[Corners] | None = None
     # Left unparsed, which halves the time that a submission takes from other requests.
+    notches: Annotated[Raw, Meta(description="eight corners of what each cut leaves")] = _absent()
     location: Annotated[Raw, Meta(description="x, y, z of its centre")] = _absent()
     dimensions: Annotated[Raw, Meta(description="its size along its three axes")] = _absent()
     matrix_world: Annotated[Raw, Meta(description="four rows of four, without scale")] = _absent()
@@ -49,6 +56,20 @@ class Submission(Struct):
 
     members: list[Member] = []
     format_version: int | None = None
+
+
+def require_few_members(body: bytes) -> None:
+    """Counts them without keeping them: read whole, tiny members take thirty times their bytes."""
+    numbers, most = count(1), MEMBERS.value
+    if body.count(b"{") <= most:
+        return
+
+    class Counted(Struct, gc=False):
+        def __post_init__(self) -> None:
+            if (number := next(numbers)) > most:
+                MEMBERS.enforce(number, "The submission", TooLargeError)
+
+    decode(body, msgspec.defstruct("Submission", [("members", list[Counted], [])]))
 
 
 def decode(body: bytes, kind: type[Body]) -> Body:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ..base.limits import MEGABYTE, SCRIPT_MEMORY
-from .geometry import TooLargeError
+from .bodies import TooLargeError
 
 PR_SET_PDEATHSIG = 1
 

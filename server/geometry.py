@@ -8,12 +8,21 @@ import numpy as np
 
 from ..base.errors import FrameError, HousewrightError
 from ..base.formats import require_readable
-from ..base.limits import MEMBERS
+from ..base.limits import MEGABYTE
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.arrays import Floats
 from ..validation.frame.geometry.boxes import CORNER_SIGNS
 from ..validation.frame.submission import FORMAT_VERSION, frame_from_corners
-from .bodies import Corners, MalformedError, Member, Point, Submission, decode
+from .bodies import (
+    Corners,
+    MalformedError,
+    Member,
+    Point,
+    Submission,
+    TooLargeError,
+    decode,
+    require_few_members,
+)
 
 RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
 NUMBER = "<f8"
@@ -25,38 +34,47 @@ class EmptyError(HousewrightError):
     """A submission has no members."""
 
 
-class TooLargeError(HousewrightError):
-    """A submission is past a limit."""
-
-
 class _Packed(msgspec.Struct):
     names: list[str]
     corners: bytes
     oriented: bool
-    notches: dict[int, list[Corners]] = {}
+    notches: dict[int, bytes] = {}
 
 
 def pack(body: bytes) -> bytes:
+    require_few_members(body)
     submission = decode(body, Submission)
     version, members = submission.format_version, submission.members
     require_readable({"format_version": version}, FORMAT_VERSION, "submission", MalformedError)
     if not members:
         raise EmptyError("members cannot be empty. Export a house that has some.")
-    MEMBERS.enforce(len(members), "The submission", TooLargeError)
     boxes = (member.bbox_world_corners or _corners(member).tolist() for member in members)
     corners = np.fromiter(chain.from_iterable(chain.from_iterable(boxes)), NUMBER)
     names = [member.name for member in members]
-    notches = {i: member.notches for i, member in enumerate(members) if member.notches}
+    notches = {i: cut for i, member in enumerate(members) if (cut := _notches(member))}
     return msgspec.msgpack.encode(_Packed(names, corners.tobytes(), version is not None, notches))
 
 
 def unpack(packed: bytes) -> Frame:
     house = msgspec.msgpack.decode(packed, type=_Packed)
     corners = np.frombuffer(house.corners, NUMBER).reshape(-1, 8, 3)
-    frame = frame_from_corners(house.names, corners, house.oriented, house.notches)
+    notches = {i: np.frombuffer(cut, NUMBER).reshape(-1, 8, 3) for i, cut in house.notches.items()}
+    frame = frame_from_corners(house.names, corners, house.oriented, notches)
     if not len(frame):
         raise FrameError(" ".join(["No member is left to judge.", *frame.warnings]))
     return frame
+
+
+def _notches(member: Member) -> bytes:
+    if not member.notches:
+        return b""
+    name = repr(member.name[:100])
+    if len(member.notches) > MEGABYTE:
+        raise TooLargeError(f"The notches of {name} take over 1 MB. Send fewer.")
+    try:
+        return np.array(_parsed(member.notches, list[Corners] | None) or [], NUMBER).tobytes()
+    except (ValueError, msgspec.DecodeError):
+        raise MalformedError(f"Each notch of {name} needs eight corners of x, y and z.") from None
 
 
 def _corners(member: Member) -> Floats:

@@ -11,8 +11,8 @@ from ..base.errors import HousewrightError
 from ..base.limits import MEGABYTE, SUBMISSION_SIZE
 from ..harness.batch.pool import LocalPool
 from .bench import ReadingBench
-from .bodies import MalformedError, NewSession, decode
-from .geometry import EmptyError, TooLargeError, pack
+from .bodies import MalformedError, NewSession, TooLargeError, decode
+from .geometry import EmptyError, pack
 from .schemas import come_back, malformed
 
 LARGEST_SESSION = 64 * 1024  # bytes

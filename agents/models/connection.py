@@ -11,9 +11,11 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection
 
+from ...base.files import json_in
 from .providers import is_loopback
 
 CONNECT_TIME = 20.0  # s
+LAST_BYTES = 60.0  # s past the limit for a reply that has begun to come, since it is paid for
 # A model may think for many minutes in silence, so only the system's probes can tell that the
 # connection died while the laptop slept. macOS calls the idle time TCP_KEEPALIVE.
 PROBES = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}  # s, n
@@ -55,7 +57,8 @@ def send(url: str, headers: dict[str, str], data: bytes | None, seconds: float) 
             body = bytearray()
             for piece in response.iter_content(None):  # routers trickle blanks while they wait
                 body += piece
-                if time.monotonic() > deadline:
+                is_late = time.monotonic() > deadline + (LAST_BYTES if body.strip() else 0)
+                if is_late and json_in(body.decode("utf-8-sig", "replace")) is None:
                     raise requests.ReadTimeout
     return Answer(response.status_code, response.headers, body.decode("utf-8-sig", "replace"))
 

@@ -54,7 +54,7 @@ def result_of(answered: bytes) -> Any:
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(LENGTH_BYTES) + message)
+    pipe.writelines([len(message).to_bytes(LENGTH_BYTES), message])
     pipe.flush()
 
 

@@ -3,8 +3,7 @@
 import math
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...base.errors import HousewrightError
@@ -55,52 +54,41 @@ def checked_prices(prices: Prices, agents: Sequence[str]) -> dict[str, list[floa
     return {agent: list(map(float, price)) for agent, price in prices.items()}
 
 
-class BudgetSpent(BaseException):
-    """No `Exception`, so an episode is left ready to resume."""
-
-
 class Spending:
-    def __init__(self, budget: Budget, prices: Prices) -> None:
-        self.budget, self._prices = budget, prices
+    """An episode that is begun is finished, or the rate would count only the quick ones."""
+
+    def __init__(self, budget: Budget, prices: Prices, most_replies: int) -> None:
+        self.budget, self._prices, self._most_replies = budget, prices, most_replies
         self.tokens, self.cost = 0, 0.0
-        self._under_way: Counter[str] = Counter()
-        self._dearest: dict[str, float] = {}  # reply of each agent, as a share of the budget
-        self._change = threading.Condition()
+        self._dearest: dict[str, float] = {}  # that an agent's episode may cost, of the budget
+        self._lock = threading.Lock()
 
     @property
     def spent(self) -> bool:
         return self.budget.share(self.tokens, self.cost) >= 1
 
-    def add(self, agent: str, usage: Mapping[str, int]) -> float:
-        """Returns its share of the budget."""
-        counts = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
-        price = self._prices.get(agent, (0, 0))
-        cost = (counts[0] * price[0] + counts[1] * price[1]) / MILLION
-        with self._change:
-            self.tokens += sum(counts)
+    def add(self, agent: str, usage: Mapping[str, int]) -> None:
+        with self._lock:
+            tokens, cost = self._priced(agent, usage)
+            self.tokens += tokens
             self.cost += cost
-        return self.budget.share(sum(counts), cost)
+
+    def learn(self, agent: str, usage: Mapping[str, int], times: int = 1) -> None:
+        """That an episode may cost so many times this."""
+        with self._lock:
+            share = times * self.budget.share(*self._priced(agent, usage))
+            self._dearest[agent] = max(self._dearest.get(agent, 0), share)
 
     def add_reply(self, agent: str, usage: Mapping[str, int]) -> None:
-        with self._change:
-            self._dearest[agent] = max(self._dearest.get(agent, 0), self.add(agent, usage))
+        self.learn(agent, usage, self._most_replies)
+        self.add(agent, usage)
 
-    @contextmanager
-    def request(self, agent: str) -> Iterator[None]:
-        """Waits while the requests under way may use up the rest, so that only one overshoots."""
-        with self._change:
-            self._change.wait_for(lambda: self.spent or not self._may_be_spent())
-            if self.spent:
-                raise BudgetSpent
-            self._under_way[agent] += 1
-        try:
-            yield
-        finally:
-            with self._change:
-                self._under_way[agent] -= 1
-                self._change.notify_all()
+    def has_room(self, under_way: Counter[str]) -> bool:
+        """Whether these episodes leave some of it. An agent that has not replied may use it all."""
+        coming = sum(n * self._dearest.get(agent, 1) for agent, n in under_way.items())
+        return self.budget == Budget() or self.budget.share(self.tokens, self.cost) + coming < 1
 
-    def _may_be_spent(self) -> bool:
-        """An agent that has not replied yet may cost anything."""
-        coming = sum(n * self._dearest.get(agent, 1) for agent, n in self._under_way.items())
-        return self.budget != Budget() and self.budget.share(self.tokens, self.cost) + coming >= 1
+    def _priced(self, agent: str, usage: Mapping[str, int]) -> tuple[int, float]:
+        counts = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
+        price = self._prices.get(agent, (0, 0))
+        return sum(counts), (counts[0] * price[0] + counts[1] * price[1]) / MILLION

@@ -1,18 +1,21 @@
 """Keeps a number of episodes in flight, a thread each, until they are done or must stop."""
 
 import logging
+import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from ...agents.agent import Agent, AgentError, AgentOutage
 from ...base.errors import HarnessError, HousewrightError, RulesError
 from ...base.keys import redact
 from ..room import explained
-from .budget import BudgetSpent, Spending
+from ..run_folder import DRAFT
+from .budget import Spending
 from .folder import SCRATCH, episode_folder
 from .gate import Gate
 from .pool import Halted, Pool
@@ -37,11 +40,13 @@ class Flight:
         pool: Pool,
         spending: Spending,
         tally: Tally,
+        begun: set[Entry],
     ) -> None:
         self._batch, self._track, self._agents, self._pool = batch, track, agents, pool
         self._spending, self._gate = spending, Gate(batch, spending)
         self._lock = threading.Condition()
-        self._flying, self._jobs, self._drained = 0, 0, False
+        self._begun, self._jobs, self._drained = begun, 0, False
+        self._flying: Counter[str] = Counter()  # episodes, by agent
         self._working: set[str] = set()  # agents that have finished an episode
         self._errors: Counter[str] = Counter()
         self._outages: defaultdict[str, list[Entry]] = defaultdict(list)
@@ -84,7 +89,7 @@ class Flight:
             watch(self.tally)
 
     def _has_landed(self) -> bool:
-        return not self._flying and (self._drained or self._gate.closed)
+        return not self._flying.total() and (self._drained or self._gate.closed)
 
     def _work(self, entries: Iterator[Entry]) -> None:
         while entry := self._take(entries):
@@ -94,30 +99,38 @@ class Flight:
                 self._gate.close(explained(error))
             finally:
                 with self._lock:
-                    self._flying -= 1
+                    self._flying[entry.agent] -= 1
                     self._drained = False  # this thread looks for more
+                    self._lock.notify_all()
 
     def _take(self, entries: Iterator[Entry]) -> Entry | None:
+        """Waits while those in flight may use up the budget, so that only one overshoots it."""
+        spending = self._spending
         with self._lock:
-            entry = None
-            if not (self._gate.closed or self._spending.spent):
-                entry = next((each for each in entries if each.agent not in self._set_aside), None)
-                entry = entry or (self._again.pop() if self._again else None)
-            self._flying += entry is not None
+            while not (self._gate.closed or spending.spent or spending.has_room(self._flying)):
+                self._lock.wait(POLL)
+            waiting = chain(entries, (self._again.pop() for _ in list(self._again)))
+            entry = None if self._gate.closed else next(filter(self._is_due, waiting), None)
+            if entry:
+                self._flying[entry.agent] += 1
             self._drained = entry is None
             self._lock.notify_all()
             return entry
+
+    def _is_due(self, entry: Entry) -> bool:
+        is_afforded = entry in self._begun or not self._spending.spent
+        return is_afforded and entry.agent not in self._set_aside
 
     def _play(self, entry: Entry) -> None:
         folder = episode_folder(self._batch, entry)
         before = self._track.outcome(folder)
         counted, error = Counter(before.usage), None
-        for draft in list(folder.rglob(".*.tmp")):  # of a process that was killed
-            draft.unlink()
+        for draft in [path for path in folder.rglob(".*") if re.fullmatch(DRAFT, path.name)]:
+            draft.unlink()  # of a process that was killed
         with self._lock:
             self.tally = self.tally.counting(before, -1)
         try:
-            with suppress(Halted, BudgetSpent):
+            with suppress(Halted):
                 self._gate.require_open()
                 agent = self._gate.around(self._agents[entry.agent](), entry.agent, counted)
                 self._track.play(entry, agent, folder, self._batch / SCRATCH, self._pool)
@@ -129,7 +142,11 @@ class Flight:
                 after = replace(after, fault=str(error))
             # A reply that reached disk just before a kill is in no total until now.
             self._spending.add(entry.agent, Counter(after.usage) - counted)
+            if after.finished:
+                self._spending.learn(entry.agent, after.usage)
             with self._lock:
+                if after.replied and not after.finished:
+                    self._begun.add(entry)
                 self.tally = self.tally.counting(after)
         if not self._gate.closed:
             self._note(entry, after, error)

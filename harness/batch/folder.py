@@ -10,10 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...base.errors import HousewrightError
-from ..run_folder import LOCK, RUN_FILES
+from ..report.files import require_replaceable
+from ..run_folder import RUN_FILES, lock_file
 from .track import Entry
 
-RECORD, EPISODES, SCRATCH = "batch.json", "episodes", ".scratch"
+RECORD, EPISODES, SCRATCH = "batch.json", "episodes", ".housewright-scratch"
 LONGEST_NAME = 48  # characters; Windows allows 260 for a whole path
 _DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # no file on Windows may have these names
 
@@ -37,10 +38,11 @@ def episode_folder(batch: Path, entry: Entry) -> Path:
 @contextmanager
 def claimed(batch: Path) -> Iterator[None]:
     """The system holds the lock for the process, so a killed batch leaves none."""
-    lock = FileLock(batch / LOCK)
+    lock = FileLock(lock_file(batch))
     try:
         batch.mkdir(parents=True, exist_ok=True)
         _require_no_other_results(batch)
+        require_replaceable(batch)
         lock.acquire(blocking=False)
         shutil.rmtree(batch / SCRATCH, ignore_errors=True)
         (batch / SCRATCH).mkdir(exist_ok=True)

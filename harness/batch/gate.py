@@ -44,18 +44,17 @@ class Gate:
         """The usage of its replies is added to the spending, and to `counted`."""
 
         def ask(question: Question) -> Reply:
-            with self._spending.request(name):
-                self.require_open()
-                pause.set(self._pause)
-                try:
-                    reply = agent(question)
-                except AgentUnusable as error:
-                    self.close(AgentUnusable(f"{name}: {error}"))
-                    raise
-                finally:
-                    if self.abandoned:
-                        raise Halted
-                self._spending.add_reply(name, reply.usage)
+            self.require_open()
+            pause.set(self._pause)
+            try:
+                reply = agent(question)
+            except AgentUnusable as error:
+                self.close(AgentUnusable(f"{name}: {error}"))
+                raise
+            finally:
+                if self.abandoned:
+                    raise Halted
+            self._spending.add_reply(name, reply.usage)
             counted.update(reply.usage)
             self._warn_if_uncounted(name, reply)
             return reply

@@ -17,6 +17,7 @@ from .track import Entrant, Entry, Track
 
 FORMAT_VERSION = 1
 DIGEST = r"[0-9a-f]{64}"
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Record(BaseModel):
@@ -60,6 +61,11 @@ class Record(BaseModel):
             for task in self.tasks:
                 for agent in self.agents:
                     yield Entry(agent, task, sample)
+
+    def spread(self) -> Self:
+        """With its tasks in an order of which any first few lie evenly over the whole list."""
+        order = sorted(range(len(self.tasks)), key=lambda n: n * GOLDEN_RATIO % 1)
+        return self.model_copy(update={"tasks": [self.tasks[n] for n in order]})
 
     def holds(self, entry: Entry) -> bool:
         return (

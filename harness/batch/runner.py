@@ -64,14 +64,14 @@ def run_batch(
             cost = survey.spending.cost if survey.record.prices else None
             return replace(tally, tokens=survey.spending.tokens, cost=cost)
 
-        if not survey.waiting.total() or survey.spending.spent:
+        if not survey.waiting.total() or (survey.spending.spent and not survey.begun):
             survey.save()
         else:
             with closing(_open_pool(track, pace)) as pool:
                 agents = {each.name: each.load() for each in entrants if survey.waiting[each.name]}
                 pool.check()
                 survey.save()
-                flight = Flight(folder, track, agents, pool, survey.spending, tally)
+                flight = Flight(folder, track, agents, pool, survey.spending, tally, survey.begun)
                 jobs = min(pace.jobs or max(USUAL_JOBS, 2 * pool.size), survey.waiting.total())
                 flight.fly(survey.to_run(), jobs, lambda now: progress and progress(priced(now)))
             tally, error, interrupted = flight.tally, flight.error, flight.interrupted

@@ -45,6 +45,7 @@ class Track(Protocol):
     name: str
     settings: dict[str, Any]  # those that affect results, by the names that users know; as JSON
     tasks: dict[str, str]  # each id, and a digest of the task's content
+    most_replies: int  # in an episode
 
     @property
     def make_bench(self) -> Callable[[], Bench] | None:

@@ -1,5 +1,6 @@
 """Starts a worker's process. It imports little, so that Blender can load while the harness does."""
 
+import importlib.util
 import secrets
 import select
 import socket
@@ -10,15 +11,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ...base.child import WORKER_PASS
+from ...base.child import LIBRARIES, WORKER_PASS
 from ...base.errors import HousewrightError
-from ...base.keys import keyless_environment
+from ...base.keys import harmless_environment
 from .. import processes
 from .program import MISSING_LIBRARY, SYSTEM_LIBRARIES, worker_command
+from .steps import Steps
 
 START_TIME = 120.0  # s
 GREETING_TIME = 2.0  # s
-POLL = 0.05  # s
 
 _early: list["Launch"] = []
 
@@ -27,10 +28,11 @@ class Launch:
     """A Blender that is loading."""
 
     def __init__(self, command: list[str], folder: Path) -> None:
-        self._command, self._inherited = command, keyless_environment()
+        self._command, self._inherited = command, harmless_environment()
         self._token, self._log = secrets.token_hex(16), folder / "worker.log"
         environment = self._inherited | {
             WORKER_PASS: self._token,
+            LIBRARIES: _libraries(),
             # The wheel would otherwise share, and a reset would damage, the user's own profile.
             "BLENDER_USER_RESOURCES": str(folder / "profile"),
             **dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
@@ -53,15 +55,16 @@ class Launch:
                 ) from None
 
     def serves_for(self, command: list[str]) -> bool:
-        return (self._command, self._inherited) == (command, keyless_environment())
+        return (self._command, self._inherited) == (command, harmless_environment())
 
-    def connect(self) -> socket.socket:
-        """Waits until it has loaded."""
+    def connecting(self, wait: float) -> Steps[socket.socket]:
+        """Until it has loaded."""
         deadline = time.monotonic() + START_TIME
         with self._server:
             while self.process.poll() is None and time.monotonic() < deadline:
-                if select.select([self._server], [], [], POLL)[0] and (line := self._admit()):
+                if select.select([self._server], [], [], wait)[0] and (line := self._admit()):
                     return line
+                yield
         self.abandon()
         raise HousewrightError(_failed(self._command[0], self._log.read_text(errors="replace")))
 
@@ -97,6 +100,11 @@ def head_start(program: Path | None) -> Iterator[None]:
         finally:
             while _early:
                 _early.pop().abandon()
+
+
+def _libraries() -> str:
+    spec = importlib.util.find_spec("pyseccomp")
+    return str(Path(spec.origin).parent) if spec and spec.origin else ""
 
 
 def _failed(program: str, log: str) -> str:

@@ -1,5 +1,7 @@
 """Finds out what a Blender is, by having it build one small member as a run would."""
 
+import os
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,12 @@ import bpy
 bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.05))
 bpy.context.object.name = "Sill_01"
 bpy.context.object.scale = (2, 0.2, 0.1)
+"""
+# It prints what reading, writing and signalling return. Signal 0 only asks whether one may.
+REACH = """\
+import ctypes, os
+libc = ctypes.CDLL(None)
+print(libc.open({decoy}, os.O_RDONLY), libc.open({decoy}, os.O_WRONLY), libc.kill(os.getppid(), 0))
 """
 SIZES = [0.1, 0.2, 2.0]  # m
 
@@ -30,6 +38,18 @@ class Probe:
 
     def __str__(self) -> str:
         return f"Blender {self.version} ({self.place})"
+
+
+def try_confinement(program: Path | None = None, timeout: float | None = None) -> str:
+    """Has a script reach for a decoy through the C library. Returns why it can, or nothing."""
+    with tempfile.TemporaryDirectory() as folder, Workshop(None, timeout, program) as workshop:
+        (decoy := Path(folder, "decoy")).write_text("untouched")
+        build = workshop.build(REACH.format(decoy=os.fsencode(decoy)))
+    if build.unconfined:
+        return build.unconfined
+    if build.output.split() != ["-1"] * 3:
+        raise HousewrightError(f"A script was not held back: {build.output or build.error}")
+    return ""
 
 
 def probe(program: Path | None = None, timeout: float | None = None) -> Probe:

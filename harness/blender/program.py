@@ -23,7 +23,7 @@ MISSING_LIBRARY = "cannot open shared object"  # as the loader words it
 # What the wheel links against and a server or container often lacks.
 SYSTEM_LIBRARIES = (
     "apt-get install libx11-6 libxrender1 libxfixes3 libxi6 libxext6 libxkbcommon0 libsm6 "
-    "libice6 libgl1"
+    "libice6 libgl1 libseccomp2"
 )
 
 

@@ -1,4 +1,4 @@
-"""Keeps an isolated Blender process, and holds its jobs to the limits of time and memory."""
+"""Keeps an isolated Blender process, and holds its jobs to the limits of time, memory and disk."""
 
 import json
 import select
@@ -6,103 +6,90 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from ...base.errors import HousewrightError
-from ...base.limits import MEGABYTE, SCRIPT_MEMORY
+from ...base.limits import MEGABYTE, SCRIPT_DISK, SCRIPT_MEMORY
 from ...scene.job import NOT_WRITTEN, Build, Job
 from ...scene.script.execution import memory_message, overtime_message
 from .. import processes, room
-from .launch import POLL, launch
+from .answer import empty, is_plain, read_build, size_of
+from .launch import launch
 from .program import worker_command
+from .steps import POLL, Steps, finish
 
 # The worker's own watchdog comes first, because it can name the line.
 GRACE = 2.0  # s
 # Reading the members is our work, and does not count against the script's time.
 EXPORT_TIME = 120.0  # s
+WHOLE_TRIES = 4  # a script may be run again without fast operators, and in the start-up scene
 CRASHED = "Blender crashed. Look for invalid mesh data, or the use of a removed object."
 
 
 class Stopped(Exception):
     """A job ended with no answer."""
 
-    def __init__(self, cause: Literal["time", "memory", "crash"]) -> None:
+    def __init__(self, cause: Literal["time", "memory", "disk", "crash"]) -> None:
         self.cause = cause
 
 
 class Builder(Protocol):
-    def start(self) -> None: ...
+    def starting(self) -> Steps[None]: ...
 
-    def run(self, job: Job, memory: float | None = None) -> Build: ...
+    def running(self, job: Job, memory: float | None = None) -> Steps[Build]: ...
 
     def stop(self) -> None: ...
 
 
 class Worker:
-    def __init__(self, folder: Path, program: Path | None = None) -> None:
-        self._folder, self._command = folder, worker_command(program)
+    def __init__(self, folder: Path, program: Path | None = None, wait: float = POLL) -> None:
+        self._folder, self._command, self._wait = folder, worker_command(program), wait
         self._process: subprocess.Popen[bytes] | None = None
         self._line: socket.socket | None = None
+        self._about: dict[str, Any] = {}  # what it last said of itself
 
     def start(self) -> None:
-        if self._process and self._process.poll() is None:
+        finish(self.starting())
+
+    def run(self, job: Job) -> Build:
+        return finish(self.running(job))
+
+    def starting(self) -> Steps[None]:
+        if self._line and self._process and self._process.poll() is None:
             return
         self.stop()
         loading = launch(self._command, self._folder)
         self._process = loading.process
-        self._line = loading.connect()
+        self._line = yield from loading.connecting(self._wait)
 
-    def run(self, job: Job, memory: float | None = None) -> Build:
+    def running(self, job: Job, memory: float | None = None) -> Steps[Build]:
+        build = yield from self._building(job, memory)
+        if job.script is not None and build.failure == "harness_error":
+            build = yield from self._checking_the_blame(job, build, memory)
+        versions, unconfined = self._about.get("versions", {}), self._about.get("unconfined")
+        return replace(build, versions=versions, unconfined=unconfined)
+
+    def asking(self, job: Job, memory: float | None = None) -> Steps[Any]:
+        yield from self.starting()
+        assert self._line
+        job.write()
+        self._line.sendall(json.dumps(job.folder).encode() + b"\n")
+        stays = False
         try:
-            build = Build.from_json(self._insist(job, memory))
-        except Stopped as stop:
-            why = {
-                "time": overtime_message(job.timeout),
-                "memory": memory_message(memory or SCRIPT_MEMORY.value),
-                "crash": CRASHED,
-            }
-            build = Build(failure="blender_error", error=why[stop.cause])
-        if build.failure:
-            room.rule_out_full_disk(Path(job.folder))
-        if build.failure == "harness_error" and build.error == NOT_WRITTEN:
-            raise HousewrightError(f"{NOT_WRITTEN} Make room in {self._folder.parent}.")
-        return build
-
-    def ask(self, job: Job, memory: float | None = None) -> Any:
-        self.start()
-        assert self._process and self._line
-        self._line.sendall(json.dumps(asdict(job)).encode() + b"\n")
-        megabytes, began, last_try = memory or SCRIPT_MEMORY.value, time.monotonic(), None
-        in_use = processes.memory_in_use(self._process)
-        while not select.select([self._line], [], [], POLL)[0]:
-            if next(in_use) > megabytes * MEGABYTE:
+            about, _, rest = (yield from self._watching(job, memory)).partition(b"\n")
+            told = json.loads(about or "{}")
+            self._about |= told
+            stays = bool(rest and told.get("stays"))
+        finally:
+            if not stays:
                 self.stop()
-                raise Stopped("memory")
-            if (this_try := _try_under_way(job)) and this_try != last_try:
-                began, last_try = time.monotonic(), this_try
-            if time.monotonic() - began > job.timeout + GRACE + (0 if this_try else EXPORT_TIME):
-                self.stop()
-                raise Stopped("time")
-        still_there = False
-        with suppress(OSError):
-            still_there = bool(self._line.recv(64))
-        if not still_there:
-            self.stop()
-        if not job.answer.exists():
-            raise Stopped("crash")
-        return json.loads(job.answer.read_text())
-
-    def _insist(self, job: Job, memory: float | None) -> Any:
-        """Blender may hang or be ended through no fault of the script's. Its own comes again."""
-        try:
-            return self.ask(job, memory)
-        except Stopped as stop:
-            if stop.cause == "memory":
-                raise
-        job.running.unlink(missing_ok=True)
-        return self.ask(job, memory)
+        _require_little(job)
+        with suppress(ValueError, RecursionError):
+            if is_plain(job.answer):
+                return json.loads(job.answer.read_bytes())
+        raise Stopped("crash")
 
     def stop(self) -> None:
         if self._process:
@@ -110,6 +97,84 @@ class Worker:
         if self._line:
             self._line.close()
         self._process = self._line = None
+
+    def _watching(self, job: Job, memory: float | None) -> Steps[bytes]:
+        """Until it has said its two lines, or has ended."""
+        assert self._process and self._line
+        said, last_try, in_use = b"", None, processes.in_use(self._process)
+        first = began = time.monotonic()
+        while said.count(b"\n") < 2:
+            if select.select([self._line], [], [], self._wait)[0]:
+                more = b""
+                with suppress(OSError):
+                    more = self._line.recv(4096)
+                if not more:
+                    break
+                said += more
+                continue
+            resident, unlinked = next(in_use)
+            if resident > (memory or SCRIPT_MEMORY.value) * MEGABYTE:
+                raise Stopped("memory")
+            _require_little(job, unlinked)
+            if (this_try := _try_under_way(job)) and this_try != last_try:
+                began = min(time.monotonic(), first + WHOLE_TRIES * job.timeout)
+                last_try = this_try
+            if time.monotonic() - began > job.timeout + GRACE + (0 if this_try else EXPORT_TIME):
+                raise Stopped("time")
+            yield
+        return said
+
+    def _building(self, job: Job, memory: float | None, again: bool = True) -> Steps[Build]:
+        try:
+            if not (build := read_build(job, (yield from self.asking(job, memory)))):
+                raise Stopped("crash")
+        except Stopped as stop:
+            # Blender may hang or be ended through no fault of the script's. Its own comes again.
+            if again and stop.cause in ("time", "crash"):
+                _clear(job)
+                return (yield from self._building(job, memory, again=False))
+            if stop.cause == "disk":
+                _clear(job)
+            build = Build(failure="blender_error", error=_why(stop, job, memory))
+        if build.failure:
+            room.rule_out_full_disk(Path(job.folder))
+        return build
+
+    def _checking_the_blame(self, job: Job, claim: Build, memory: float | None) -> Steps[Build]:
+        """A fault of ours is in no score, so it is believed only where no script has run."""
+        if is_plain(job.blend):
+            (folder := Path(job.folder).with_suffix(".read")).mkdir()
+            reading = replace(job, folder=str(folder), script=None, base=str(job.blend))
+            return (yield from self._building(replace(reading, file=None), memory))
+        _clear(job)
+        if job.fast_operators:
+            return (yield from self.running(replace(job, fast_operators=False), memory))
+        if claim.error == NOT_WRITTEN and not room.can_write(Path(job.folder)):
+            raise HousewrightError(f"{NOT_WRITTEN} Make room in {self._folder.parent}.")
+        control = yield from self._building(replace(job, script="", base=None), memory)
+        if control.failure == "harness_error":
+            return control
+        said = claim.error.strip().rpartition("\n")[2]
+        return Build(failure="blender_error", error=f"The scene could not be kept: {said}")
+
+
+def _why(stop: Stopped, job: Job, memory: float | None) -> str:
+    return {
+        "time": overtime_message(job.timeout),
+        "memory": memory_message(memory or SCRIPT_MEMORY.value),
+        "disk": f"The script was stopped at the limit of {SCRIPT_DISK.value:,.10g} MB of files. "
+        f"It need write none; {SCRIPT_DISK.variable} can raise the limit.",
+        "crash": CRASHED,
+    }[stop.cause]
+
+
+def _require_little(job: Job, unlinked: int = 0) -> None:
+    if size_of(Path(job.folder)) + unlinked > SCRIPT_DISK.value * MEGABYTE:
+        raise Stopped("disk")
+
+
+def _clear(job: Job) -> None:
+    empty(Path(job.folder))
 
 
 def _try_under_way(job: Job) -> int | None:

@@ -11,9 +11,11 @@ from typing import Self
 
 from ...base.errors import HousewrightError
 from ...base.keys import redact
-from ...base.limits import MEGABYTE, SCRIPT_SIZE, fast_operators, script_time
+from ...base.limits import MEGABYTE, SCRIPT_OUTPUT, SCRIPT_SIZE, fast_operators, script_time
 from ...base.places import cache_folder
 from ...scene.job import COLLECTION_WITHOUT_TASK, Build, Job
+from .answer import is_plain
+from .steps import POLL, Steps, finish
 from .worker import Builder, Worker
 
 
@@ -28,6 +30,7 @@ class Workshop:
         *,
         worker: Builder | None = None,
         inside: Path | None = None,
+        wait: float = POLL,
     ) -> None:
         """A batch brings a shared `worker`, and a folder for the files that a kill would leave."""
         self._task_id, self.timeout = task_id, script_time(timeout)
@@ -36,7 +39,7 @@ class Workshop:
             prefix="housewright-", dir=inside, ignore_cleanup_errors=True
         )
         self._folder = Path(self._scratch.name)
-        self._worker = worker or Worker(self._folder, program)
+        self._worker = worker or Worker(self._folder, program, wait)
         self._kept: Path | None = None
 
     def __enter__(self) -> Self:
@@ -46,23 +49,35 @@ class Workshop:
         self.close()
 
     def check(self) -> None:
-        """Fails now if there is no working Blender, before a model is paid for a script."""
-        self._worker.start()
+        finish(self.checking())
 
-    def build(self, script: str) -> Build:
-        """Tries a script. Nothing changes unless its build is kept before the next one."""
+    def build(self, script: str, file: str | None = None) -> Build:
+        return finish(self.building(script, file))
+
+    def checking(self) -> Steps[None]:
+        """Fails now if there is no working Blender, before a model is paid for a script."""
+        return self._worker.starting()
+
+    def building(self, script: str, file: str | None = None) -> Steps[Build]:
+        """Tries a script. Nothing changes unless its build is kept before the next one.
+
+        Only a script of the user's own comes with its `file`.
+        """
         try:
             SCRIPT_SIZE.enforce(len(script.encode(errors="replace")) / MEGABYTE, "The script")
         except HousewrightError as error:
             return Build(failure="blender_error", error=str(error))
-        job = self._job(script, self._base())
-        build = self._run(job)
-        output = job.output.read_text("utf-8", errors="replace") if job.output.exists() else ""
+        job = replace(self._job(script, self._base()), file=file)
+        build, output = (yield from self._running(job)), ""
+        if is_plain(job.output):
+            with job.output.open(encoding="utf-8", errors="replace") as printed:
+                output = printed.read(int(SCRIPT_OUTPUT.value * MEGABYTE))
         return replace(build, error=redact(build.error), output=redact(output), blend=job.blend)
 
     def read(self, blend: Path) -> Build:
         """The members of a saved scene."""
-        return self._worker.run(self._job(None, blend.absolute()))
+        job = replace(self._job(None, blend.absolute()), file=str(blend))
+        return finish(self._worker.running(job))
 
     def keep(self, build: Build) -> None:
         assert build.blend
@@ -78,8 +93,8 @@ class Workshop:
     def _base(self) -> Path | None:
         return self._kept
 
-    def _run(self, job: Job) -> Build:
-        return self._worker.run(job)
+    def _running(self, job: Job) -> Steps[Build]:
+        return self._worker.running(job)
 
     def _job(self, script: str | None, base: Path | None) -> Job:
         shutil.rmtree(self._folder / "jobs", ignore_errors=True)
@@ -90,7 +105,7 @@ class Workshop:
 
 
 class SceneWorkshop(Workshop):
-    """Keeps the house in the current scene, and runs scripts there too when undo can protect it."""
+    """Keeps the house in the current scene. Unless `isolated`, it builds there if undo allows."""
 
     def __init__(
         self,
@@ -102,11 +117,12 @@ class SceneWorkshop(Workshop):
         memory: float | None = None,
         is_users: bool = True,
         fast: bool = True,
+        wait: float = POLL,
     ) -> None:
         """With `carry_on`, the first script runs on top of the task's members."""
         from ...scene import current, undo  # needs Blender
 
-        super().__init__(task_id, timeout)
+        super().__init__(task_id, timeout, wait=wait)
         self._fast_operators &= fast
         self._scene, self._undo = current, undo
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
@@ -114,9 +130,18 @@ class SceneWorkshop(Workshop):
         self._recovery = (cache_folder() if is_users else self._folder) / "recovery.blend"
         self._collection = task_id or COLLECTION_WITHOUT_TASK
 
-    def check(self) -> None:
+    def checking(self) -> Steps[None]:
         if self._needs_worker():
-            super().check()
+            yield from super().checking()
+
+    def building(self, script: str, file: str | None = None) -> Steps[Build]:
+        """If the user edits the house meanwhile, it is built again on their edits."""
+        while True:
+            can_edit = self._carry_on and self._needs_worker()
+            before = self._scene.own_shape(self._collection) if can_edit else None
+            build = yield from super().building(script, file)
+            if not (build.frame and before) or before == self._scene.own_shape(self._collection):
+                return build
 
     def keep(self, build: Build) -> None:
         assert build.blend
@@ -134,9 +159,9 @@ class SceneWorkshop(Workshop):
         self._scene.save_own_house(self._folder / "kept.blend", self._collection)
         return self._folder / "kept.blend"
 
-    def _run(self, job: Job) -> Build:
+    def _running(self, job: Job) -> Steps[Build]:
         if self._needs_worker():
-            return self._worker.run(job, self._memory)
+            return (yield from self._worker.running(job, self._memory))
         return self._undo.build_and_undo(job, self._recovery)
 
     def _needs_worker(self) -> bool:

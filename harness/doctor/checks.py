@@ -14,6 +14,7 @@ REINSTALL = "Install Housewright again, in a fresh environment or from its zip."
 GET_BLENDER = "Run `housewright setup --install-blender`, or set BLENDER_PATH to Blender 4.5."
 GET_TASKS = "Run `housewright setup --download-artifacts`, or name other tasks."
 GET_VALIDATOR = "Run `housewright setup --download-artifacts`, or `setup --validator FILE`."
+GET_CONFINED = "Use Linux 5.13 or later with Landlock and libseccomp, or else a container."
 GET_LIBRARIES = f"On Debian or Ubuntu: sudo {SYSTEM_LIBRARIES}"
 
 
@@ -48,7 +49,7 @@ def examine(patient: Patient) -> Iterator[Check]:
     yield from checks
     yield _check("tasks", lambda: trials.tasks(patient.pack, patient.artifacts), GET_TASKS)
     yield _check("official pack", lambda: trials.official_tasks(patient.artifacts), GET_TASKS)
-    if all(check.status == "ok" for check in checks):
+    if all(check.status != "failed" for check in checks):
         options = patient.artifacts, patient.program, patient.timeout
         yield _check("validator", lambda: trials.validator(*options), GET_VALIDATOR)
     else:
@@ -83,6 +84,9 @@ def _blender(patient: Patient) -> Iterator[Check]:
         return f"A sill was built at its right size, and judged by {tests} tests."
 
     yield _check("script", judged, REINSTALL)
+    yield _check(
+        "confinement", lambda: trials.confinement(patient.program, patient.timeout), GET_CONFINED
+    )
 
 
 def _check(name: str, trial: Callable[[], str], cure: str, unasked: bool = False) -> Check:

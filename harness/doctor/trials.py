@@ -11,7 +11,7 @@ from ...base.places import cache_folder, homebench_folder, path_from_environment
 from ...base.version import VERSION
 from ...base.wording import counted, listed
 
-PACKAGES = "numpy pydantic shapely PIL.Image psutil requests yaml jinja2 filelock tqdm"
+PACKAGES = "numpy scipy qdldl pydantic shapely PIL.Image psutil requests yaml jinja2 filelock tqdm"
 
 
 class Absent(Exception):
@@ -48,6 +48,14 @@ def cache() -> str:
             raise HousewrightError(f"Cannot write in {folder}: {error.strerror}.") from None
         require_room(folder)
     return f"{cache_folder()} can be written."
+
+
+def confinement(program: Path | None, timeout: float | None) -> str:
+    from ..blender.probe import try_confinement
+
+    if why_not := try_confinement(program, timeout):
+        raise Absent(f"Only Python's guards hold a script back. {why_not}")
+    return "A script could neither read nor write a decoy file, nor signal another process."
 
 
 def tasks(pack: Path | None, artifacts: Path | None) -> str:

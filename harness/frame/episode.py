@@ -7,6 +7,8 @@ of an unfinished run, an episode goes on from there, with any reply that was alr
 import logging
 import platform
 import uuid
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from ...agents.agent import (
@@ -27,14 +29,18 @@ from ...base.version import VERSION
 from ...scene.job import Build
 from ...taskpack.frame.catalog import save_views
 from ...taskpack.frame.task import VIEWS, Task
+from .. import interrupts
+from ..blender.steps import Steps
 from ..blender.workshop import Workshop
-from ..conversation import Conversation, drive
+from ..conversation import Turn, drive
 from . import basic_feedback, feedback
 from .settings import Settings
 from .summary import FORMAT_VERSION, Attempt, Status, Summary, read_summary
 from .trial import KEPT, BuildFailed, Site, Trial
 
 VERSIONED = {"format_version": FORMAT_VERSION}
+
+Asking = Callable[[], AbstractContextManager[None]]
 
 log = logging.getLogger("housewright")
 
@@ -73,18 +79,19 @@ class Episode:
 
     def run(self, agent: Agent) -> Summary:
         while not self.over:
-            drive(self.next_attempt(), agent)
+            drive(self.next_attempt(interrupts.deferred), agent)
         return self.summary
 
-    def next_attempt(self) -> Conversation[None]:
-        """Asks one question, unless its reply is on disk."""
+    def next_attempt(self, asking: Asking = nullcontext) -> Turn[None]:
+        """Asks one question, unless its reply is on disk. `asking` lasts until that is saved."""
         summary, earlier = self.summary, list(self.summary.history)
         trial = Trial(self._site, entry := Attempt(attempt=len(earlier) + 1))
         summary.history.append(entry)
         summary.attempts_made = entry.attempt
         try:
             try:
-                self._take(trial, (yield from self._ask(trial, earlier)), earlier)
+                reply = yield from self._ask(trial, earlier, asking)
+                yield from self._take(trial, reply, earlier)
             except AgentRaised as error:
                 _fail(entry, "agent_error", str(error))
             except QuestionTooLong as error:
@@ -104,7 +111,7 @@ class Episode:
             self._save()
         log.info("Attempt %d: %s", entry.attempt, entry.outcome)
 
-    def _ask(self, trial: Trial, earlier: list[Attempt]) -> Conversation[Reply]:
+    def _ask(self, trial: Trial, earlier: list[Attempt], asking: Asking) -> Turn[Reply]:
         if not (reply := trial.saved_reply()):
             asked = [self._prompt, *(exchange.told for exchange in self._exchanges)]
             trial.store("prompt.txt", "\n\n---\n\n".join(asked))
@@ -112,23 +119,23 @@ class Episode:
             if self._settings.feedback == "basic":
                 history = list(map(basic_feedback.entry, history))
             request = self._protocol.request(earlier)
-            with trial.timed("agent"):
+            with trial.awaiting_reply() as save, asking(), trial.timed("agent"):
                 reply = yield Question(
                     self._prompt, self._images, history, list(self._exchanges), request=request
                 )
-            reply = trial.save_reply(reply)
+                save(reply)
         trial.entry.usage, self.summary.model = reply.usage or None, reply.model
-        trial.store("reply.txt", reply.text)
+        trial.store("reply.txt", redact(reply.text))
         (trial.folder / KEPT).unlink(missing_ok=True)  # of a try that was cut short
         self._save_summary()
         return reply
 
-    def _take(self, trial: Trial, reply: Reply, earlier: list[Attempt]) -> None:
+    def _take(self, trial: Trial, reply: Reply, earlier: list[Attempt]) -> Steps[None]:
         """Has the protocol build and judge the reply, and words the feedback."""
         entry, summary, protocol = trial.entry, self.summary, self._protocol
         wording = basic_feedback if self._settings.feedback == "basic" else feedback
         try:
-            protocol.attempt(trial, reply, earlier)
+            yield from protocol.attempt(trial, reply, earlier)
         except BadReply as error:
             _fail(entry, "bad_reply", told := str(error))
         except BuildFailed as failed:
@@ -143,7 +150,8 @@ class Episode:
             self._site.workshop.show(trial.built)
         if self._settings.pictures and not protocol.outcome(summary.history):
             trial.draw_failures()
-        summary.versions |= trial.built.versions if trial.built else {}
+        if trial.built:
+            summary.note(trial.built)
         if trial.verdict or entry.status == "phase_passed":
             summary.final_results, summary.all_passed = trial.verdict, entry.status == "passed"
         entry.feedback = told

@@ -8,7 +8,7 @@ from typing import Any
 from ...base.errors import RulesError
 from ...base.files import write_json
 from ...base.installed import installed
-from ...base.limits import SCRIPT_MEMORY
+from ...base.limits import SCRIPT_DISK, SCRIPT_MEMORY
 from ...base.places import artifacts_folder, path_from_environment
 from ...scene.job import Job
 from ...taskpack.frame.artifacts import files_under
@@ -16,6 +16,7 @@ from ...validation.frame.frame import Frame
 from ...validation.frame.official import official_verdict
 from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Verdict
+from ..blender.steps import finish
 from ..blender.worker import Stopped, Worker
 
 VARIABLE = "DREAMHOUSE_VALIDATOR"
@@ -86,7 +87,7 @@ class Validator:
             if frame is not None:
                 write_json(job.submission, write_submission(frame), indent=None)
             try:
-                outcome = self._worker.ask(job)
+                outcome = finish(self._worker.asking(job))
             except Stopped as stop:
                 raise self._fault(self._why(stop)) from None
         if "error" in outcome:
@@ -97,6 +98,7 @@ class Validator:
         return {
             "time": f"gave no answer within {self._timeout:g} s. --timeout raises that.",
             "memory": f"went over the memory limit. {SCRIPT_MEMORY.variable} raises it.",
+            "disk": f"went over the limit on files. {SCRIPT_DISK.variable} raises it.",
             "crash": "ended Blender without an answer. Check that it is DreamHouse's.",
         }[stop.cause]
 

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...agents.agent import AgentError
 from ...base.errors import HousewrightError
 from ...validation.frame.rule_sets import is_superseded
 from .. import run_folder
+from ..report.files import require_replaceable
 from .batch.reopening import summary_in
-from .remote.client import ServerError
 from .settings import Settings
 from .summary import Summary
 
@@ -21,6 +20,7 @@ log = logging.getLogger("housewright")
 
 def claim(folder: Path, task: str, settings: Settings) -> Path:
     """A folder that holds no run, or this very run unfinished."""
+    require_replaceable(folder)
     summary = summary_in(folder)
     if summary and not summary.finished and _is_this_run(summary, task, settings):
         log.info("%s holds this run, unfinished.", folder)
@@ -40,8 +40,9 @@ def _is_this_run(summary: Summary, task: str, settings: Settings) -> bool:
 @contextmanager
 def resumable(folder: Path) -> Iterator[None]:
     """An unfinished run may also be one that is still going, so each holds a lock."""
+    lock = run_folder.lock_file(folder)
     try:
-        with FileLock(folder / run_folder.LOCK, timeout=0):
+        with FileLock(lock, timeout=0):
             yield
     except Timeout:
         raise HousewrightError(
@@ -50,10 +51,11 @@ def resumable(folder: Path) -> Iterator[None]:
     except KeyboardInterrupt as stop:
         stop.add_note(_way_on(folder) or f"Run folder: {folder}")
         raise
-    except (AgentError, ServerError) as error:
-        raise type(error)(f"{error}\n{_way_on(folder)}".strip()) from None
+    except HousewrightError as error:
+        error.args = (f"{error}\n{_way_on(folder)}".strip(),)
+        raise
     with suppress(OSError):
-        (folder / run_folder.LOCK).unlink()  # the run is over, so nobody can take it up again
+        lock.unlink()  # the run is over, so nobody can take it up again
 
 
 def _way_on(folder: Path) -> str:

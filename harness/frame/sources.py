@@ -6,6 +6,7 @@ from typing import Self
 from ...base.errors import FrameError, HarnessError, HousewrightError
 from ...base.files import read_json, read_text, write_json
 from ...base.limits import SCRIPT_SIZE, SUBMISSION_SIZE
+from ...base.ownership import SUBMISSION, require_ours
 from ...scene.job import Build
 from ...validation.frame.frame import Frame
 from ...validation.frame.submission import read_submission, write_submission
@@ -45,9 +46,9 @@ class FrameReader:
             )
         script = read_text(path, SCRIPT_SIZE) if kind == ".py" else None
         self._workshop = workshop = self._workshop or Workshop(*self._settings)
-        return frame_of(
-            workshop.read(path) if script is None else workshop.build(script), str(path)
-        )
+        file = str(path.absolute())
+        build = workshop.read(path) if script is None else workshop.build(script, file)
+        return frame_of(build, str(path))
 
 
 def frame_of(build: Build, source: str) -> Frame:
@@ -61,9 +62,8 @@ def frame_of(build: Build, source: str) -> Frame:
 
 def save_submission(frame: Frame, path: Path) -> None:
     if path.suffix.lower() in (".py", ".blend"):
-        raise HousewrightError(
-            f"A submission is JSON, so it will not be written over {path}. Use a .json name."
-        )
+        raise HousewrightError(f"A submission is JSON, and {path} is not. Use a .json name.")
+    require_ours(path, SUBMISSION, "name another file")
     write_json(path, write_submission(frame), indent=None)
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 from ...agents.frame.plan import Step
 from ...base.formats import read_record
+from ...scene.job import Build
 from ...validation.frame.verdict import Verdict
 
 FORMAT_VERSION = 1
@@ -85,6 +86,7 @@ class Summary(BaseModel):
     settings: dict[str, bool | int | float | str] = {}
     conditions: str | None = None
     versions: dict[str, str]
+    confined: bool | None = None  # whether the system confined all its scripts, once one has run
     timings: dict[str, float] = {}
     usage: dict[str, int] = {}
     warnings: list[str] = []
@@ -94,6 +96,14 @@ class Summary(BaseModel):
         """Under `managed` the most attempts is only a distant bound."""
         most = "" if self.protocol == "managed" else f" of {self.max_retries}"
         return f"{self.attempts_made}{most}"
+
+    def note(self, build: Build) -> None:
+        self.versions |= build.versions
+        if build.unconfined is not None:
+            self.confined = not build.unconfined and self.confined is not False
+        warning = f"Scripts were not confined. {build.unconfined}"
+        if build.unconfined and warning not in self.warnings:
+            self.warnings.append(warning)
 
     def add_up(self) -> None:
         timings: Counter[str] = Counter()

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +12,16 @@ from pydantic_core import to_json  # several times as fast as `json` on numbers
 from ...agents.agent import Json, Reply
 from ...agents.frame.code import extract_script
 from ...base.errors import FrameError, HarnessError, HousewrightError
-from ...base.files import read_json, write_file
+from ...base.files import read_json, reserved, write_file
 from ...base.formats import require_readable
 from ...base.keys import redact
+from ...base.limits import MEGABYTE
 from ...scene.job import Build
 from ...taskpack.frame.task import Task
 from ...validation.frame.phase import phase_only, with_failed_phase
 from ...validation.frame.submission import write_submission
 from ...validation.frame.verdict import Finding, Verdict
+from ..blender.steps import Steps
 from ..blender.workshop import Workshop
 from .judge import Judge
 from .summary import FORMAT_VERSION, Attempt
@@ -27,6 +29,7 @@ from .summary import FORMAT_VERSION, Attempt
 KEPT = "kept.blend"  # the scene to resume from; it goes when the episode ends
 # No resumed run or score depends on these, so an attempt does not wait for the disk to take them.
 FOR_READERS = ("prompt.txt", "reply.txt", "output.txt")
+ROOM_FOR_A_REPLY = 2 * MEGABYTE
 
 
 class BuildFailed(Exception):
@@ -55,12 +58,14 @@ class Trial:
         self.verdict: Verdict | None = None
         self.to_tell: Verdict | None = None  # the part of it that concerns the agent now
         self.kept = False
+        self._file: str | None = None
 
-    def save_reply(self, reply: Reply) -> Reply:
-        """First of all, since it has been paid for. Returns it as it will be read on resuming."""
-        text = redact(json.dumps({"format_version": FORMAT_VERSION} | reply.to_json(), indent=2))
-        self.store("reply.json", text)
-        return _reply_of(json.loads(text))
+    @contextmanager
+    def awaiting_reply(self) -> Iterator[Callable[[Reply], None]]:
+        """Gives the way to save it, which must come first of all, since it has been paid for."""
+        with reserved(self.folder / "reply.json", ROOM_FOR_A_REPLY) as write:
+            versioned = {"format_version": FORMAT_VERSION}
+            yield lambda reply: write(redact(json.dumps(versioned | reply.to_json(), indent=2)))
 
     def saved_reply(self) -> Reply | None:
         if not (file := self.folder / "reply.json").exists():
@@ -72,13 +77,13 @@ class Trial:
             raise HousewrightError(f"{file} is not a reply. Delete its run's folder.") from None
 
     def script(self, reply: Reply) -> str:
-        script = extract_script(reply)
-        self.entry.code_path = self.store("code.py", script)
+        script, self._file = extract_script(reply), reply.file
+        self.entry.code_path = self.store("code.py", redact(script))
         return script
 
-    def build(self, script: str) -> Build:
+    def build(self, script: str) -> Steps[Build]:
         with self.timed("build"):
-            build = self.built = self._site.workshop.build(script)
+            build = self.built = yield from self._site.workshop.building(script, self._file)
         self.store("output.txt", build.output)
         if build.failure == "harness_error":
             raise HarnessError(build.error)

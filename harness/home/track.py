@@ -22,7 +22,7 @@ class HomeTrack:
     name, make_bench = "home", None
 
     def __init__(self, data: Data, settings: Settings, players: list[Player]) -> None:
-        self._data, self._settings = data, settings
+        self._data, self._settings, self.most_replies = data, settings, settings.max_turns
         self._players = {each.name: each for each in players}
         self._samples = {sample.id: sample for sample in data.samples}
         homes = {sample.home.id: sample.home for sample in data.samples}

@@ -31,7 +31,7 @@ class LayoutTrack:
         self, cases: Sequence[LayoutCase], attempts: int, report: Callable[[Path], Path]
     ) -> None:
         self._cases, self._attempts = {case.id: case for case in cases}, attempts
-        self._report = report
+        self._report, self.most_replies = report, attempts
         self.tasks = {case.id: case.digest for case in cases}
         self.settings: dict[str, Any] = {"prompt_version": prompt.VERSION}
 

@@ -36,16 +36,12 @@ def holds_artifacts(folder: Path) -> bool:
 
 
 def install_artifacts(folder: Path, may_download: bool, progress: Progress) -> Artifacts:
-    """No file takes its place until all are verified. The user's own are never deleted."""
+    """No file takes its place until all are verified. None that is there is ever replaced."""
     files, incoming = files_under(folder), folder / INCOMING
     expected = os.environ.get(PACK_VARIABLE, "").strip().lower() or PACK_SHA256
     pack = files.get(OFFICIAL_PACK)
     if pack and (found := sha256(pack, progress)) != expected:
-        if not (may_download or files.keys() >= set(PARTS)):
-            raise HousewrightError(
-                f"{mismatch(pack, found, expected)} Get it again with --download-artifacts."
-            )
-        pack = None  # as after a join that was cut short
+        raise _in_the_way(pack, found, expected)
     parts = () if pack else PARTS
     if may_download:
         sums = _fetch(files, parts, incoming, progress)
@@ -53,7 +49,7 @@ def install_artifacts(folder: Path, may_download: bool, progress: Progress) -> A
         sums = _verify(files, parts, folder, progress)
     pack = pack or _join([files[part] for part in PARTS], folder, expected, progress)
     for name, file in files.items():
-        if file.parent == incoming and name not in PARTS:
+        if file.parent == incoming and name not in PARTS and not (folder / name).exists():
             files[name] = file.replace(folder / name)
     shutil.rmtree(incoming, ignore_errors=True)
     validators = [file for name, file in files.items() if VALIDATOR.fullmatch(name)]
@@ -81,9 +77,19 @@ def _fetch(
         raise DownloadError(f"{SUMS}, as it was downloaded, holds no checksum.")
     validators = list(filter(VALIDATOR.fullmatch, on_drive or sums)) or ["validation.pyc"]
     for name in (*validators, *parts):
-        if name not in files or (name in sums and sha256(files[name], progress) != sums[name]):
+        is_wrong = name in files and name in sums and sha256(files[name], progress) != sums[name]
+        if is_wrong and name not in PARTS:  # a part is only joined, and takes no file's place
+            raise _in_the_way(files[name], sha256(files[name], progress), sums[name])
+        if is_wrong or name not in files:
             files[name] = download(request(name), incoming / name, sums.get(name), progress)
     return sums
+
+
+def _in_the_way(file: Path, found: str, expected: str) -> HousewrightError:
+    return HousewrightError(
+        f"{mismatch(file, found, expected)} Move it away, and get it again with "
+        "--download-artifacts."
+    )
 
 
 def _verify(

@@ -7,7 +7,7 @@ from ...agents.agent import AgentError
 from ...scene.preferences import runs_folder
 from ...scene.properties import state
 from .. import run_folder
-from ..conversation import Conversation
+from ..blender.steps import Steps
 from ..frame.episode import Episode
 from ..frame.settings import settings_for
 from ..report import try_report
@@ -34,18 +34,17 @@ class AgentRun:
                 pictures=state().pictures and state().detail == "detailed",
             )
             settings.judge.check()
-            bench = stack.enter_context(workshop(task.id, carry_on=False))
-            bench.check()
+            self._bench = stack.enter_context(workshop(task.id, carry_on=False))
             self._episode = Episode(
                 task,
                 tasks.views(task),
-                bench,
+                self._bench,
                 run_folder.claim_new(task.id, runs_folder()),
                 settings,
             )
             self._resources = stack.pop_all()
-        self._steps: Conversation[None] | None = None
-        self._asked_at = 0.0
+        self._steps: Steps[None] | None = None
+        self._doing, self._since = "", 0.0
         state().task_id = task.id
         list_attempts(self._episode.folder)
 
@@ -63,23 +62,18 @@ class AgentRun:
         count = summary.progress
         if not self.thinking:
             return f"Paused after {count}"
-        return f"Attempt {count}, thinking {time.monotonic() - self._asked_at:.0f} s"
+        return f"Attempt {count}, {self._doing} {time.monotonic() - self._since:.0f} s"
 
     def ask(self) -> None:
-        self._steps, self._asked_at = self._episode.next_attempt(), time.monotonic()
-        self._agent.ask(next(self._steps))
+        self._steps = self._attempt()
+        next(self._steps)
 
     def advance(self) -> bool:
-        """Builds and judges the reply, if it has come. Returns whether that attempt is done."""
+        """Returns whether the attempt is done."""
         assert self._steps
         with suppress(StopIteration):
-            try:
-                if (reply := self._agent.reply()) is None:
-                    return False
-            except AgentError as error:
-                self._steps.throw(error)
-            else:
-                self._steps.send(reply)
+            next(self._steps)
+            return False
         self._steps = None
         self._show_attempt()
         if self.over:
@@ -90,6 +84,25 @@ class AgentRun:
         with self._resources:
             if self._steps:
                 self._steps.close()
+
+    def _attempt(self) -> Steps[None]:
+        self._doing, self._since = "starting", time.monotonic()
+        yield from self._bench.checking()
+        with closing(self._episode.next_attempt()) as turn, suppress(StopIteration):
+            question = next(turn)
+            assert question
+            self._agent.ask(question)
+            self._doing, self._since = "thinking", time.monotonic()
+            try:
+                yield
+                while (reply := self._agent.reply()) is None:
+                    yield
+            except AgentError as error:
+                turn.throw(error)
+            self._doing, self._since = "building", time.monotonic()
+            turn.send(reply)
+            for _ in turn:
+                yield
 
     def _show_attempt(self) -> None:
         summary = self._episode.summary

@@ -15,6 +15,7 @@ from ...taskpack.frame.starter import HOUSES
 from ...validation.frame.frame import Frame
 from ...validation.frame.recovery import recover_slopes
 from ...validation.frame.verdict import Verdict
+from ..blender.steps import POLL, Steps, finish
 from ..blender.workshop import SceneWorkshop
 from ..frame import feedback
 from ..frame.sources import frame_of, read_submission_file
@@ -25,19 +26,44 @@ from .tasks import task_id
 EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-3", "FloorJoist_08", 0.14
 
 
-def workshop(task: str, carry_on: bool) -> SceneWorkshop:
+class PastedRun:
+    """A chat window's reply is an agent's script, and is built while Blender stays responsive."""
+
+    status, thinking = "Building", True
+
+    def __init__(self, text: str, carry_on: bool) -> None:
+        self._steps, self.over = _building(text, "The clipboard", None, carry_on), False
+
+    def ask(self) -> None:
+        """There is nobody to ask."""
+
+    def advance(self) -> bool:
+        self.over = next(self._steps, True) is True
+        return self.over
+
+    def close(self) -> None:
+        self._steps.close()
+
+
+def workshop(task: str, carry_on: bool, for_agent: bool = True) -> SceneWorkshop:
+    """An agent's is advanced from a timer, and so never waits."""
     chosen = preferences()
     return SceneWorkshop(
         task,
         chosen.timeout,
-        isolated=chosen.isolated,
+        isolated=not chosen.agents_here if for_agent else chosen.isolated,
         carry_on=carry_on,
         memory=chosen.memory,
         fast=chosen.fast_operators,
+        wait=0 if for_agent else POLL,
     )
 
 
-def run_script(text: str, source: str, carry_on: bool) -> Verdict:
+def run_script(text: str, source: str, file: Path, carry_on: bool) -> Verdict:
+    return finish(_building(text, source, str(file), carry_on))
+
+
+def _building(text: str, source: str, file: str | None, carry_on: bool) -> Steps[Verdict]:
     try:  # it may be a whole reply from a chat window
         script = extract_script(Reply(text))
     except BadReply as error:
@@ -45,8 +71,8 @@ def run_script(text: str, source: str, carry_on: bool) -> Verdict:
         raise HousewrightError(
             f"{source} holds no complete Python script. Copy or choose one."
         ) from None
-    with workshop(task := task_id(), carry_on) as bench:
-        build = bench.build(script)
+    with workshop(task := task_id(), carry_on, for_agent=not file) as bench:
+        build = yield from bench.building(script, file)
         if build.failure:
             state().feedback = feedback.on_failed_build(build)
         frame = frame_of(build, source)

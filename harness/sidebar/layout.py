@@ -8,6 +8,7 @@ from typing import Any
 from ...base.errors import HousewrightError
 from ...base.files import write_file
 from ...base.formats import require_readable
+from ...base.ownership import require_ours
 from ...scene import current
 from ...scene.layout import building, objects
 from ...scene.layout.cases import chosen_case
@@ -60,6 +61,7 @@ def score_again() -> PlanScore:
 
 
 def save(file: Path) -> Path:
+    require_ours(file, r'\{\s*"format_version": \d+,\s*"(units|nodes)"', "name another file")
     write_file(file, _plan_in_scene().to_text())
     return file
 

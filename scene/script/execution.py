@@ -1,29 +1,24 @@
-"""Executes a script with Python's side of the guards in place, and words what went wrong."""
+"""Executes a script, and words what went wrong."""
 
 import ast
-import io
-import logging
-import os
 import shutil
-import sys
-import tempfile
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
-from ...base.keys import secret_variables
-from ...base.limits import MEGABYTE, SCRIPT_MEMORY, SCRIPT_OUTPUT, SCRIPT_TIME
+from ...base.limits import SCRIPT_MEMORY, SCRIPT_TIME
 from ..job import Job
 from . import source
-from .audit import confined_to
-from .output import BoundedOutput
-from .patching import patched
+from .surroundings import own_imports, own_surroundings
 from .watchdog import Overtime, watchdog
 
 LONGEST_MESSAGE = 2000
 DEEPEST_TRACE = 6
+CONFINED = (
+    "A script may not use the network, other programs, or files outside its working folder. "
+    "It need only build the house."
+)
 
 
 class ScriptError(Exception):
@@ -71,20 +66,34 @@ def parse(script: str) -> ast.Module:
     return tree
 
 
-def execute(tree: ast.Module, job: Job, overtime: list[type[BaseException]]) -> None:
-    """An exception put into `overtime` stops the script, even one that catches everything."""
-    folder = Path(job.folder, "work")
-    shutil.rmtree(folder, ignore_errors=True)  # an earlier try's
-    folder.mkdir(exist_ok=True)
+def execute(
+    tree: ast.Module,
+    job: Job,
+    overtime: list[type[BaseException]],
+    warnings: list[str],
+    guards: AbstractContextManager[None],
+) -> list[str]:
+    """Returns the source of the modules that it imported from beside itself.
+
+    An exception put into `overtime` stops the script, even one that catches everything.
+    """
+    shutil.rmtree(job.work, ignore_errors=True)  # an earlier try's
+    job.work.mkdir(exist_ok=True)
     code = source.compiled(tree, job.collection)
     namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)
     namespace |= {
         "__name__": "__main__",
-        "__file__": str(folder / "script.py"),
+        "__file__": job.file or str(job.work / "script.py"),
         source.OVERTIME: overtime,
     }
+    helpers: list[str] = []
     try:
-        with _own_process_state(job, folder), watchdog(job.timeout, overtime), confined_to(folder):
+        with (
+            own_surroundings(job, warnings),
+            own_imports(job, helpers),
+            watchdog(job.timeout, overtime),
+            guards,
+        ):
             exec(code, namespace)
             if overtime:
                 raise Overtime
@@ -106,43 +115,7 @@ def execute(tree: ast.Module, job: Job, overtime: list[type[BaseException]]) -> 
             ) from None
     finally:
         namespace.clear()  # it may hold gigabytes, and references to Blender's data
-
-
-@contextmanager
-def _own_process_state(job: Job, folder: Path) -> Iterator[None]:
-    """Gives the script its own streams, folder and environment, and no way to end the process."""
-
-    def leave(status: int = 1) -> None:
-        raise SystemExit(f"os._exit({status})")
-
-    output = BoundedOutput(job.output, int(SCRIPT_OUTPUT.value * MEGABYTE))
-    with ExitStack() as stack:
-        stack.callback(output.finish)
-        job.running.touch()
-        stack.callback(job.running.unlink)
-        stack.callback(_restore_environment, dict(os.environ))
-        stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-        for name in secret_variables():
-            del os.environ[name]
-        streams = {"stdin": io.StringIO(), "stdout": output.as_text(), "stderr": output.as_text()}
-        stack.enter_context(patched(sys, **streams, argv=["script.py"]))
-        stack.callback(_flush_standard_output)
-        stack.enter_context(patched(logging.root, handlers=[], level=logging.WARNING))
-        stack.enter_context(patched(os, _exit=leave, abort=leave))
-        stack.enter_context(patched(tempfile, tempdir=str(folder)))
-        stack.enter_context(chdir(folder))
-        yield
-
-
-def _flush_standard_output() -> None:
-    with suppress(Exception):  # the script may have put anything there
-        sys.stdout.flush()
-
-
-def _restore_environment(before: dict[str, str]) -> None:
-    for name in os.environ.keys() - before.keys():
-        del os.environ[name]
-    os.environ.update(before.items() - os.environ.items())
+    return helpers
 
 
 def _cause(error: BaseException) -> str:
@@ -152,7 +125,8 @@ def _cause(error: BaseException) -> str:
         )
     if isinstance(error, MemoryError):
         return "MemoryError: the script asked for more memory than there is. Build less geometry."
-    return "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]
+    said = "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]
+    return f"{said}\n{CONFINED}" if isinstance(error, PermissionError) else said
 
 
 def _quote(script: str, lines: list[int]) -> str:

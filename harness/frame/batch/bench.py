@@ -13,6 +13,7 @@ from ....scene.job import Build, Job
 from ....taskpack.frame.starter import Starter
 from ....taskpack.frame.task import VIEWS
 from ....validation.frame.rule_sets import rule_set
+from ...blender.answer import is_plain
 from ...blender.worker import Worker
 from ..judge import Judge
 
@@ -86,5 +87,5 @@ class FrameBench:
                 kept.write_bytes(base)
             job = replace(job, folder=str(folder), base=None if base is None else str(kept))
             build = self._worker.run(job)
-            made = (path for path in (job.blend, job.output) if path.is_file())
+            made = (path for path in (job.blend, job.output) if is_plain(path))
             return build, {path.name: path.read_bytes() for path in made}

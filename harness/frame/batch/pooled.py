@@ -7,6 +7,7 @@ from ....scene.job import Build, Job
 from ....taskpack.frame.catalog import Catalog
 from ....taskpack.frame.task import Task
 from ...batch.pool import Pool
+from ...blender.steps import Steps
 from ..judge import Judge
 
 
@@ -16,13 +17,14 @@ class PooledWorker:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
 
-    def start(self) -> None:
-        """The pool is warm already."""
+    def starting(self) -> Steps[None]:
+        yield from ()  # the pool is warm already
 
     def stop(self) -> None:
         """The pool outlives the episode."""
 
-    def run(self, job: Job, memory: float | None = None) -> Build:
+    def running(self, job: Job, memory: float | None = None) -> Steps[Build]:
+        yield from ()  # an episode has a thread to wait in
         base = Path(job.base).read_bytes() if job.base else None
         build, files = self._pool.call("build", job, base)
         for name, content in files.items():

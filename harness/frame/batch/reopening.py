@@ -1,7 +1,7 @@
 """Readies an episode's folder for another try, whatever state it was left in."""
 
 import json
-import shutil
+import re
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from ....base.errors import HousewrightError, NewerFormat
 from ....base.formats import require_readable
 from ....base.wording import natural_order
+from ... import run_folder
 from ..summary import FORMAT_VERSION, Summary, read_summary
 
 
@@ -26,7 +27,8 @@ def reopen(folder: Path) -> None:
 
     That mends a damaged record, and retries an agent of the user's that raised to the end.
     """
-    attempts = sorted(folder.glob("attempts/attempt_*"), key=lambda path: natural_order(path.name))
+    found = (path for path in folder.glob("attempts/*") if re.fullmatch(r"attempt_\d+", path.name))
+    attempts = sorted(found, key=lambda path: natural_order(path.name))
     sound = list(takewhile(_is_sound, attempts))  # a later reply answers the damaged one's feedback
     if (summary := summary_in(folder)) and not summary.finished and sound == attempts:
         return
@@ -34,7 +36,7 @@ def reopen(folder: Path) -> None:
     kept = [attempt for attempt in sound if (attempt / "reply.json").exists()]
     for attempt in reversed(attempts):
         if attempt not in kept:
-            shutil.rmtree(attempt)
+            run_folder.remove(attempt)
     for number, attempt in enumerate(kept, 1):
         attempt.rename(attempt.with_name(f"attempt_{number}"))
 

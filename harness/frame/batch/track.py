@@ -46,7 +46,7 @@ class FrameTrack:
         # A rule set made in Python cannot travel, so it is applied in this process.
         self._judges_here = conditions.rules_spec is None
         self.tasks = {task: catalog.digest(task) for task in tasks}
-        self.settings = conditions.named
+        self.settings, self.most_replies = conditions.named, settings.new_protocol().most_attempts
         self.make_bench: Callable[[], Bench] = partial(
             FrameBench,
             conditions.rules_spec,

@@ -7,6 +7,7 @@ from typing import Any
 from ....agents.agent import Reply
 from ....agents.frame import instructions
 from ....agents.frame.plan import ASK_AGAIN, Step, extract_plan
+from ...blender.steps import Steps
 from ..summary import Attempt, Status, Summary
 from ..trial import Trial
 from .whole import Iterative
@@ -31,13 +32,13 @@ class Managed(Iterative):
         self._limits, self._model_id = limits, model_id
         self.instructions = instructions.in_steps(limits.steps)
 
-    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> None:
+    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> Steps[None]:
         entry = trial.entry
         if not (plan := self._plan(earlier)):
             entry.plan, entry.status = extract_plan(reply), "planned"
             return
         entry.step = _step_after(earlier)
-        build = trial.build(trial.script(reply))
+        build = yield from trial.build(trial.script(reply))
         if entry.step == len(plan):
             trial.judge(build)
         elif trial.passes_phase_check(build):

@@ -6,6 +6,7 @@ from ....agents.agent import Reply
 from ....agents.frame import instructions
 from ....agents.frame.code import BadReply
 from ....agents.frame.phases import split_phases
+from ...blender.steps import Steps
 from ..summary import Attempt
 from ..trial import BuildFailed, Trial
 from .whole import Atomic
@@ -17,13 +18,13 @@ class Reactive(Atomic):
     name = "reactive"
     instructions = instructions.IN_PHASES
 
-    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> None:
+    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> Steps[None]:
         *unfinished, last = split_phases(trial.script(reply))
         checked = 0
         for phase in unfinished:
             trial.entry.phase = phase.name
             try:
-                build = trial.build(phase.script)
+                build = yield from trial.build(phase.script)
             except BuildFailed as failed:
                 if failed.build.failure == "export_empty":  # a phase of definitions
                     continue
@@ -32,7 +33,7 @@ class Reactive(Atomic):
                 return
             checked += 1
         trial.entry.phase = last.name or None
-        build = trial.build(last.script)
+        build = yield from trial.build(last.script)
         if not checked:
             raise BadReply(
                 "The script builds nothing until its last phase. Make each phase's members "

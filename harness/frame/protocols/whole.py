@@ -5,6 +5,7 @@ from typing import Any
 
 from ....agents.agent import Reply
 from ....agents.frame import instructions
+from ...blender.steps import Steps
 from ..summary import Attempt, Status, Summary
 from ..trial import Trial
 
@@ -18,8 +19,8 @@ class Iterative:
     def __init__(self, attempts: int) -> None:
         self.most_attempts = attempts
 
-    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> None:
-        build = trial.build(trial.script(reply))
+    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> Steps[None]:
+        build = yield from trial.build(trial.script(reply))
         trial.judge(build)
         trial.keep(build)
 
@@ -48,8 +49,8 @@ class Atomic(Iterative):
     name = "atomic"
     instructions = instructions.EMPTY_SCENE
 
-    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> None:
-        trial.judge(trial.build(trial.script(reply)))
+    def attempt(self, trial: Trial, reply: Reply, earlier: Sequence[Attempt]) -> Steps[None]:
+        trial.judge((yield from trial.build(trial.script(reply))))
 
     def closing(self, history: Sequence[Attempt]) -> str:
         return "The scene is empty again. Reply with a script that builds the whole house."

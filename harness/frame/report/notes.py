@@ -38,6 +38,11 @@ def notes(groups: list[list[Record]]) -> Iterator[str]:
             + f" In {counted(earlier, 'failed episode')}, an earlier house passes."
             * bool(earlier)
         )
+    if loose := sum(record.confined is False for record in records):
+        yield (
+            f"In {counted(loose, 'episode')}, scripts were not confined by the operating system, "
+            "so they could have read the tasks' own houses or other runs."
+        )
     if any(not record.ours for record in records):
         yield "DreamHouse's runs name no agent, so each is named after the folder that holds it."
     if any(record.conditions.get("rule settings") == UNKNOWN for record in scored):

@@ -51,6 +51,7 @@ class Record:
     cost: float | None = None
     reason: str = ""
     ours: bool = True
+    confined: bool | None = None
 
     @property
     def scored(self) -> bool:
@@ -137,6 +138,7 @@ def _record(folder: Path, name: str, own: StoredSummary, rules: RuleSet | None) 
         model=own.model,
         usage=own.usage,
         ours=own.ours,
+        confined=own.confined,
     )
     if (summary := judged_by(folder, own, rules)) is None:
         return record

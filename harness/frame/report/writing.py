@@ -7,6 +7,7 @@ from ....base.errors import HousewrightError
 from ....base.files import replacing, write_file, write_json
 from ....base.version import VERSION
 from ....validation.frame.rules import RuleSet
+from ...report.files import require_replaceable
 from ...report.page import templates
 from ...report.sheets import as_csv
 from ...run_search import Found, find_runs, no_runs
@@ -32,6 +33,7 @@ def write_frame_report(top: Path, rules: RuleSet | None, embed_mb: float | None)
     boards = [figures(group) for group in groups]
     remarks, skipped = list(notes(groups)), dict(sorted(found.skipped.items()))
     stem = f"report-{file_name(rules)}" if rules else "report"
+    require_replaceable(top, stem)
 
     rows = [episode_row(n, record) for n, group in enumerate(groups, 1) for record in group]
     write_file(top / f"{stem}.csv", as_csv(rows))

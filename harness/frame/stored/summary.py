@@ -73,6 +73,7 @@ class StoredSummary(BaseModel):
     protocol: str = "iterative"
     rules: str = "DreamHouse's server"
     rules_version: int | None = None
+    confined: bool | None = None
     settings: dict[str, Any] = {}
     usage: dict[str, Count] = {}
     warnings: list[str] = []

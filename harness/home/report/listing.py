@@ -11,7 +11,9 @@ from markupsafe import Markup
 
 from ....base.files import replacing
 from ....base.limits import MEGABYTE
+from ....base.ownership import require_ours
 from ....validation.home.reward import WEIGHTS
+from ...report.files import CURE, PAGE
 from ...report.page import clipped
 from ..summary import Summary
 
@@ -54,6 +56,7 @@ class Listing:
     def remove_stale_pages(self) -> None:
         number = len(self.first_ids) + 1
         while (stale := self._top / page_name(number)).is_file():
+            require_ours(stale, PAGE, CURE)
             stale.unlink()
             number += 1
 
@@ -67,6 +70,7 @@ def page_name(number: int) -> str:
 
 
 def write_page(path: Path, page: Template, **values: Any) -> None:
+    require_ours(path, PAGE, CURE)
     with replacing(path) as draft:  # in pieces: whole, it takes much memory
         stream = page.stream({"notes": [], "skipped": {}} | values)
         stream.enable_buffering(200)

@@ -15,6 +15,7 @@ from ....taskpack.home.data import STARTER, data_title
 from ....validation.home import contradictions, mistakes
 from ....validation.home.home import CATEGORIES
 from ....validation.home.reward import WEIGHTS
+from ...report.files import require_replaceable
 from ...report.page import templates
 from ...report.sheets import as_csv
 from .figures import Standing
@@ -28,6 +29,7 @@ LISTED_MB = 12.0  # the rows of HomeBench's test split take 7
 def write(top: Path, embed_mb: float | None = None) -> Path:
     room = LISTED_MB if embed_mb is None else embed_mb
     records, pages = records_in(top), _templates()
+    require_replaceable(top)
     standings = {agent: Standing(agent) for agent in records.plan.agents}
     with (
         replacing(top / "report.csv") as draft,

@@ -14,6 +14,7 @@ from ....taskpack.layout.catalog import group_order, load_cases
 from ....validation.layout import thresholds
 from ....validation.layout.room_types import in_words
 from ...batch.folder import RECORD
+from ...report.files import require_replaceable
 from ...report.page import templates
 from ...report.plan import Plan
 from ...report.sheets import as_csv
@@ -39,6 +40,7 @@ def publish(folder: Path, results: Results, embed_mb: float | None = None) -> Pa
             f"There are no plans in {folder}. Add --generate to ask an agent for some, or put "
             f"yours there as CASE.json.{f' Skipped: {skipped}' if skipped else ''}"
         )
+    require_replaceable(folder)
     board = standings(plans, prices_in(folder))
     remarks, ours = list(notes(board, plans)), {case.digest for case in load_cases()}
     page = (

@@ -1,9 +1,9 @@
-"""Refuses a script's use of the network, other programs and files outside its folder."""
+"""Python's own guards, for where the system confines nothing. `ctypes` and Blender pass them."""
 
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -38,15 +38,17 @@ CHANGES = {
 }
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
-# While a script runs: its folder, and the threads that were there before and are not its own.
-_active: list[tuple[Path, set[int | None]]] = []
+MayRead = Callable[[Path], bool] | None
+
+# While a script runs: its folder, what it may read, and the threads that are not its own.
+_active: list[tuple[Path, MayRead, set[int | None]]] = []
 
 
 @contextmanager
-def confined_to(folder: Path) -> Iterator[None]:
+def guarded(folder: Path, may_read: MayRead) -> Iterator[None]:
     _install_hook()
     bystanders = {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
-    _active.append((folder.resolve(), bystanders))
+    _active.append((folder.resolve(), may_read, bystanders))
     try:
         yield
     finally:
@@ -62,15 +64,16 @@ def _install_hook() -> None:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if not _active or (event not in REFUSED and event not in CHANGES):
         return
-    folder, bystanders = _active[0]
-    if threading.get_ident() in bystanders or (event == "open" and not arguments[2] & WRITING):
+    folder, may_read, bystanders = _active[0]
+    if threading.get_ident() in bystanders:
         return
     if event in REFUSED:
-        raise PermissionError(f"A script may not {REFUSED[event]}. It need only build the house.")
+        raise PermissionError(f"A script may not {REFUSED[event]}")
+    reads = event == "open" and not arguments[2] & WRITING
     for path in arguments[: CHANGES[event]]:
-        if isinstance(path, int) or os.fsdecode(path) == os.devnull:
+        if isinstance(path, int) or (name := os.fsdecode(path)) == os.devnull:
             continue
-        if not Path(os.fsdecode(path)).resolve().is_relative_to(folder):
-            raise PermissionError(
-                f"A script may not change files outside its working folder: {os.fsdecode(path)}"
-            )
+        if reads and may_read and not may_read(Path(name).resolve()):
+            raise PermissionError(f"A script may not read {name}")
+        if not reads and not Path(name).resolve().is_relative_to(folder):
+            raise PermissionError(f"A script may not change {name}")

@@ -1,0 +1,80 @@
+"""What a script may read."""
+
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..job import Job
+
+PACKAGE = Path(__file__).resolve().parents[2]
+# For the libraries that Python's own modules load.
+SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/etc/ld.so.cache"),
+    *("/System/Library", "/sys/devices/system/cpu", "/dev/urandom", os.devnull),
+)
+HOLD_ANSWERS = ("housewright", "dreamhouse")
+
+
+@dataclass(frozen=True)
+class Access:
+    """Of a readable path and a hidden one, the deeper counts."""
+
+    readable: frozenset[Path]
+    hidden: frozenset[Path]
+
+    def allows(self, path: Path) -> bool:
+        for place in (path, *path.parents):
+            if place in self.readable or place in self.hidden:
+                return place in self.readable
+        return False
+
+    def whole(self) -> Iterator[Path]:
+        """The same as files and whole folders, since a kernel's rule cannot leave a part out."""
+        waiting, split = list(self.readable), {up for path in self.hidden for up in path.parents}
+        while waiting:
+            if (path := waiting.pop()) not in split:
+                yield path
+            else:
+                inside = (each for each in path.iterdir() if not each.is_symlink())
+                waiting += [each for each in inside if each not in self.hidden]
+
+
+def access_for(job: Job) -> Access:
+    """A script of the user's also gets their packages and its own folder, but no dot file in it."""
+    if job.file and job.script is None:  # none runs, and the user's scene may link to anywhere
+        return Access(frozenset([Path("/")]), frozenset())
+    readable, hidden = installed().readable | _real([job.folder, job.base]), installed().hidden
+    if job.file:
+        beside = Path(job.file).parent
+        readable |= _real([beside, *site.getsitepackages()])
+        hidden |= _real([*(each for each in beside.glob(".*") if not each.is_symlink())])
+    return Access(readable, hidden)
+
+
+@cache
+def installed() -> Access:
+    """Python, NumPy and Blender. Any of them may have our package within it."""
+    numpy = Path(np.__file__).parent
+    python = [
+        Path(sysconfig.get_path("stdlib")),
+        Path(sys.base_prefix, "lib"),
+        Path(os.__file__).parent,
+    ]
+    python += [Path(sys.base_exec_prefix, "DLLs"), numpy, numpy.with_name("numpy.libs")]
+    blender = [bpy.utils.resource_path("LOCAL"), bpy.utils.resource_path("SYSTEM"), *bpy.__path__]
+    sites = [*sys.path, *site.getsitepackages([sys.base_prefix])]
+    copies = [Path(place, name) for place in sites if place for name in HOLD_ANSWERS]
+    ours = [package.parent for package in PACKAGE.glob("*/__init__.py")]
+    return Access(_real([*SYSTEM, *python, *blender]), _real([*copies, *ours]))
+
+
+def _real(paths: Iterable[str | Path | None]) -> frozenset[Path]:
+    return frozenset(Path(path).resolve() for path in paths if path and os.path.exists(path))
