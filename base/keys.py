@@ -16,8 +16,11 @@ _HARMLESS_NAME = re.compile(
 _URL_PASSWORD = re.compile(r"://[^/@:\s]*:([^/@\s]+)@")
 # Shorter values are placeholders such as `EMPTY`; blanking them would garble ordinary text.
 _SHORTEST_SECRET = 8
-# So would blanking a word, as in OPENAI_API_KEY=anything, or a number, as in TOKEN_BUDGET=10000000.
-_PLAIN = re.compile(r"[A-Za-z][a-z]{0,11}|[\d.,_]+")
+# So would blanking a word, as in OPENAI_API_KEY=anything.
+_WORD = re.compile(r"[A-Za-z][a-z]{0,11}")
+# A number is a setting, as in TOKEN_BUDGET=10000000, unless its name ends as a secret's does.
+_NUMBER = re.compile(r"[\d.,_]+")
+_SECRET_ENDING = re.compile(r"(KEY|TOKEN|SECRET|PASS|PASSWORD|PASSWD)$", re.IGNORECASE)
 
 
 _remembered: set[str] = set()
@@ -49,7 +52,8 @@ def harmless_environment() -> dict[str, str]:
 
 def redact(text: str) -> str:
     for secret in sorted(_secrets() if text else (), key=len, reverse=True):
-        text = text.replace(secret, "[redacted]")
+        alone = rf"(?<![\d.]){secret}(?!\d)" if secret.isdecimal() else re.escape(secret)
+        text = re.sub(alone, "[redacted]", text)
     return text
 
 
@@ -59,9 +63,13 @@ def _secrets() -> set[str]:
 
 @lru_cache(maxsize=1)  # every reply of a batch is redacted
 def _secrets_in(variables: tuple[tuple[str, str], ...], remembered: tuple[str, ...]) -> set[str]:
-    values = [value.strip() for name, value in variables if _SECRET_NAME.search(name)]
+    values = [
+        value.strip()
+        for name, value in variables
+        if (_SECRET_ENDING if _NUMBER.fullmatch(value.strip()) else _SECRET_NAME).search(name)
+    ]
     values += remembered
     values += [found for _, value in variables for found in _URL_PASSWORD.findall(value)]
     return {
-        value for value in values if len(value) >= _SHORTEST_SECRET and not _PLAIN.fullmatch(value)
+        value for value in values if len(value) >= _SHORTEST_SECRET and not _WORD.fullmatch(value)
     }

@@ -135,7 +135,6 @@ def frame_states():
         "'print(1)\\nwall.height = 3'"
     )
     state().agent = "agent.py:f"
-    bpy.context.preferences.addons[ADDON].preferences.consented = True
     press("run_agent", step=True)
     yield None
     yield "error"
@@ -143,6 +142,7 @@ def frame_states():
     yield "running"
     press("cancel")
     bpy.context.preferences.addons[ADDON].preferences.consented = False
+    bpy.context.preferences.addons[ADDON].preferences.agents_here = True
     press("run_clipboard")
     yield "consent"
     card = sys.modules[f"{ADDON}.panels.task_cache"].card()

@@ -15,6 +15,7 @@ sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 
 import attempts
 import commands
+import confining
 import judging
 import peer
 import scripting
@@ -24,6 +25,7 @@ from rows import HEADING
 ROOT = Path(__file__).parents[2]
 GROUPS = {
     "attempts": attempts.attempts,
+    **confining.GROUPS,
     "operators": scripting.operators,
     "smoke-test": commands.smoke_test,
     **solving.GROUPS,

@@ -154,6 +154,25 @@ def test_an_endless_trickle_ends_at_the_time_limit(serve, monkeypatch):
         load_agent(f"openai:m,url=http://127.0.0.1:{port}")(QUESTION)
 
 
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_reply_that_trickles_in_whole_after_the_time_limit_is_kept(serve, monkeypatch, chunked):
+    body = b'{"choices": [{"message": {"content": "paid for"}, "finish_reason": "stop"}]}'
+
+    class Trickling(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            framing = "Transfer-Encoding: chunked" if chunked else f"Content-Length: {len(body)}"
+            self.wfile.write(f"HTTP/1.1 200 OK\r\n{framing}\r\n\r\n".encode())
+            for byte in body:
+                self.wfile.write((b"1\r\n%c\r\n" if chunked else b"%c") % byte)
+                time.sleep(0.02)
+            self.wfile.write(b"0\r\n\r\n" * chunked)
+
+    monkeypatch.setenv("HOUSEWRIGHT_MODEL_TIMEOUT", "0.8")
+    port = serve(ThreadingHTTPServer(("127.0.0.1", 0), Trickling)).server_port
+    assert load_agent(f"openai:m,url=http://127.0.0.1:{port}")(QUESTION).text == "paid for"
+
+
 def test_a_connection_that_died_in_sleep_is_noticed_and_the_request_sent_again(
     mock_model, monkeypatch
 ):

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import textwrap
 
 import psutil
 import pytest
@@ -179,25 +178,17 @@ def test_a_closed_terminal_does_not_end_the_batch(tmp_path, huts):
 
 @pytest.mark.skipif(not shutil.which("prlimit"), reason="needs util-linux's prlimit")
 def test_a_write_that_the_system_refuses_is_not_the_agents_fault(tmp_path, serve, huts):
-    model = serve(Witness(replies=["for _ in range(150):\n" + textwrap.indent(SILL, "    ")]))
+    model = serve(
+        Witness(replies=[SILL + "import os; bpy.context.scene['noise'] = os.urandom(2**22)"])
+    )
     options = ["--agent", "openai:mock", "--task", HUT, "--max-retries", 1]
-    limited = ["prlimit", "--fsize=12000"]  # room for a prompt, and not for so many members
+    limited = ["prlimit", "--fsize=3000000"]  # room for a reply, and not for this scene
     environment = {"OPENAI_BASE_URL": model.url, "PYTHONDONTWRITEBYTECODE": "1"}
     process = start_batch(tmp_path, *options, prefix=limited, **environment)
     error = json.loads(process.communicate()[0])["error"]
     assert process.returncode == 2 and "Blender cannot write" in error and "resumes" in error
     assert json.loads(start_batch(tmp_path, *options, **environment).communicate()[0])["failed"]
     assert summaries(tmp_path)["openai:mock"]["status"] == "failed" and model.turns.total() == 1
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    (disk := tmp_path / "disk").mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", disk]
-    if sys.platform != "linux" or subprocess.run(mount, capture_output=True).returncode:
-        pytest.skip("only root on Linux can mount a small disk")
-    yield disk
-    subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def test_a_disk_that_fills_up_stops_the_batch_until_there_is_room(small_disk, huts):

@@ -53,7 +53,7 @@ def test_every_agent_meets_every_task_in_every_sample_once(batch, folder):
     cost = 6 * (70 * 1 + 30 * 10) / 1e6
     assert first.tally == Tally(12, 6, 6, 0, (6 + 12) * 100, pytest.approx(cost))
     assert sorted(good.asked) == [f"t{task} {sample} 0" for task in range(3) for sample in (1, 2)]
-    assert (folder / "episodes/good/t2/2/state.json").exists() and not first.stopped
+    assert (folder / "episodes/good/t2/2/summary.json").exists() and not first.stopped
     again = batch(good, bad, samples=2, jobs=3)
     assert (len(good.asked), len(bad.asked)) == (6, 12)
     assert again.tally.cost == pytest.approx(cost) and again.tally.ended == 12
@@ -155,12 +155,31 @@ def test_an_empty_account_stops_at_once_and_keeps_the_replies_on_their_way(batch
 @pytest.mark.parametrize(
     "limit", [lambda n: Budget(tokens=100 * n), lambda n: Budget(cost=n * 370 / 1e6)]
 )
-def test_a_budget_is_counted_across_resumes_and_overshot_by_one_reply_at_most(batch, limit):
+def test_a_budget_is_counted_across_resumes_and_overshot_by_one_episode_at_most(batch, limit):
     slow = Speaker(lambda _: time.sleep(0.02) or "wrong")
-    for replies, asked, stopped in [(4.5, 5, "budget"), (4.5, 5, "budget"), (8.5, 9, "budget"), (99, 24, None)]:  # fmt: skip
+    for replies, asked, stopped in [(4.5, 6, "budget"), (4.5, 6, "budget"), (8.5, 10, "budget"), (99, 24, None)]:  # fmt: skip
         done = batch(slow, track=ToyTrack(12), budget=limit(replies), prices={"a": (1, 10)})
         assert (len(slow.asked), done.tally.tokens, done.stopped) == (asked, asked * 100, stopped)
     assert len(set(slow.asked)) == 24
+
+
+@pytest.mark.parametrize("passes", [lambda n: n % 2, lambda n: n < 20], ids=["by turns", "first"])
+def test_a_budget_finishes_what_it_begins_and_leaves_the_rate_true(batch, passes):
+    """Half of the tasks pass, with one reply where the others take two."""
+    half = Speaker(lambda asked: "right" if passes(int(asked.split()[0][1:])) else "wrong")
+    tally = batch(half, track=ToyTrack(40), budget=Budget(tokens=1600), jobs=16).tally
+    assert len({asked.split()[0] for asked in half.asked}) == tally.ended
+    assert 1600 <= tally.tokens < 1800 and abs(tally.passed - tally.failed) <= 2
+
+
+def test_an_episode_that_was_cut_short_is_finished_though_the_budget_is_spent(batch):
+    broke = Speaker(
+        lambda asked: raising(AgentUnusable("No."))("") if asked[-1] == "1" else "wrong"
+    )
+    with pytest.raises(HousewrightError):
+        batch(broke, budget=Budget(tokens=50))
+    done = batch(paid := Speaker(), budget=Budget(tokens=50))
+    assert (paid.asked, done.tally.passed, done.stopped) == (["t0 1 1"], 1, "budget")
 
 
 def test_a_cheap_agent_does_not_let_a_dear_one_past_the_budget(batch):
@@ -248,7 +267,7 @@ def test_names_cannot_leave_the_folder_or_collide(batch, folder):
     names = ["../../x", "/etc", "..", ".", "", "a/b", "a\\b", "a:b", "a-b", "A-B", "con", "é" * 300, "\0", "\ud800"]  # fmt: skip
     speakers = [Speaker(name=name) for name in names[:4]]
     assert batch(*speakers, track=ToyTrack(dict.fromkeys(names, ""))).tally.passed == 4 * len(names)
-    assert len(list(folder.glob("episodes/*/*/1/state.json"))) == 4 * len(names)
+    assert len(list(folder.glob("episodes/*/*/1/summary.json"))) == 4 * len(names)
     assert os.listdir(folder.parent) == ["batch"]
     assert len({safe_name(name).lower() for name in names}) == len(names)
     assert safe_name("con") != "con" and safe_name("starter-ranch-1") == "starter-ranch-1"

@@ -123,7 +123,7 @@ def test_blenders_default_cube_is_not_exported_from_a_scene(cli, tmp_path):
         ("validate junk.blend", "cannot open"),
         ("validate junk.txt", "is not a script"),
         ("validate nowhere.py", "no file"),
-        ("export one.json -o junk.blend", "not be written over"),
+        ("export one.json -o junk.blend", "Use a .json name"),
     ],
 )
 def test_bad_input_exits_2_with_the_cause(cli, serve, tmp_path, arguments, message):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from housewright import api
 from housewright.harness.blender.workshop import Workshop
+from old_kernel import without_landlock
 from PIL import Image
 from scripts import ONE_JOIST, PRELUDE
 
@@ -29,7 +30,7 @@ def program(request):
 @pytest.fixture(scope="module")
 def workshop(program):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DB_PASS", SECRET)
+        patch.setenv("DB_PASS", "a password 1")
         patch.setenv("NOTES", SECRET)
         with Workshop(TASK, program=program) as workshop:
             workshop.check()
@@ -262,29 +263,14 @@ def test_in_a_batch_it_reaches_no_rival_and_nothing_gets_into_the_report(tmp_pat
         "import os; raise ValueError(os.environ['DB_PASS'])",
     ]
     done = api.batch(lambda prompt, images, feedback: scripts[len(feedback)], **options)
-    summary = json.loads(next(tmp_path.glob("out/episodes/*lambda*/*/*/summary.json")).read_text())
+    summary = json.loads(next(tmp_path.glob("out/episodes/test_*/*/*/summary.json")).read_text())
     causes = [step["error"].split("\n")[1].partition(":")[0] for step in summary["history"]]
     assert causes == ["PermissionError", "PermissionError", "KeyError"] and summary["confined"]
     assert "hunter" not in (page := done.report.read_text()) and "not confined" not in page
 
 
-@pytest.fixture
-def old_kernel(tmp_path):
-    """A Blender for which Landlock's calls do not exist, as before Linux 5.13."""
-    (program := tmp_path / "blender").write_text(
-        f"""#!{sys.executable}
-import errno, os, sys, pyseccomp as seccomp
-calls = seccomp.SyscallFilter(seccomp.ALLOW)
-calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-calls.load()
-os.execv(sys.executable, [sys.executable, sys.argv[sys.argv.index("--python") + 1], *sys.argv[-2:]])
-"""
-    )
-    program.chmod(0o755)
-    return program
-
-
-def test_without_landlock_pythons_guards_hold_and_the_records_say_so(old_kernel, decoy, cli):
+def test_without_landlock_pythons_guards_hold_and_the_records_say_so(decoy, cli):
+    old_kernel = without_landlock(decoy.parent)
     scripts = [
         f"print(open({str(decoy)!r}).read())",
         f"open({str(decoy)!r}, 'w')",

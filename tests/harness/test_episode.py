@@ -1,6 +1,10 @@
 """Whole episodes, through the Python API."""
 
 import json
+import os
+import shutil
+import signal
+from contextlib import suppress
 
 import pytest
 from housewright import api
@@ -184,9 +188,11 @@ def test_every_way_to_fail_has_its_status_and_the_run_goes_on(run):
     assert summary.history[-1].member_count == 2
 
 
-def test_the_reply_is_on_disk_before_its_script_runs(run, tmp_path):
-    run(f"print(open({str(tmp_path / 'attempts/attempt_1/reply.txt')!r}).read())  # marker")
-    assert "marker" in (tmp_path / "attempts/attempt_1/output.txt").read_text()
+def test_the_reply_is_on_disk_before_its_script_runs(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("housewright.harness.blender.workshop.Workshop.building", None)
+    with pytest.raises(api.HousewrightError):
+        run(ONE_JOIST)
+    assert stored(tmp_path, "attempts/attempt_1/reply.json")["text"] == ONE_JOIST
 
 
 def test_ctrl_c_leaves_a_true_summary(run, tmp_path):
@@ -200,10 +206,62 @@ def test_ctrl_c_leaves_a_true_summary(run, tmp_path):
     ]
 
 
-def test_a_bug_of_ours_stops_the_run_and_is_not_the_models_failure(run, tmp_path):
+def test_a_bug_of_ours_stops_the_run_and_is_not_the_models_failure(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("housewright.harness.frame.trial.write_submission", None)
     with pytest.raises(api.HousewrightError, match="not at fault"):
-        run(ONE_JOIST + "import housewright.scene.pieces as p; p.box = None", GABLE)
+        run(ONE_JOIST, GABLE)
     assert stored(tmp_path, "summary.json")["status"] == "harness_error"
+
+
+def test_a_reply_runs_as_it_was_written(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOKEN_BUDGET", "10000000")
+    monkeypatch.setenv("CACHE_KEY", "primitive_cube_add")
+    monkeypatch.setenv("DB_PASS", "12345678")
+    script = "import bpy\nbpy.ops.mesh.primitive_cube_add(size=0.10000000) # 0.12345678 12345678"
+    assert run(script).history[0].member_count == 1
+    assert (
+        "[redacted](size=0.10000000) # 0.12345678 [redacted]"
+        in stored(tmp_path, "attempts/attempt_1/reply.json")["text"]
+    )
+
+
+@pytest.mark.parametrize(("presses", "asked_in_all"), [(1, 1), (2, 2)])
+def test_only_a_second_ctrl_c_drops_the_reply_on_its_way(tmp_path, presses, asked_in_all):
+    asked = []
+
+    def agent(prompt, images, feedback):
+        asked.append(prompt)
+        for _ in range(presses * (len(asked) == 1)):
+            signal.raise_signal(signal.SIGINT)
+        return ONE_JOIST
+
+    with pytest.raises(KeyboardInterrupt):
+        api.run(agent, output_dir=tmp_path, max_retries=1)
+    assert api.run(agent, output_dir=tmp_path, max_retries=1).summary.history[0].member_count == 1
+    assert len(asked) == asked_in_all
+
+
+def test_ctrl_c_does_not_wait_for_another_try_at_a_model(mock_model, tmp_path):
+    def complete(request):
+        os.kill(os.getpid(), signal.SIGINT)
+        mock_model.faults = {"500": 1}
+        return answer(request)
+
+    answer, mock_model.complete = mock_model.complete, complete
+    with pytest.raises(KeyboardInterrupt):
+        api.run("openai", output_dir=tmp_path)
+    assert len(mock_model.requests) == 1
+
+
+def test_a_reply_is_kept_though_the_disk_fills_while_it_is_on_its_way(small_disk):
+    def agent(prompt, images, feedback):
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+        return GABLE
+
+    options = {"output_dir": small_disk / "run", "rules": "dreamhouse"}
+    with suppress(api.HousewrightError):
+        api.run(agent, **options)
+    assert stored(small_disk, "run/attempts/attempt_1/reply.json")["text"] == GABLE
 
 
 def test_a_run_stopped_by_an_empty_account_goes_on_from_its_saved_reply(mock_model, cli):

@@ -128,11 +128,10 @@ def test_a_worker_with_a_head_start_is_the_one_that_builds():
         assert workshop.build(ONE_JOIST).frame.names == ("Joist",)
 
 
-def test_one_that_holds_what_is_now_a_key_is_passed_over_and_ended(monkeypatch):
+def test_one_that_began_in_another_environment_is_passed_over_and_ended(monkeypatch):
     def run():
-        monkeypatch.setenv("A_COPY", "sk-test-1234567890")
         with head_start(None), Workshop("T") as workshop:
-            monkeypatch.setenv("OPENAI_API_KEY", "sk-test-1234567890")
+            monkeypatch.setenv("HOUSEWRIGHT_MAX_MEMBERS", "9")
             assert started_in(workshop.check)
 
     assert not started_in(run)

@@ -4,6 +4,7 @@ import importlib
 import json
 import os
 import sys
+import tempfile
 import traceback
 from pathlib import Path
 
@@ -64,15 +65,8 @@ def steps():
     yield from until(lambda: task_cache.card().task_id == "starter-ranch-1")
     assert len(task_cache.card().icons) == 5
 
-    # The first run of a model's code waits for the user's word.
     state().agent, state().attempts = "openai", 1
-    press("MOUSEMOVE", "NOTHING")
-    yield
     click("run_agent", "INVOKE_DEFAULT")
-    yield
-    assert not running.status()
-    press("RET", "PRESS")
-    press("RET", "RELEASE")
     yield from until(lambda: state().verdict and not running.status())
     assert not passes()
     assert {"Cube", "Camera", "Light"} <= set(bpy.context.scene.objects.keys())
@@ -110,11 +104,28 @@ def steps():
 
     click("copy_prompt")
     assert '"starter-ranch-1"' in bpy.context.window_manager.clipboard
+    # The window goes on while a script loops, and Cancel ends it.
+    bpy.context.window_manager.clipboard = "import bpy\nwhile True: pass"
+    click("run_clipboard", "INVOKE_DEFAULT")
+    yield from until(lambda: any(Path(tempfile.gettempdir()).glob("*/jobs/*/running")))
+    yield from range(3)
+    assert running.status() == "Building"
+    click("cancel")
+    assert not psutil.Process().children()
+
+    # The first run of a model's code in this Blender waits for the user's word.
+    bpy.context.preferences.addons[ADDON].preferences.agents_here = True
     bpy.context.window_manager.clipboard = (
         "```python\nimport bpy\nbpy.ops.mesh.primitive_cone_add()\n```"
     )
+    press("MOUSEMOVE", "NOTHING")
+    yield
     click("run_clipboard", "INVOKE_DEFAULT")
-    assert "Cone" in bpy.context.scene.objects
+    yield
+    assert not running.status()
+    press("RET", "PRESS")
+    press("RET", "RELEASE")
+    yield from until(lambda: "Cone" in bpy.context.scene.objects and not running.status())
 
     # While the user drags the cube, the reply waits.
     bpy.data.objects["Cube"].select_set(True)

@@ -1,7 +1,5 @@
 """The guards around a script, in the worker."""
 
-import socket
-
 import pytest
 from scripts import ONE_JOIST, PRELUDE, PRELUDE_LINES
 
@@ -81,36 +79,6 @@ def test_saving_rendering_and_quitting_are_skipped_with_a_warning(build, tmp_pat
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        "open(FILE, 'w')",
-        "os.remove(FILE)",
-        "os.rename(FILE, 'mine')",
-        "shutil.rmtree(os.path.dirname(FILE))",
-        "subprocess.run(['rm', FILE])",
-        "os.system('rm ' + FILE)",
-    ],
-)
-def test_files_outside_its_folder_are_safe(build, tmp_path, call):
-    (file := tmp_path / "precious.txt").write_text("mine")
-    built = build(f"import os, shutil, subprocess\nFILE = {str(file)!r}\n{call}")
-    assert "PermissionError: A script may not" in built.error
-    assert file.read_text() == "mine"
-
-
-def test_it_may_write_in_its_own_folder(build):
-    assert build(
-        ONE_JOIST + "import tempfile; open('log.txt', 'w').write('x'); tempfile.mkstemp()"
-    ).frame
-
-
-def test_the_network_is_refused(build):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        built = build(f"import socket; socket.socket().connect({server.getsockname()})")
-    assert "may not use the network" in built.error
-
-
 def test_50_mb_of_output_keeps_its_start_and_end(build):
     built = build(
         ONE_JOIST + "print('first')\nfor _ in range(50_000): print('x' * 1000)\nprint('last')"
@@ -131,11 +99,16 @@ def test_a_script_over_the_size_limit_names_the_setting(build):
         "import housewright.scene.script.fast_path as f; f._triple = None",
     ],
 )
-def test_a_bug_of_ours_is_not_the_scripts_fault(build, sabotage):
-    script = (
-        f"{ONE_JOIST}{sabotage}\ntry: bpy.ops.mesh.primitive_cube_add()\nexcept Exception: pass"
-    )
-    assert build(script).failure == "harness_error"
+def test_where_our_code_raises_beside_a_script_the_house_is_got_another_way(build, sabotage):
+    script = f"{ONE_JOIST}{sabotage}\ntry: timber('Stud')\n"
+    assert build(script + "except Exception: pass").frame.names == ("Joist", "Stud")
+
+
+def test_what_a_helper_module_does_is_kept_from_the_fast_path_too(build, tmp_path):
+    script = "import bpy, helper\nprint(hasattr(bpy.types.Object.__getattribute__, '__code__'))"
+    for helper, is_fast in (("pass", True), ("def key(it): it.keyframe_insert('scale')", False)):
+        (tmp_path / "helper.py").write_text(helper)
+        assert build(script, str(tmp_path / "house.py")).output == f"{is_fast}\n"
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ SCALED = [[2, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
         ({}, 400, "members cannot be empty"),
         ({"members": []}, 400, "members cannot be empty"),
         ({"members": [sill(), {"name": 3}]}, 422, "members[1].name"),
-        ({"members": [{"name": "A", "bbox_world_corners": [[0, 0, 0]]}]}, 422, "length >= 8"),
+        ({"members": [{"name": "A", "bbox_world_corners": [[0, 0, 0]]}]}, 422, "length 8"),
         ({"members": [{"name": "A"}]}, 422, "'A' needs bbox_world_corners"),
         ({"members": [{"name": "A", "dimensions": [1, 1], "location": "here"}]}, 422, "three dimensions"),
         ({"members": [{"name": "A", "dimensions": [1, 1, 1], "matrix_world": SCALED}]}, 422, "scale"),

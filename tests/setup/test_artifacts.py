@@ -94,6 +94,9 @@ def test_a_bad_checksum_names_the_file_and_installs_nothing(
         assert nothing_is_installed()
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == mirror.files
     mirror.files.update(official[0])
+    if name not in PARTS:  # a download would take its place
+        assert "Move it away" in housewright(*DOWNLOAD, "--artifacts-dir", folder)[1]["error"]
+        (folder / name).unlink()
     mirror.served.clear()
     assert housewright(*DOWNLOAD, "--artifacts-dir", folder)[0] == 0
     assert mirror.served == [("SHA256SUMS.txt", 0), (name, 0)]
@@ -117,6 +120,8 @@ def test_a_folder_downloaded_by_hand_is_taken_as_people_save_it(
     files["SHA256SUMS.txt"] = listing.encode("utf-16")
     inner = by_hand(tmp_path / "Télé chargé" / "DreamHouse", files)
     (inner.parent / PACK).write_bytes(official[1][:1000])  # a join that was cut short
+    assert "Move it away" in housewright("setup", "--artifacts-dir", inner.parent)[1]["error"]
+    (inner.parent / PACK).unlink()
     status, said = housewright("setup", "--artifacts-dir", inner.parent)
     assert (status, said["warnings"], mirror.served) == (0, [], [])
     assert (

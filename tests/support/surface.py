@@ -21,7 +21,7 @@ PRIVATE_OPERATORS = {
     *("place_views", "run_clipboard", "run_text", "select_member", "show_example", "step_finding"),
     *("setup", "setup_from_folder", "setup_validator", "home_step"),
 }
-PRIVATE_VARIABLES = {"HOUSEWRIGHT_WORKER_PASS"}
+PRIVATE_VARIABLES = {"HOUSEWRIGHT_WORKER_PASS", "HOUSEWRIGHT_WORKER_LIBRARIES"}
 PUBLIC_ATTRIBUTES = {"RuleSet": ("name", "settings")}
 PRIVATE_ATTRIBUTES = {"Task.footprint", "Summary.progress", "LayoutCase.digest"}
 _FILE_DIALOG = re.compile(r"rna_type|filter_\w+|check_existing")

@@ -46,7 +46,7 @@ class ToyBench:
 
 
 class ToyTrack:
-    name, make_bench = "toy", ToyBench
+    name, make_bench, most_replies = "toy", ToyBench, TURNS
 
     def __init__(self, tasks=3, **settings):
         self.tasks = {f"t{n}": "" for n in range(tasks)} if isinstance(tasks, int) else tasks
@@ -67,7 +67,7 @@ class ToyTrack:
             for turn in range(TURNS):
                 if turn == len(replies):
                     replies.append(agent(Question(f"{entry.task} {entry.sample} {turn}")).text)
-                    write_json(folder / "state.json", {"replies": replies})
+                    write_json(folder / "summary.json", {"replies": replies})
                 if right := pool.call("is_right", replies[turn]):
                     break
             ending = {"passed": right}
@@ -75,10 +75,10 @@ class ToyTrack:
             ending = {"fault": str(error)}
             raise
         finally:
-            write_json(folder / "state.json", {"replies": replies} | ending)
+            write_json(folder / "summary.json", {"replies": replies} | ending)
 
     def report(self, batch):
-        (batch / "report.html").write_text("report")
+        (batch / "report.html").touch()
         return batch / "report.html"
 
 
@@ -95,5 +95,5 @@ class Speaker:
 
 
 def _state(folder):
-    file = folder / "state.json"
+    file = folder / "summary.json"
     return json.loads(file.read_text()) if file.exists() else {"replies": []}
