@@ -10,7 +10,7 @@ WARNING = (
     "The script runs inside this Blender, with your rights.",
     "Your objects are protected, and a recovery copy is saved first.",
     "The guards stop accidents, not attacks, and a crash",
-    "closes Blender. Isolated scripts are confined in another.",
+    "closes Blender. The other choice confines it in another.",
 )
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from ..base.wording import encodable
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.boxes import Boxes
 
@@ -85,7 +86,7 @@ class Build:
     unconfined: str | None = None  # why the system did not confine it; empty if it did
 
     def to_json(self) -> dict[str, Any]:
-        data = {"failure": self.failure, "error": self.error, "line": self.line}
+        data = {"failure": self.failure, "error": encodable(self.error), "line": self.line}
         if self.frame is None:
             return data
         boxes = {each.name: _packed(getattr(self.frame.boxes, each.name)) for each in fields(Boxes)}

@@ -17,6 +17,7 @@ import peer
 from forgetting import forget
 from housewright.agents.agent import Question, Reply
 from housewright.agents.frame.builtin import stub
+from housewright.harness.blender.steps import finish
 from housewright.harness.blender.worker import Worker
 from housewright.harness.blender.workshop import Workshop
 from housewright.harness.frame.episode import Episode
@@ -103,6 +104,7 @@ def our_attempt(script, judge, worker, scratch):
     with patch.object(Trial, "store", timed_store), suppress(StopIteration):
         start = time.perf_counter()
         steps.send(Reply(script))
+        finish(steps)
     return stored["result.json"] - start, episode.summary.history[0].member_count
 
 

@@ -33,7 +33,7 @@ class _Members(BaseModel):
 class _Answer(BaseModel):
     failure: Failure | None
     error: Text
-    line: int | None
+    line: Annotated[int, Field(ge=0, lt=2**31)] | None
     frame: _Members | None = None
 
 
@@ -61,7 +61,7 @@ def read_build(job: Job, answer: Any) -> Build | None:
 
 
 def is_plain(file: Path) -> bool:
-    return file.is_file() and not file.is_symlink()
+    return file.is_file() and not file.is_symlink() and os.access(file, os.R_OK)
 
 
 def size_of(folder: Path) -> float:

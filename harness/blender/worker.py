@@ -113,9 +113,9 @@ class Worker:
                 said += more
                 continue
             resident, unlinked = next(in_use)
+            _require_little(job, unlinked)
             if resident > (memory or SCRIPT_MEMORY.value) * MEGABYTE:
                 raise Stopped("memory")
-            _require_little(job, unlinked)
             if (this_try := _try_under_way(job)) and this_try != last_try:
                 began = min(time.monotonic(), first + WHOLE_TRIES * job.timeout)
                 last_try = this_try

@@ -4,7 +4,7 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,15 +36,13 @@ class Access:
                 return place in self.readable
         return False
 
-    def whole(self) -> Iterator[Path]:
-        """The same as files and whole folders, since a kernel's rule cannot leave a part out."""
-        waiting, split = list(self.readable), {up for path in self.hidden for up in path.parents}
-        while waiting:
-            if (path := waiting.pop()) not in split:
-                yield path
-            else:
-                inside = (each for each in path.iterdir() if not each.is_symlink())
-                waiting += [each for each in inside if each not in self.hidden]
+    def whole(self) -> set[str]:
+        """The same as files and whole folders, since Landlock's rules cannot leave a part out."""
+        return {
+            part
+            for top in self.readable
+            for part in _parts(top, frozenset(each for each in self.hidden if top in each.parents))
+        }
 
 
 def access_for(job: Job) -> Access:
@@ -74,6 +72,14 @@ def installed() -> Access:
     copies = [Path(place, name) for place in sites if place for name in HOLD_ANSWERS]
     ours = [package.parent for package in PACKAGE.glob("*/__init__.py")]
     return Access(_real([*SYSTEM, *python, *blender]), _real([*copies, *ours]))
+
+
+@cache
+def _parts(top: Path, hidden: frozenset[Path]) -> list[str]:
+    if not any(top in each.parents for each in hidden):
+        return [str(top)]
+    inside = (each for each in top.iterdir() if not (each.is_symlink() or each in hidden))
+    return [part for each in inside for part in _parts(each, hidden)]
 
 
 def _real(paths: Iterable[str | Path | None]) -> frozenset[Path]:

@@ -6,6 +6,8 @@ Landlock binds only the calling thread and those that it starts, so this is for 
 import errno
 import os
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -72,12 +74,25 @@ def system_calls(place: str) -> Any:
 
 
 def confine(access: Access, folder: Path, place: str) -> None:
+    """By the library's lower layer, which is far faster where there are hundreds of rules."""
     landlock, calls = libraries(place)[0], system_calls(place)
-    rules, may = landlock.Landlock(strict=False), landlock.AccessFs  # as far as this kernel can
-    rules.add_path_rule(*filter(Path.is_dir, access.readable), access=may.READ_DIR)
-    rules.add_path_rule(*access.whole(), access=may.READ_FILE)
-    rules.add_path_rule(os.devnull, access=may.WRITE_FILE)
+    kernel, may = landlock.landlock_sys, landlock.AccessFs
+    known = landlock.abi.get_supported_fs(landlock.get_abi_version())
+    rules = kernel.create_ruleset(kernel.RulesetAttr(known))
+
+    def allow(rights: int, paths: Iterable[str | Path]) -> None:
+        for path in paths:
+            with suppress(FileNotFoundError):
+                opened = os.open(path, os.O_PATH | os.O_NOFOLLOW)
+                kernel.add_rule(rules, kernel.PathBeneathAttr(rights, opened))
+                os.close(opened)
+
     making = may.MAKE_REG | may.MAKE_DIR | may.REMOVE_FILE | may.REMOVE_DIR | may.REFER
-    rules.add_path_rule(folder, access=making | may.WRITE_FILE | may.TRUNCATE)
-    rules.apply()
+    allow(may.READ_DIR, filter(Path.is_dir, access.readable))
+    allow(may.READ_FILE, access.whole())
+    allow(may.WRITE_FILE, [os.devnull])
+    allow(known & (making | may.WRITE_FILE | may.TRUNCATE), [folder])
+    landlock.prctl.set_no_new_privs()
+    kernel.restrict_self(rules, None)
+    os.close(rules)
     calls.load()

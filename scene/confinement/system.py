@@ -16,7 +16,7 @@ _place = os.environ.pop(LIBRARIES, "")
 
 def prepare_worker() -> None:
     with suppress(Exception):  # `confine` meets it again, and says so
-        installed()
+        installed().whole()
         linux.libraries(_place)
 
 

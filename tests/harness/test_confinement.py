@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from housewright import api
 from housewright.harness.blender.workshop import Workshop
-from old_kernel import without_landlock
+from old_kernel import with_the_first_landlock, without_landlock
 from PIL import Image
 from scripts import ONE_JOIST, PRELUDE
 
@@ -22,8 +22,10 @@ NEW_IMAGE = "image = bpy.data.images.new('A', 2, 2)\n"
 TASK = "starter-ranch-1"
 
 
-@pytest.fixture(scope="module", params=["wheel", "program"])
-def program(request):
+@pytest.fixture(scope="module", params=["wheel", "program", "Linux 5.13"])
+def program(request, tmp_path_factory):
+    if request.param == "Linux 5.13":
+        return with_the_first_landlock(tmp_path_factory.mktemp("kernel"))
     return Path(request.getfixturevalue("blender_program")) if request.param == "program" else None
 
 
@@ -176,7 +178,7 @@ def test_it_still_has_python_numpy_threads_and_its_own_folder(workshop):
 from concurrent.futures import ThreadPoolExecutor
 try: import shapely
 except ImportError: pass
-os.makedirs("a/b"); pathlib.Path("a/b/c").write_text("x"); os.rename("a/b/c", "d"); tempfile.mkstemp()
+os.makedirs("a/b"); pathlib.Path("a/b/c").write_text("x"); os.rename("a/b/c", "a/b/d"); tempfile.mkstemp()
 print(ThreadPoolExecutor().submit(numpy.linalg.det, numpy.eye(300)).result())"""
     )
     assert (built.error, built.output) == ("", "1.0\n")
