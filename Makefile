@@ -1,9 +1,12 @@
-# Each target does its own set-up, in .venv. The bpy wheel exists only for Python 3.11.
-PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
+# Each target does its own set-up, in .venv. The bpy wheel is Blender 4.5 on Python 3.11, and the
+# newest Blender on 3.13; there is none for other Pythons.
+SUITS := import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 13)))
+PYTHON ?= $(shell for p in python3.11 python3.13 python3 python; do $$p -c '$(SUITS)' 2>/dev/null && echo $$p && break; done)
+NEWEST_PYTHON ?= python3.13
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test interop extension bench peer verifiers
+.PHONY: demo test newest interop extension bench peer verifiers
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent baseline --task starter-ranch-1
@@ -14,7 +17,18 @@ test: .venv/development
 	$(BIN)/python tools/typecheck.py
 	@# The tests start hundreds of processes, which must not each compile the source.
 	$(BIN)/python -m compileall -q -x '/\.|/(tests|runs|build|dist)/' .
-	$(BIN)/pytest -n auto --dist loadfile --ignore tests/interop
+	$(BIN)/pytest -n auto --dist loadfile --ignore tests/interop --ignore tests/installs/test_zip_in_wheel.py
+
+# What touches Blender, on the newest wheel.
+newest: .venv/newest/installed
+	.venv/newest/$(notdir $(BIN))/pytest -n auto --dist loadfile tests/scene tests/operators \
+		tests/harness/test_confinement.py tests/harness/test_workshop.py \
+		tests/validation/test_sound_houses.py tests/installs/test_zip_in_wheel.py
+
+.venv/newest/installed: pyproject.toml tools/requirements-dev.txt | .venv/runtime
+	"$(NEWEST_PYTHON)" -m venv .venv/newest
+	$(PIP:.venv/%=.venv/newest/%) --requirement tools/requirements-dev.txt --editable .
+	@touch $@
 
 # Against other people's programs, each in an environment of its own.
 interop: .venv/development peer verifiers
@@ -48,7 +62,7 @@ verifiers: .venv/verifiers/installed
 	@touch $@
 
 .venv/runtime: pyproject.toml tools/requirements-dev.txt
-	@"$(PYTHON)" -c 'import sys; sys.version_info[:2] == (3, 11) or sys.exit("This needs Python 3.11. Install it, or name it: make PYTHON=/path/to/python3.11")'
+	@"$(PYTHON)" -c '$(SUITS)' 2>/dev/null || { echo "This needs Python 3.11 or 3.13. Install one, or name it: make PYTHON=/path/to/python"; exit 1; }
 	"$(PYTHON)" -m venv .venv
 	$(PIP) --constraint tools/requirements-dev.txt --editable .
 	$(BIN)/python tools/system_libraries.py

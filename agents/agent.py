@@ -37,11 +37,12 @@ class ToolResult:
 class Reply:
     text: str
     stop: Stop = "finished"
-    usage: dict[str, int] = field(default_factory=dict)  # input_tokens and output_tokens
+    usage: dict[str, int] = field(default_factory=dict)  # tokens, by kind
     model: str | None = None
     turn: Json | None = None  # the provider's own message, to be sent back untouched
     calls: list[ToolCall] = field(default_factory=list)
     file: str | None = None  # where the text lies, if it is a script that the user named
+    warning: str = ""  # about the server that gave it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", encodable(self.text))
@@ -99,6 +100,8 @@ UserFunction = Callable[[str, list[str], list[Json]], str]
 
 # How an agent waits before a retry. A runner that must stop at once sets one that raises.
 pause: ContextVar[Callable[[float], object]] = ContextVar("pause", default=time.sleep)
+# Is told how many more characters of a reply have arrived.
+heard: ContextVar[Callable[[int], object]] = ContextVar("heard", default=int)
 
 
 class AgentError(HousewrightError):

@@ -110,7 +110,7 @@ def _scripts(files: str) -> list[Reply]:
     if not names:
         raise HousewrightError("script: needs a file, as in script:house.py.")
     paths = (Path(name).expanduser() for name in names)
-    return [Reply(read_text(path, SCRIPT_SIZE), file=str(path.absolute())) for path in paths]
+    return [Reply(read_text(path, SCRIPT_SIZE), file=str(path.resolve())) for path in paths]
 
 
 def _replay(files: str) -> Agent:

@@ -7,13 +7,31 @@ loads the package from where this file lies, and calls that module's `main()`.
 import gc
 import importlib
 import importlib.util
+import os
 import sys
 from pathlib import Path
+from typing import IO
 
 # The variable with the word by which a worker proves to the harness who it is.
 WORKER_PASS = "HOUSEWRIGHT_WORKER_PASS"
 # And the one with the folder of the libraries that confine it.
 LIBRARIES = "HOUSEWRIGHT_WORKER_LIBRARIES"
+
+
+def private_stdin() -> IO[bytes]:
+    """Standard input, moved aside for a thread to wait on.
+
+    On Windows, a library that loads meanwhile would look at it, and wait too (NumPy issue 24290).
+    """
+    ours = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    if sys.platform == "win32":  # a library with a C runtime of its own asks the system
+        import ctypes
+        import msvcrt
+
+        ctypes.windll.kernel32.SetStdHandle(-10, ctypes.c_void_p(msvcrt.get_osfhandle(0)))
+    return ours
 
 
 def _start() -> None:

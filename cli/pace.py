@@ -27,16 +27,21 @@ def add_pace_options(parser: argparse.ArgumentParser, usual_jobs: str = "16") ->
         "--price",
         action="append",
         default=[],
-        metavar="[A=]IN,OUT",
-        help="of a million input and output tokens, for one agent or for all",
+        metavar="[A=]IN,OUT[,CACHED]",
+        help="of a million input, output and cached tokens, for one agent or for all",
     )
     add("--token-budget", type=int, metavar="N", help="stop at so many tokens, resumes included")
     add("--cost-budget", type=float, metavar="X", help="stop at this cost, resumes included")
+    add(
+        "--same-model",
+        action=argparse.BooleanOptionalAction,
+        help="whether a model at a new url= is the one that the folder has at its old one",
+    )
 
 
 @contextmanager
 def paced(options: argparse.Namespace, agents: list[str]) -> Iterator[dict[str, Any]]:
-    """Gives the API's `jobs`, `prices`, `token_budget`, `cost_budget` and `progress`."""
+    """Gives the API's `jobs`, `prices`, budgets, `same_model` and `progress`."""
     from .progress import gauge
 
     with gauge() as show:
@@ -45,6 +50,7 @@ def paced(options: argparse.Namespace, agents: list[str]) -> Iterator[dict[str, 
             "prices": _prices(options.price, agents),
             "token_budget": options.token_budget,
             "cost_budget": options.cost_budget,
+            "same_model": options.same_model,
             "progress": lambda tally: show(tally.ended, tally.episodes, _standing(tally)),
         }
 
@@ -60,6 +66,7 @@ def conclude(
 
 def tally_figures(done: "Batch") -> dict[str, Any]:
     data = asdict(done.tally) | {"unfinished": done.tally.unfinished, "stopped": done.stopped}
+    del data["arriving"]
     return data | {"output_dir": str(done.folder), "report": str(done.report)}
 
 
@@ -71,10 +78,10 @@ def _prices(given: list[str], agents: list[str]) -> dict[str, list[float]]:
         price = []
         with suppress(ValueError):
             price = [float(figure) for figure in figures.split(",")]
-        if len(price) != 2:
+        if not 2 <= len(price) <= 4:
             raise HousewrightError(
                 f"{figures!r} is not a price. Write --price 1.25,10 or --price AGENT=1.25,10: for "
-                "a million input tokens, and for a million output tokens."
+                "a million input tokens and a million output tokens; a third is for cached input."
             )
         if agent:
             own[agent.strip()] = price
@@ -87,6 +94,7 @@ def _standing(tally: "Tally") -> str:
     scored = tally.passed + tally.failed
     parts = [f"{tally.passed / scored:.0%} passed"] if scored else []
     parts += [counted(tally.outages, "outage")] if tally.outages else []
+    parts += [f"{tally.arriving:,} characters arriving"] if tally.arriving else []
     return ", ".join([*parts, _spent(tally)])
 
 

@@ -88,7 +88,8 @@ def verdict_text(verdict: "Verdict") -> str:
             textwrap.fill(text, WIDTH, initial_indent=" " * 8 + "- ", subsequent_indent=" " * 10)
             for text in findings
         ]
-    lines += [textwrap.fill(f"Warning: {warning}", WIDTH) for warning in verdict.warnings]
+    # A warning, as of the wrong unit, may explain all the findings.
+    lines[:0] = [textwrap.fill(f"Warning: {warning}", WIDTH) for warning in verdict.warnings]
     members = verdict.stability_details.total_members
     lines.append(f"{verdict.headline}, {members:,} members, {verdict.rules} rules.")
     if likeness := verdict.likeness:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..agents.agent import ERRORS, AgentError, Question, Reply
+from ..agents.helper import ARRIVED
 from ..base import child
 from ..base.errors import HousewrightError
 from . import processes
@@ -50,6 +51,13 @@ class AgentProcess:
         with suppress(OSError):  # `reply` reports a helper that has died
             self._process.stdin.write(json.dumps(question.to_json()).encode() + b"\n")
             self._process.stdin.flush()
+
+    @property
+    def doing(self) -> str:
+        with suppress(OSError):
+            if arrived := self._answer.with_name(ARRIVED).stat().st_size:
+                return f"{arrived:,} characters,"
+        return "thinking"
 
     def reply(self) -> Reply | None:
         """None while it is still thinking."""

@@ -4,6 +4,7 @@ import itertools
 import re
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,10 +36,10 @@ ELSEWHERE = "choose another --output-dir"
 
 def claim(folder: Path) -> Path:
     lock_file(folder := folder.expanduser().absolute())
-    if any((folder / name).exists() for name in RUN_FILES) or not _make(folder / "attempts"):
+    if (used := first_of(folder, RUN_FILES)) or not _make(folder / "attempts"):
         raise HousewrightError(
-            f"{folder} already holds a run's files, and they are left as they are. "
-            "Choose another --output-dir, or delete that one."
+            f"{folder} already holds {used or 'attempts'}, as a run's folder does, and it is left "
+            "as it is. Choose another --output-dir."
         )
     # Each marks the folder and then looks for the other's mark, so at least one gives way.
     if _is_locked(folder) or (folder / "batch.json").exists():
@@ -55,6 +56,10 @@ def new_folder(label: str, runs: Path = RUNS) -> Path:
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:60]}"
     folders = (runs / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1))
     return next(filter(_make, folders)).absolute()
+
+
+def first_of(folder: Path, names: Iterable[str]) -> str | None:
+    return next((name for name in names if (folder / name).exists()), None)
 
 
 def lock_file(folder: Path) -> Path:

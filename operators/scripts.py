@@ -20,7 +20,7 @@ from .running import Idle, Run, Running, stop
 def _run(text: str, source: str, file: Path, keep: bool) -> str:
     from ..harness.sidebar import building
 
-    return building.run_script(text, source, file.absolute(), keep).headline
+    return building.run_script(text, source, file, keep).headline
 
 
 class HOUSEWRIGHT_OT_run_script(Idle, Operator, ImportHelper):

@@ -8,9 +8,11 @@ from typing import Any
 
 import blf
 import bpy
+import gpu
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ..scene.properties import state
+from ..scene.units import unit
 from . import task_cache, watcher
 from .utilisation import LEGEND, colour_of, loads_in, used
 
@@ -46,11 +48,13 @@ def _draw_in_space() -> None:
     sight = watcher.sight()
     if not (shapes := sight.shapes):
         return
-    if sight.snapshot and state().colour != "NONE" and not view.local_view:
-        shapes.draw_colours(sight, state().colour, watcher.verdict())
-    shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
-    if state().show_footprint and (card := task_cache.card()) and card.footprint:
-        shapes.draw_lines(_segments(shapes.rectangle(sight, card.footprint)), FOOTPRINT)
+    with gpu.matrix.push_pop():
+        gpu.matrix.scale_uniform(1 / unit())
+        if sight.snapshot and state().colour != "NONE" and not view.local_view:
+            shapes.draw_colours(sight, state().colour, watcher.verdict())
+        shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
+        if state().show_footprint and (card := task_cache.card()) and card.footprint:
+            shapes.draw_lines(_segments(shapes.rectangle(sight, card.footprint)), FOOTPRINT)
 
 
 def _segments(points: list[Any]) -> list[Any]:
@@ -75,7 +79,7 @@ def _draw_labels() -> None:
     blf.shadow(0, 6, 0, 0, 0, 1)
     marks = _marks()
     for mark in marks[:: max(len(marks) // MOST_LABELS, 1)]:
-        middle = [sum(axis) / len(axis) for axis in zip(*mark["points"], strict=True)]
+        middle = [sum(axis) / len(axis) / unit() for axis in zip(*mark["points"], strict=True)]
         if place := location_3d_to_region_2d(context.region, context.region_data, middle):
             blf.position(0, place.x + 8, place.y + 8, 0)
             blf.draw(0, mark["label"])

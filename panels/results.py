@@ -84,6 +84,8 @@ def _draw_heading(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
 
 
 def _draw_tests(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
+    for warning in verdict["warnings"]:  # one, as of the wrong unit, may explain all the findings
+        paragraph(layout, context, warning, "INFO")
     column = layout.column(align=True)
     for test, passed in verdict["tests"].items():
         row = column.row()
@@ -103,8 +105,6 @@ def _draw_tests(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
             column.label(
                 text=f"{len(indices) - FINDINGS_SHOWN} more; use the arrows", icon="BLANK1"
             )
-    for warning in verdict["warnings"]:
-        paragraph(layout, context, warning, "INFO")
 
 
 def _draw_finding(column: Any, context: Any, found: dict[str, Any], index: int) -> None:

@@ -55,8 +55,12 @@ def _choose_row(browser: Any, row: int) -> None:
     state().task_id = browser.tasks[row].name
 
 
+class HousewrightTaskRow(bpy.types.PropertyGroup):
+    """Only its name, which Blender 5 lets be set only in a class of one's own."""
+
+
 class HousewrightBrowser(bpy.types.PropertyGroup):
-    tasks: CollectionProperty(type=bpy.types.PropertyGroup)
+    tasks: CollectionProperty(type=HousewrightTaskRow)
     row: IntProperty(name="Task", get=_chosen_row, set=_choose_row)
     search: StringProperty(
         name="Search", description="Part of an id or a style", options={"TEXTEDIT_UPDATE"}
@@ -118,6 +122,7 @@ def _release() -> None:
 
 
 def register() -> None:
+    bpy.utils.register_class(HousewrightTaskRow)
     bpy.utils.register_class(HousewrightBrowser)
     bpy.types.WindowManager.housewright_browser = PointerProperty(type=HousewrightBrowser)
 
@@ -128,3 +133,4 @@ def unregister() -> None:
     _release()
     del bpy.types.WindowManager.housewright_browser
     bpy.utils.unregister_class(HousewrightBrowser)
+    bpy.utils.unregister_class(HousewrightTaskRow)

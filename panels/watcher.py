@@ -14,6 +14,7 @@ from ..operators import running
 from ..operators.reporting import redraw
 from ..scene import trust
 from ..scene.properties import FORMAT_VERSION, state
+from ..scene.units import unit
 
 if TYPE_CHECKING:
     from ..harness.sidebar.judging import Snapshot
@@ -110,6 +111,7 @@ def _about() -> tuple[Any, ...]:
         state().live,
         (state().rules, state().species, state().snow, trust.is_needed(state().rules)),
         state().show_footprint,
+        unit(),
     )
 
 

@@ -11,6 +11,7 @@ from ..validation.frame.geometry.boxes import FACES
 from . import stage
 from .export import export_frame, is_default_cube, objects_of
 from .undo import viewports
+from .units import unit
 
 # A collection's name when it was added. One that is renamed or copied becomes the user's.
 GIVEN_NAME = "housewright_name"
@@ -90,6 +91,8 @@ def save_own_house(path: Path, task: str) -> None:
         [each for each in kind if each in outermost] for kind in (root.all_objects, collections)
     )
     with stage.scratch_scene(*kinds) as scene:
+        units = (each[stage.SCRIPTS_UNIT] for each in made if stage.SCRIPTS_UNIT in each)
+        scene[stage.SCRIPTS_UNIT] = next(units, 1.0)
         stage.save_house(path, scene)
 
 
@@ -110,9 +113,9 @@ def replace_with_boxes(frame: Frame, task: str) -> None:
     boxes = frame.boxes.right_handed()
     for name, centre, corners in zip(frame.names, boxes.centres, boxes.corners(), strict=True):
         mesh = bpy.data.meshes.new(name)
-        mesh.from_pydata((corners - centre).tolist(), [], FACES.tolist())
+        mesh.from_pydata(((corners - centre) / unit()).tolist(), [], FACES.tolist())
         member = bpy.data.objects.new(name, mesh)
-        member.location = centre
+        member.location = centre / unit()
         mesh[stage.TAG] = member[stage.TAG] = task
         house.objects.link(member)
     bpy.context.scene.collection.children.link(house)

@@ -14,6 +14,7 @@ from .meshes import read_boxes
 
 # Empties count for the collections that they instance.
 SOURCES = {"MESH", "CURVE", "EMPTY"}
+INSTANCING = {"NODES", "PARTICLE_SYSTEM"}
 
 
 def export_frame(
@@ -70,6 +71,8 @@ def _tools(objects: list[Any]) -> set[Any]:
                 home = modifier.collection
                 cutters.update(home.all_objects if home else [modifier.object])
     cutters.discard(None)
+    if any(kind.type in INSTANCING for each in objects for kind in each.modifiers.values()):
+        prototypes |= _instanced()
     if cutters or prototypes:
         bpy.context.view_layer.update()  # for what is visible
     return (
@@ -79,5 +82,20 @@ def _tools(objects: list[Any]) -> set[Any]:
             for each in cutters
             if not named_roles(each.name) or each.hide_render or each.display_type == "WIRE"
         }
-        | {each for each in cutters | prototypes if not each.visible_get()}
+        | {each for each in cutters | prototypes if each.hide_render or not each.visible_get()}
     )
+
+
+def _instanced() -> set[Any]:
+    """What geometry nodes or particles refer to, by itself or by its collection."""
+    found: set[Any] = set()
+    for used, users in bpy.data.user_map(key_types={"OBJECT", "COLLECTION"}).items():
+        if any(_instances(user, used) for user in users):
+            found.update(getattr(used, "all_objects", [used]))
+    return found
+
+
+def _instances(user: Any, used: Any) -> bool:
+    if isinstance(user, bpy.types.Object):  # by an input of its modifier
+        return user.parent != used and any(each.type == "NODES" for each in user.modifiers)
+    return isinstance(user, bpy.types.NodeTree | bpy.types.ParticleSettings)

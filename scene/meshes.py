@@ -15,6 +15,7 @@ from ..validation.frame.geometry.boxes import Boxes
 from ..validation.frame.geometry.fitting import box_cuboids
 from ..validation.frame.keywords import named_roles
 from . import pieces, stage
+from .units import unit
 
 
 def read_boxes(objects: list[Any]) -> tuple[list[str], Boxes, dict[int, Floats]]:
@@ -65,7 +66,7 @@ def _cuboids(plain: dict[Any, Any]) -> tuple[dict[Any, None], Boxes]:
     points = np.empty((len(eights), 24), np.float32)
     for each, its in zip(eights, points, strict=True):
         each.data.attributes["position"].data.foreach_get("vector", its)
-    world = np.array([_columns(plain[each]) for each in eights]).reshape(-1, 4, 4)
+    world = np.array([_columns(plain[each]) for each in eights]).reshape(-1, 4, 4) * unit()
     with np.errstate(all="ignore"):  # one that is not finite is no cuboid
         boxes, exact = box_cuboids(points.reshape(-1, 8, 3) @ world[:, :3, :3] + world[:, 3:, :3])
     return dict.fromkeys(compress(eights, exact)), boxes[exact]
@@ -115,7 +116,7 @@ def _pieces(name: str, mesh: Any, matrix: Any) -> list[pieces.Piece]:
             f"A face of {name} names a vertex that it lacks: it has {len(points)}, counted from 0. "
             "Check the faces' indices."
         )
-    world = np.array(_columns(matrix)).reshape(4, 4)
+    world = np.array(_columns(matrix)).reshape(4, 4) * unit()
     with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
         placed = points @ world[:3, :3] + world[3, :3]
     return pieces.split(placed, triangles.astype(int))

@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from .units import unit
+
 MARK = "housewright_view"
 # Each view's turn about Z. It stands behind the house, so that its own camera sees both.
 TURNS = {"front": 0.0, "right": math.pi / 2, "back": math.pi, "left": -math.pi / 2}
@@ -28,12 +30,13 @@ def place(
     image = bpy.data.images.load(str(file))
     image.pack()
     empty: Any = bpy.data.objects.new(f"{view.title()} View", None)
-    empty.empty_display_type, empty.data, empty.empty_display_size = "IMAGE", image, size
+    empty.empty_display_type, empty.data, empty.empty_display_size = "IMAGE", image, size / unit()
     empty.empty_image_offset = (-anchor[0], -anchor[1])
     empty.empty_image_side = "FRONT"
     turn, away = TURNS[view], depth / 2 + CLEARANCE
     empty.rotation_euler = (math.pi / 2, 0, turn)
     empty.location = (centre[0] - math.sin(turn) * away, centre[1] + math.cos(turn) * away, 0)
+    empty.location /= unit()
     image[MARK] = empty[MARK] = view
     _collection().objects.link(empty)
 

@@ -8,9 +8,13 @@ from typing import Any
 
 import bpy
 
+from .units import rescale, unit
+
 # On all that a task's scripts made; its value is the name of the task's collection.
 TAG = "housewright_task"
 START_UP = "housewright_start_up"
+# On a house in the user's scene: the unit that its scripts count in, unless it is the metre.
+SCRIPTS_UNIT = "housewright_unit"
 KINDS = (
     "objects",
     "collections",
@@ -26,6 +30,7 @@ USE_FILES = {
     *("CLOTH", "DYNAMIC_PAINT", "FLUID", "OCEAN", "PARTICLE_SYSTEM", "SOFT_BODY"),
     *("MESH_CACHE", "MESH_SEQUENCE_CACHE"),
 }
+_OPERATORS: Any = bpy.ops  # while a script runs, `bpy.ops` is a stand-in
 
 
 def all_data() -> list[Any]:
@@ -43,12 +48,16 @@ def set_up(base: Path | None = None) -> None:
     _switch_to(_append_scene(base) if base else bpy.data.scenes.new("Scene"))
     scene = bpy.context.scene
     scene.name = "Scene"
+    if scripts_unit := scene.pop(SCRIPTS_UNIT, None):
+        rescale(bpy.data.objects, unit() / scripts_unit)
+        scene.unit_settings.system, scene.unit_settings.scale_length = "METRIC", scripts_unit
     bpy.context.view_layer.update()
     # A house from the user's scene drags along what they put in its collections or tied it to.
     remove({each for each in (*bpy.data.objects, *bpy.data.collections) if TAG not in each})
     if not scene.world:
         scene.world = bpy.data.worlds.new("World")
-        scene.world.use_nodes = True
+        if not scene.world.node_tree:  # from Blender 5, it comes with one
+            scene.world.use_nodes = True
 
 
 def strike() -> None:
@@ -141,6 +150,7 @@ def scratch_scene(objects: Iterable[Any], collections: Iterable[Any] = ()) -> It
     scene = bpy.data.scenes.new("Housewright")
     try:
         scene.frame_current = bpy.context.scene.frame_current
+        scene.unit_settings.scale_length = unit()
         for collection in collections:
             scene.collection.children.link(collection)
         for member in objects:
@@ -160,10 +170,14 @@ def save_everything(path: Path) -> bool:
     """Twice as fast as `save_house`, which copies what it writes. False where it cannot serve."""
     options = {"filepath": str(path), "copy": True, "compress": True}
     # Called in the usual way, an operator first evaluates the scene, which takes longer still.
-    with suppress(AttributeError, RuntimeError):
-        if len(bpy.data.scenes) == 1 and not bpy.data.use_autopack:
+    with suppress(RuntimeError):
+        if (
+            "_op_call" in vars(_OPERATORS)
+            and len(bpy.data.scenes) == 1
+            and not bpy.data.use_autopack
+        ):
             _sync_layers(bpy.context.scene)
-            return "FINISHED" in bpy.ops._op_call("wm.save_as_mainfile", options)
+            return "FINISHED" in _OPERATORS._op_call("wm.save_as_mainfile", options)
     return False
 
 
@@ -177,8 +191,16 @@ def add_house(path: Path) -> list[Any]:
     """Adds what `save_house` wrote to the current scene, and returns the new collections."""
     before = _everything()
     house, root = _append_scene(path), bpy.context.scene.collection
-    for each in _everything() - before:
+    added = _everything() - before
+    for each in added:
         _disarm(each)
+    objects = [each for each in added if isinstance(each, bpy.types.Object)]
+    rescale(objects, unit(house) / unit())
+    for each in objects:
+        if unit(house) == 1:
+            each.pop(SCRIPTS_UNIT, None)
+        else:
+            each[SCRIPTS_UNIT] = unit(house)
     collections = house.collection.children_recursive
     for collection in house.collection.children:
         root.children.link(collection)

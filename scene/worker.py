@@ -21,7 +21,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import bpy
 
@@ -61,6 +61,8 @@ def _work(line: bytes, tell: Callable[[bytes], object]) -> None:
     job = Job.read(json.loads(line))
     # A validator is the user's own program, and no model's.
     unconfined = "It is a validator." if job.validator else system.confine(job)
+    context: Any = bpy.context
+    context.preferences.filepaths.temporary_directory = job.folder
     job = replace(job, in_worker=True, confined=not unconfined)
     about = {"unconfined": unconfined, "versions": versions(), "stays": FORKS}
     tell(json.dumps(about).encode() + b"\n")

@@ -3,20 +3,32 @@
 import re
 
 from ..agent import Reply
+from ..reasoning import without_reasoning
 from .fences import Block, fenced_blocks
-from .syntax import imports_bpy, is_code, is_whole, parse
+from .syntax import does_something, imports_bpy, is_code, is_whole, parse
 
-REASONING = re.compile(r"[<\[](/?)(think|thinking|reasoning|thought)[>\]]", re.IGNORECASE)
-IN_CODE = re.compile(r"#|[(=] *f?[\"']")  # before a tag on its line: a comment, or a string
 # How the sentence before a block says that it is an aside, or that it replaces what came before.
 ASIDE = re.compile(
     r"\b(if you('d| (\w+ )?(want|wish|prefer|need|like))|optional|usage|to run|to use"
-    r"|to start over|for example|alternatively|key changes?)\b",
+    r"|to (start over|test|try|verify|check)|examples?|e\.g|you (can|could)|alternatively"
+    r"|key changes?)\b",
     re.IGNORECASE,
 )
 REWRITE = re.compile(
     r"\b(corrected|fixed|revised|updated|full|complete|whole|final)( \w+)? (script|version|code)\b"
     r"|^\W*(corrected|fixed|revised)\W*$",
+    re.IGNORECASE,
+)
+# How a model takes back the block before, or says beforehand that a block will not stand.
+WITHDRAWAL = re.compile(
+    r"(^|[.!?] )(wait|oops|actually|no,|hmm)|\b(wrong|mistake|incorrect|instead(?! of)|ignore"
+    r"|disregard|discard|scratch that|re(do|write|think|consider)|start (over|again)|try again"
+    r"|second thought|correction|(won't|will not|doesn't|does not) work"
+    r"|(better|cleaner|simpler|improved|new) (version|approach))\b",
+    re.IGNORECASE,
+)
+DRAFT = re.compile(
+    r"\b(draft|sketch|(first|initial|naive|rough) (idea|try|attempt|pass|version|thought))\b",
     re.IGNORECASE,
 )
 LONGEST_FRAGMENT = 5  # lines
@@ -38,7 +50,7 @@ def extract_script(reply: Reply) -> str:
         raise BadReply(f"The model refused to answer. {ASK_AGAIN}")
     text = reply.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not is_code(text):
-        text = without_reasoning(text)
+        text = answer_in(reply, text)
     blocks = [] if is_code(text) else list(fenced_blocks(text))
     python = [
         block for block in blocks if block.is_python and (block.text.strip() or not block.closed)
@@ -57,37 +69,32 @@ def _cut_off(how: str) -> str:
     return f"The reply was cut off {how}. Write a shorter script, with loops and fewer comments."
 
 
-def without_reasoning(text: str) -> str:
-    kept, start, inside = "", 0, False
-    for tag in REASONING.finditer(text):
-        line = text[max(text.rfind("\n", 0, tag.start()), tag.start() - 200, 0) : tag.start()]
-        if not inside and IN_CODE.search(line):
-            continue
-        if not tag[1] and not inside:
-            kept, inside = kept + text[start : tag.start()], True
-        elif tag[1] and (inside or not start):  # some servers leave the opening tag out
-            start, inside = tag.end(), False
-    if inside and not kept.strip():
+def answer_in(reply: Reply, text: str) -> str:
+    """A model that has ended its reasoning and said no more has given its answer there."""
+    answer = without_reasoning(text)
+    if answer is None or (reply.stop == "cut_off" and text.strip() and not answer.strip()):
         raise BadReply(_cut_off("while still reasoning"))
-    return kept if inside else kept + text[start:]
+    return text if "```" in text and not answer.strip() else answer
 
 
 def _one_script(blocks: list[Block]) -> str:
     """The parts of a script are joined; drafts, quoted fragments and asides are dropped."""
     longest = max(blocks, key=lambda block: len(block.text))
     parts: list[str] = []
+    is_draft = False
     for block in blocks:
         text, sentence = block.text, re.split(r"[.!?] ", block.lead_in)[-1]
-        if block is not longest and parts and ASIDE.search(sentence):
+        heading = text.partition("\n")[0] * text.startswith("#")
+        is_aside = ASIDE.search(sentence) or (ASIDE.search(heading) and not imports_bpy(text))
+        withdraws = is_draft or WITHDRAWAL.search(block.lead_in)
+        is_draft = bool(DRAFT.search(block.lead_in))
+        if block is not longest and is_aside and any(map(does_something, parts)):
             continue
         if not block.closed:
             raise BadReply(_cut_off("inside its code block, whose fence was never closed"))
         if imports_bpy(text) and is_whole(text):
-            parts = (
-                []
-                if REWRITE.search(sentence)
-                else [part for part in parts if not _revises(text, part)]
-            )
+            kept = [] if REWRITE.search(sentence) else parts[:-1] if withdraws else parts
+            parts = [part for part in kept if not _revises(text, part)]
         elif block is not longest and _is_fragment(text, parts):
             continue
         parts.append(text)

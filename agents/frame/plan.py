@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ...base.wording import encodable
 from ..agent import Reply
-from .code import BadReply, without_reasoning
+from .code import BadReply, answer_in
 
 FORMAT = '{"construction_order": [{"step": 1, "description": "…", "section": "foundation"}, …]}'
 ASK_AGAIN = f"Reply with the plan alone, in one ```json block: {FORMAT}"
@@ -26,7 +26,7 @@ class Step(BaseModel):
 def extract_plan(reply: Reply) -> list[Step]:
     if reply.stop == "refused":
         raise BadReply(f"The model refused to answer. {ASK_AGAIN}")
-    text = TRAILING_COMMA.sub(lambda found: found[1] or "", without_reasoning(reply.text))
+    text = TRAILING_COMMA.sub(lambda found: found[1] or "", answer_in(reply, reply.text))
     for found in list(STEPS.finditer(text))[::-1][:MOST_TRIED]:
         with suppress(ValueError, RecursionError):
             entries, _ = json.JSONDecoder(strict=False).raw_decode(text, found.end())

@@ -33,6 +33,13 @@ def is_code(text: str) -> bool:
     )
 
 
+def does_something(text: str) -> bool:
+    """Whether it calls anything outside its definitions, or might."""
+    tree, definitions = parse(text), ast.FunctionDef | ast.ClassDef
+    statements = [each for each in tree.body if not isinstance(each, definitions)] if tree else []
+    return not tree or any(isinstance(n, ast.Call) for each in statements for n in ast.walk(each))
+
+
 def imports_bpy(text: str) -> bool:
     return bool(_IMPORTS_BPY.search(text))
 

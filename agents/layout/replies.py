@@ -1,19 +1,14 @@
 """From a reply to the plan in it."""
 
-import re
-
 from ...validation.layout.plan import Plan, PlanError
 from ...validation.layout.reading.plans import plan_in, read_plan
 from ..agent import Reply
-
-_THOUGHTS = "think|thinking|reasoning"
-_THOUGHTS_END = re.compile(rf"</(?:{_THOUGHTS})>", re.IGNORECASE)
-_THOUGHTS_START = re.compile(rf"<(?:{_THOUGHTS})>", re.IGNORECASE)
+from ..reasoning import without_reasoning
 
 
 def plan_of(reply: Reply) -> Plan:
     """A draft among a model's thoughts is not its answer."""
-    answer = _THOUGHTS_START.split(_THOUGHTS_END.split(reply.text)[-1])[0]
+    answer = without_reasoning(reply.text) or ""
     try:
         plan = read_plan(plan_in(answer))
     except PlanError as error:

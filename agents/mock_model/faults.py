@@ -13,7 +13,7 @@ CRASH = '```python\nimport bpy\n\nprint("Framing")\nraise RuntimeError("The mock
 # meets the same ones. Any other fault is drawn afresh for each request.
 RESULTS = ("cut-off", "crash", "refusal", "empty", "prose", "broken-call")
 ERRORS = ("429", "500", "529", "no-credit", "bad-key", "no-model", "too-long", "rejected")
-BREAKS = ("html-502", "not-json", "disconnect", "hang")
+BREAKS = ("html-502", "not-json", "disconnect", "broken-off", "hang")
 FAULTS = (*RESULTS, *ERRORS, *BREAKS)
 
 

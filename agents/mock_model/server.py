@@ -8,16 +8,17 @@ import re
 import sys
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
 from ...base.errors import HousewrightError
 from ..agent import Json, Question, Reply
 from ..frame.builtin import baseline, stub
-from . import errors, formats
+from . import errors, formats, streams
 from .faults import BREAKS, ERRORS, RESULTS, check, draw, spoil
 from .hearing import question_in, token_limit
 from .home import home_reply, is_home
@@ -25,13 +26,15 @@ from .layout import asks_for_a_plan, plan_reply
 
 MODEL = "mock"
 CHARACTERS_A_TOKEN = 4
+NO_USAGE = {"input_tokens": 0, "output_tokens": 0}
 # With or without the version, so that one base URL serves every provider's client.
 ROUTES = {
-    r"/v1/chat/completions": (formats.chat, errors.openai),
-    r"/v1/responses": (formats.responses, errors.openai),
-    r"(/v1)?/v1/messages": (formats.anthropic, errors.anthropic),
-    r"(/v1|/v1beta|/v1/v1beta)/models/(?P<model>[^/]+):generateContent": (
+    r"/v1/chat/completions": (formats.chat, streams.chat, errors.openai),
+    r"/v1/responses": (formats.responses, streams.responses, errors.openai),
+    r"(/v1)?/v1/messages": (formats.anthropic, streams.anthropic, errors.anthropic),
+    r"(/v1|/v1beta|/v1/v1beta)/models/(?P<model>[^/]+):(g|streamG)enerateContent(\?alt=sse)?": (
         formats.gemini,
+        streams.gemini,
         errors.gemini,
     ),
 }
@@ -141,15 +144,22 @@ class _Handler(BaseHTTPRequestHandler):
         route = next(filter(None, (re.fullmatch(each, self.path) for each in ROUTES)), None)
         if not route:
             return self._send(404, {"error": {"message": f"Use {self.server.url} as the base."}})
-        as_reply, as_error = ROUTES[route.re.pattern]
+        as_reply, as_stream, as_error = ROUTES[route.re.pattern]
         request = json.loads(body)
         model = unquote(route.groupdict().get("model", "")) or request.get("model", MODEL)
         self.server.closed.wait(self.server.delay)
+        streamed = request.get("stream") or ":stream" in self.path
         match self.server.next_fault():
             case None:
-                reply = replace(self.server.complete(request), model=model)
+                answer = as_reply(replace(self.server.complete(request), model=model))
                 self.server.count(body)
-                self._send(200, as_reply(reply))
+                if streamed:
+                    self._stream(as_stream(answer))
+                else:
+                    self._send(200, answer)
+            case "broken-off":
+                answer = as_reply(Reply("```python\nimport bpy\n", usage=NO_USAGE, model=model))
+                self._stream(islice(as_stream(answer), 2))
             case "html-502":
                 self._send(502, "<html><body><h1>Bad Gateway</h1></body></html>")
             case "not-json":
@@ -160,6 +170,17 @@ class _Handler(BaseHTTPRequestHandler):
                 self.close_connection = True
             case fault:
                 self._send(*as_error(fault, model))
+
+    def _stream(self, events: Iterable[Json | str]) -> None:
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in events:
+            kind = (
+                f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+            )
+            data = event if isinstance(event, str) else json.dumps(event)
+            self.wfile.write(f"{kind}data: {data}\n\n".encode())
 
     def _send(self, status: int, body: Json | str) -> None:
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

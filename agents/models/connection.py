@@ -1,9 +1,13 @@
-"""One HTTP request, which ends in bounded time and takes its key to one address only."""
+"""One HTTP request, which is read as it arrives and takes its key to one address only."""
 
+import json
+import re
 import socket
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,11 +15,12 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection
 
-from ...base.files import json_in
 from .providers import is_loopback
 
 CONNECT_TIME = 20.0  # s
-LAST_BYTES = 60.0  # s past the limit for a reply that has begun to come, since it is paid for
+# A server pings while its model thinks unseen, but also while it is stuck.
+PINGS_LAST = 6  # times the limit on silence
+LONGEST = 2**30  # bytes
 # A model may think for many minutes in silence, so only the system's probes can tell that the
 # connection died while the laptop slept. macOS calls the idle time TCP_KEEPALIVE.
 PROBES = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}  # s, n
@@ -28,39 +33,101 @@ SOCKET_OPTIONS = [
         if hasattr(socket, name)
     ),
 ]
+STREAM_START = ("data:", "event:", "id:", "retry:", ":")
+PING = re.compile(rb"^(:.*|event: ?(ping|keepalive)|data: ?\{.type.: ?.(ping|keepalive).*)$", re.M)
+WRITTEN = re.compile(
+    r'"(?:text|content|thinking|reasoning(?:_content)?|delta|arguments)": ?"((?:[^"\\]|\\.)*+)"'
+)
+DONE = {"done": True}  # stands for the `[DONE]` that ends a stream of chat completions
+
+
+class Endless(Exception):
+    """Nothing came for too long, or it never stopped coming."""
 
 
 @dataclass(frozen=True)
 class Answer:
+    """A server that is asked to stream may still answer at once, and does so with an error."""
+
     status: int
     headers: Mapping[str, str]
-    text: str
+    text: str = ""
+    events: Iterator[Any] | None = None
 
 
-def send(url: str, headers: dict[str, str], data: bytes | None, seconds: float) -> Answer:
+@contextmanager
+def exchange(
+    url: str,
+    headers: dict[str, str],
+    data: bytes | None,
+    silence: float,
+    heard: Callable[[int], object],
+) -> Iterator[Answer]:
     """POSTs JSON, or GETs. Each call has its own connection, so threads share nothing."""
-    deadline, parts = time.monotonic() + seconds, urlsplit(url)
+    began, parts = time.monotonic(), urlsplit(url)
     with requests.Session() as session:
         session.mount(f"{parts.scheme}://", _Probing())
-        response = session.request(
-            "GET" if data is None else "POST",
-            url,
-            headers=headers | {"Content-Type": "application/json"},
-            data=data,
-            auth=None if parts.username else lambda request: request,  # or ~/.netrc's is sent
-            proxies={"no_proxy": str(parts.hostname)} if is_loopback(url) else None,
-            timeout=(CONNECT_TIME, seconds),
-            allow_redirects=False,
-            stream=True,
-        )
+        try:
+            response = session.request(
+                "GET" if data is None else "POST",
+                url,
+                headers=headers | {"Content-Type": "application/json"},
+                data=data,
+                auth=None if parts.username else lambda request: request,  # or ~/.netrc's is sent
+                proxies={"no_proxy": str(parts.hostname)} if is_loopback(url) else None,
+                timeout=(CONNECT_TIME, silence),
+                allow_redirects=False,
+                stream=True,
+            )
+        except requests.ReadTimeout:
+            if time.monotonic() - began >= silence:
+                raise Endless from None
+            raise
         with response:
-            body = bytearray()
-            for piece in response.iter_content(None):  # routers trickle blanks while they wait
-                body += piece
-                is_late = time.monotonic() > deadline + (LAST_BYTES if body.strip() else 0)
-                if is_late and json_in(body.decode("utf-8-sig", "replace")) is None:
-                    raise requests.ReadTimeout
-    return Answer(response.status_code, response.headers, body.decode("utf-8-sig", "replace"))
+            lines = _lines(response, silence)
+            first = next((line for line in lines if line.strip()), "")
+            if response.status_code < 300 and first.startswith(STREAM_START):
+                events = _events(chain([first], lines), heard)
+                yield Answer(response.status_code, response.headers, events=events)
+            else:
+                yield Answer(response.status_code, response.headers, "\n".join([first, *lines]))
+
+
+def _lines(response: requests.Response, silence: float) -> Iterator[str]:
+    last = said = time.monotonic()
+    rest, size = b"", 0
+    try:
+        for piece in response.iter_content(None):
+            last, size = time.monotonic(), size + len(piece)
+            said = last if PING.sub(b"", piece.replace(b"\r", b"")).strip() else said
+            if last - said > PINGS_LAST * silence or size > LONGEST:
+                raise Endless
+            *whole, rest = (rest + piece).split(b"\n")
+            yield from (line.decode("utf-8-sig", "replace").rstrip("\r") for line in whole)
+            last = time.monotonic()
+    except OSError:
+        if time.monotonic() - last >= silence:
+            raise Endless from None
+        raise
+    yield rest.decode("utf-8-sig", "replace")
+
+
+def _events(lines: Iterator[str], heard: Callable[[int], object]) -> Iterator[Any]:
+    """Server-sent events. If the connection is lost they just end, unfinished or not."""
+    data = ""
+    with suppress(OSError):
+        for line in lines:
+            data = f"{data}\n{line[5:]}" if line.startswith("data:") else data * bool(line)
+            if data.strip() == "[DONE]":
+                yield DONE
+                return
+            try:
+                event = json.loads(data)
+            except (ValueError, RecursionError):  # an event may take several lines
+                continue
+            heard(sum(map(len, WRITTEN.findall(data))))
+            data = ""
+            yield event
 
 
 class _Probing(HTTPAdapter):

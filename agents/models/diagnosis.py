@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from ...base.keys import redact
-from ..agent import AgentError, AgentOutage, AgentUnusable, QuestionTooLong
+from ..agent import AgentError, AgentOutage, AgentUnusable, Question, QuestionTooLong
 from .providers import Address, shown
+from .spec import ModelSpec
 
 PASSING = (408, 409, 429)
 NO_CREDIT = re.compile(
@@ -28,17 +29,56 @@ TOO_LONG = re.compile(
     re.IGNORECASE,
 )
 POLICY = re.compile(r"content.(filter|policy)|invalid_prompt|policy_violation|_policy\"")
+NO_IMAGES = re.compile(
+    r"image|vision|multi.?modal|mmproj"
+    r"|content.{0,40}(must be|should be|expected)( a)?( valid)? string",
+    re.IGNORECASE,
+)
+ONLY_RESPONSES = re.compile(
+    r"v1/responses|responses (api|endpoint)|not a chat model|not.{0,40}/chat/completions",
+    re.IGNORECASE,
+)
+# What a server calls each option.
+SIGNS = {
+    "temperature": "temperature",
+    "top_p": "top.?p",
+    "effort": "effort|thinking.?level|reasoning",
+    "max_tokens": "max.?(output.?|completion.?)?tokens",
+}
+# The status that an error's own words stand for, where it comes inside a 200.
+KINDS = {
+    "rate.?limit|RESOURCE_EXHAUSTED": 429,
+    "authentication|permission|UNAUTHENTICATED": 401,
+    "invalid|bad.?request|not.?found|unsupported|image|exceed_context": 400,
+}
 SAID = 300  # characters kept
 
 
 class RequestRejected(AgentError):
     """For its form: an option that the model lacks, or images."""
 
+    def __init__(self, message: str, said: str = "") -> None:
+        super().__init__(message)
+        self.said = said  # the whole body
 
-def diagnose(status: int, text: str, address: Address) -> AgentError:
-    """An `AgentOutage` is worth another try."""
+    def is_about(self, spec: ModelSpec) -> str | None:
+        """The option of the user's that it names."""
+        given = {name: sign for name, sign in SIGNS.items() if getattr(spec, name) is not None}
+        given |= {f"body.{path}": re.escape(path.rpartition(".")[2]) for path in spec.body}
+        return next(
+            (name for name, sign in given.items() if re.search(sign, self.said, re.I)), None
+        )
+
+
+def diagnose(status: int, text: str, address: Address, sent: int | None = None) -> AgentError:
+    """An `AgentOutage` is worth another try. `sent` is the status that came, if it was another."""
     text = text[:20_000]
-    said, refused = f"({status}: {what_it_said(text)})", 400 <= status < 500
+    said, refused = f"({sent or status}: {what_it_said(text)})", 400 <= status < 500
+    rejected = RequestRejected(f"The endpoint rejected the request {said}.", text)
+    if status == 500 and re.search("image input is not supported", text):  # as llama.cpp says it
+        return rejected
+    if status in (400, 404, 405, 422) and ONLY_RESPONSES.search(what_it_said(text)):
+        return rejected
     if 300 <= status < 400:
         return AgentUnusable(
             f"{shown(address.url)} redirects elsewhere ({status}), and a key never follows. "
@@ -65,36 +105,50 @@ def diagnose(status: int, text: str, address: Address) -> AgentError:
         return AgentUnusable(
             f"The endpoint does not know this model {said}. Check the model's name."
         )
+    if status == 404 and NO_IMAGES.search(what_it_said(text)):  # a router has no such provider
+        return rejected
     if status in (404, 405):
         return AgentUnusable(
             f"There is no API at {shown(address.url)} for this model {said}. "
             f"Check {address.url_setting}; it usually ends in /v1."
         )
-    return RequestRejected(
-        f"The endpoint rejected the request {said}. Check the agent's options; "
-        "for a model that takes no images, add images=off."
-    )
+    return rejected
 
 
 def too_long(detail: str) -> QuestionTooLong:
-    return QuestionTooLong(
-        f"The conversation is too long for the model {detail}. "
-        "Allow fewer attempts, lower max_tokens, or add images=off."
-    )
+    return QuestionTooLong(f"The conversation is too long for the model {detail}.")
+
+
+def advised(refusal: AgentError, spec: ModelSpec, question: Question) -> AgentError:
+    """With the cure that fits what was sent and what the server said."""
+    has_images = spec.images and any([question.images, *(e.images for e in question.exchanges)])
+    if not isinstance(refusal, RequestRejected):
+        cures = ["allow fewer attempts"] * bool(question.exchanges)
+        cures += ["lower max_tokens"] * bool(spec.max_tokens) + ["add images=off"] * has_images
+        return QuestionTooLong(f"{refusal} {', or '.join(['Use a larger context', *cures])}.")
+    if option := refusal.is_about(spec):
+        cure = f"Change the option {option}, or leave it out."
+    elif has_images and NO_IMAGES.search(what_it_said(refusal.said)):
+        cure = "For a model that takes no images, add images=off."
+    elif ONLY_RESPONSES.search(refusal.said) and spec.api == "chat":
+        cure = "Leave out api=chat."
+    else:
+        cure = "Check the model's name and options against the server's documentation."
+    # Every episode begins in the same form.
+    return (AgentError if question.exchanges else AgentUnusable)(f"{refusal} {cure}")
 
 
 def status_within(answer: Any) -> int | None:
-    """Routers, and OpenAI's responses, may report an error in the body of a 200."""
-    match answer:
-        case {"error": {"code": int(status)}} if 400 <= status < 600:
-            return status
-        case {"error": {"code": "rate_limit_exceeded"}}:
-            return 429
-        case {"error": {"code": "server_error"}}:
-            return 500
-        case {"error": error} if error:
-            return 400
-    return None
+    """An error may come inside a 200. One that does not say it will last is taken to pass."""
+    if not (error := isinstance(answer, dict) and answer.get("error")):
+        return None
+    fields = error if isinstance(error, dict) else {}
+    if re.fullmatch(r"[45]\d\d", code := str(fields.get("code"))):
+        return int(code)
+    if any(sign.search(json.dumps(error)) for sign in (NO_CREDIT, BAD_KEY, TOO_LONG, POLICY)):
+        return 400
+    kind = " ".join(str(fields.get(name)) for name in ("code", "type", "status"))
+    return next((status for sign, status in KINDS.items() if re.search(sign, kind, re.I)), 500)
 
 
 def what_it_said(text: str) -> str:

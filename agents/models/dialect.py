@@ -7,25 +7,40 @@ from itertools import chain, repeat
 from typing import Any, Protocol
 
 from ...base.files import json_in
-from ..agent import Json, Question, Reply, ToolCall, ToolResult
+from ..agent import AgentOutage, Json, Question, Reply, ToolCall, ToolResult
 from .pictures import encoded
 from .spec import ModelSpec
 
 NOTHING_SAID = "(no reply)"  # the APIs refuse an empty turn, and one of reasoning alone
 IMAGES_OFF = "\n\n(The images are not shown to you. Work from the text.)"
+REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")  # in chat completions
 NOT_RUN = ToolResult("This call was not run.", failed=True)
 
 
 class Dialect(Protocol):
-    """A module. `reply` raises one of `MISSHAPEN` on an answer that is not in its format."""
+    """A module. `assembled` makes of a stream the answer that would have come at once.
+
+    Both it and `reply` raise one of `MISSHAPEN` on what is not in their format.
+    """
 
     def route(self, url: str, model: str) -> str: ...
     def headers(self, key: str) -> dict[str, str]: ...
     def request(self, spec: ModelSpec, question: Question) -> Json: ...
+    def assembled(self, events: Iterator[Json]) -> Json: ...
     def reply(self, answer: Json) -> Reply: ...
 
 
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+
+
+class BrokenOff(AgentOutage):
+    """The provider ended the reply, and not the model."""
+
+    def __init__(self, usage: dict[str, int], how: str | None = None) -> None:
+        super().__init__(
+            f"The endpoint broke off its reply ({how or 'no end came'}). Run again later."
+        )
+        self.usage = usage
 
 
 @dataclass(frozen=True)
@@ -46,7 +61,8 @@ def turns(spec: ModelSpec, question: Question) -> Iterator[UserTurn | Reply]:
     yield UserTurn(*shown(question.prompt, question.images))
     for exchange in question.exchanges:
         reply = exchange.reply
-        yield reply if reply.text.strip() or reply.calls else Reply(NOTHING_SAID)
+        reasoning = given(**{name: (reply.turn or {}).get(name) for name in REASONING_FIELDS})
+        yield reply if reply.text.strip() or reply.calls else Reply(NOTHING_SAID, turn=reasoning)
         # Every call must be answered, even one that came where no tools were offered.
         results = zip(reply.calls, chain(exchange.results, repeat(NOT_RUN)), strict=False)
         yield UserTurn(*shown(exchange.told, exchange.images), list(results))
@@ -66,14 +82,45 @@ def tool_call(identifier: Any, name: Any, arguments: Any) -> ToolCall:
     )
 
 
-def token_counts(usage: Any, read: tuple[str, ...], written: tuple[str, ...]) -> dict[str, int]:
-    """Sums the provider's fields. A count that it did not give is left out, not taken for 0."""
-    usage = usage if isinstance(usage, dict) else {}
+def token_counts(usage: Any, **fields: tuple[str, ...]) -> dict[str, int]:
+    """Sums the provider's fields, by dotted path. A count that it did not give is left out."""
+
+    def count(path: str) -> Any:
+        found = usage
+        for name in path.split("."):
+            found = found.get(name) if isinstance(found, dict) else None
+        return found
+
     found = {
-        total: [usage[name] for name in names if type(usage.get(name)) is int]
-        for total, names in (("input_tokens", read), ("output_tokens", written))
+        kind: [n for n in map(count, paths) if type(n) is int] for kind, paths in fields.items()
     }
-    return {total: sum(counts) for total, counts in found.items() if counts}
+    return {
+        kind: sum(counts)
+        for kind, counts in found.items()
+        if (any(counts) if kind.startswith("cache") else counts)
+    }
+
+
+def openai_counts(usage: Any, read: str, written: str) -> dict[str, int]:
+    """Some servers count reasoning apart from the reply, and only the total tells."""
+    counts = token_counts(
+        usage,
+        input_tokens=(read,),
+        output_tokens=(written,),
+        cached_tokens=(f"{read}_details.cached_tokens",),
+        cache_write_tokens=(f"{read}_details.cache_write_tokens",),
+        total=("total_tokens",),
+        reasoning=(f"{written}_details.reasoning_tokens",),
+    )
+    total, reasoning, said = (
+        counts.pop("total", 0),
+        counts.pop("reasoning", 0),
+        counts.get("output_tokens"),
+    )
+    if said is not None:
+        rest = total - counts.get("input_tokens", total)
+        counts["output_tokens"] = max(said + reasoning * (reasoning > said), rest)
+    return counts
 
 
 def bearer(key: str) -> dict[str, str]:

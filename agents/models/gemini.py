@@ -1,28 +1,34 @@
 """Gemini's generateContent."""
 
 import re
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from ..agent import AgentUnusable, Json, Question, Reply, Stop, ToolCall, ToolResult
-from .dialect import NOTHING_SAID, UserTurn, given, token_counts, tool_call, turns
+from .dialect import NOTHING_SAID, BrokenOff, UserTurn, given, token_counts, tool_call, turns
 from .spec import ModelSpec
 
 BROKEN_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 # Every other reason is a filter's, and new ones keep coming.
-STOPS: dict[str | None, Stop] = {
-    **dict.fromkeys((None, "STOP", "FINISH_REASON_UNSPECIFIED"), "finished"),
+STOPS: dict[str, Stop] = {
+    **dict.fromkeys(("STOP", "FINISH_REASON_UNSPECIFIED"), "finished"),
     **dict.fromkeys(("MALFORMED_RESPONSE", "TOO_MANY_TOOL_CALLS", *BROKEN_CALLS), "finished"),
-    **dict.fromkeys(("MAX_TOKENS", "CONTINUATION"), "cut_off"),
+    "MAX_TOKENS": "cut_off",
 }
 NOT_THE_MODELS = ("PUP_LIMITED_DISABLED", "MISSING_THOUGHT_SIGNATURE")
-READ = ("promptTokenCount", "toolUsePromptTokenCount")
-WRITTEN = ("candidatesTokenCount", "thoughtsTokenCount")
+UNFINISHED = (None, "OTHER", "CONTINUATION")
+COUNTS = {
+    "input_tokens": ("promptTokenCount", "toolUsePromptTokenCount"),
+    "output_tokens": ("candidatesTokenCount", "thoughtsTokenCount"),
+    "cached_tokens": ("cachedContentTokenCount",),
+}
 
 
 def route(url: str, model: str) -> str:
     """Previews and the `-latest` aliases are only in v1beta."""
     version = "" if re.search(r"/v1(alpha|beta)?$", url) else "v1beta/"
-    return f"{version}models/{quote(model.removeprefix('models/'), safe='')}:generateContent"
+    name = quote(model.removeprefix("models/"), safe="")
+    return f"{version}models/{name}:streamGenerateContent?alt=sse"
 
 
 def headers(key: str) -> dict[str, str]:
@@ -50,14 +56,70 @@ def request(spec: ModelSpec, question: Question) -> Json:
     )
 
 
+def assembled(events: Iterator[Json]) -> Json:
+    """One that is broken off ends at its last checkpoint, from which it can go on."""
+    answer: Json = {}
+    checkpoint = None
+    for event in events:
+        answer = _joined(answer, event)
+        if any(each.get("continuationToken") for each in event.get("candidates") or ()):
+            checkpoint = answer
+    if "error" in answer or _candidate(answer).get("finishReason"):
+        return answer
+    if checkpoint:
+        return _joined(checkpoint, {"candidates": [{"finishReason": "CONTINUATION"}]})
+    return {"candidates": [{}]} | answer
+
+
+def to_its_end(post: Callable[[Json], Json], body: Json) -> Json:
+    """A long reply takes several requests, each with the token that the last one gave."""
+    answer, used = post(body), set()
+    while token := _token(answer):
+        if token in used:
+            raise BrokenOff({}, "it does not get any further")
+        used.add(token)
+        more = post(body | {"continuationToken": token})
+        before, now = (each.get("usageMetadata") or {} for each in (answer, more))
+        names = (name for kind in COUNTS.values() for name in kind if name in before | now)
+        usage = {name: before.get(name, 0) + now.get(name, 0) for name in names}
+        answer = _joined(answer, more | {"usageMetadata": usage})
+    return answer
+
+
+def _candidate(answer: Json) -> Json:
+    return (answer.get("candidates") or [{}])[0]
+
+
+def _token(answer: Json) -> str | None:
+    candidate = _candidate(answer)
+    goes_on = candidate.get("finishReason") == "CONTINUATION"
+    return candidate.get("continuationToken") if goes_on else None
+
+
+def _joined(answer: Json, more: Json) -> Json:
+    if not more.get("candidates"):
+        return answer | more
+    parts, added = ((_candidate(a).get("content") or {}).get("parts") or [] for a in (answer, more))
+    for part in added:
+        # A signature belongs to the part that it came with.
+        if parts and parts[-1].keys() == part.keys() <= {"text", "thought"} and "text" in part:
+            parts, part = parts[:-1], part | {"text": parts[-1]["text"] + part["text"]}
+        parts = [*parts, part]
+    content = {"content": {"role": "model", "parts": parts}}
+    return answer | more | {"candidates": [_candidate(answer) | _candidate(more) | content]}
+
+
 def reply(answer: Json) -> Reply:
-    usage = token_counts(answer.get("usageMetadata"), READ, WRITTEN)
+    usage = token_counts(answer.get("usageMetadata"), **COUNTS)
     usage = usage and {"output_tokens": 0} | usage  # Gemini leaves out a count of 0
     if (answer.get("promptFeedback") or {}).get("blockReason"):
         return Reply("", "refused", usage, answer.get("modelVersion"))
     # With usage but no candidate, the model has said nothing.
-    candidate = {} if usage and not answer.get("candidates") else answer["candidates"][0]
+    is_silent = usage and not answer.get("candidates")
+    candidate: Json = {"finishReason": "STOP"} if is_silent else answer["candidates"][0]
     content, finish = candidate.get("content") or {}, candidate.get("finishReason")
+    if finish in UNFINISHED and not _token(answer):
+        raise BrokenOff(usage, finish)
     if finish in NOT_THE_MODELS:
         raise AgentUnusable(f"Gemini stopped with {finish}. Check the account, and any proxy.")
     parts = content.get("parts") or []
@@ -70,7 +132,7 @@ def reply(answer: Json) -> Reply:
         calls = [ToolCall("", "", str(candidate.get("finishMessage") or finish))]
     return Reply(
         "".join(part.get("text", "") for part in parts if not part.get("thought")),
-        STOPS.get(finish, "refused"),
+        STOPS.get(str(finish), "refused"),
         usage,
         answer.get("modelVersion"),
         content if parts else None,

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from ..agent import Json, Question, Reply, Stop
-from .dialect import UserTurn, data_url, given, token_counts, tool_call, turns
+from .dialect import BrokenOff, UserTurn, data_url, given, openai_counts, tool_call, turns
 from .openai_chat import headers as headers
 from .spec import ModelSpec
+
+ENDS = (None, "completed", "incomplete")
+THE_MODELS = (None, "max_output_tokens", "content_filter")  # reasons for being incomplete
 
 
 def route(url: str, model: str) -> str:
@@ -27,7 +30,20 @@ def request(spec: ModelSpec, question: Question) -> Json:
         temperature=spec.temperature,
         top_p=spec.top_p,
         store=False,  # the run folder holds the conversation, with the reasoning encrypted
+        stream=True,
     )
+
+
+def assembled(events: Iterator[Json]) -> Json:
+    """The last event holds the whole response, though a gateway may leave out its items."""
+    answer: Json = {"status": "in_progress"}
+    items = []
+    for event in events:
+        answer = event.get("response") or answer
+        items += [event["item"]] if event.get("type") == "response.output_item.done" else []
+        if event.get("type") == "error":
+            answer["error"] = event.get("error") or event
+    return answer | {"output": answer.get("output") or items}
 
 
 def reply(answer: Json) -> Reply:
@@ -35,12 +51,15 @@ def reply(answer: Json) -> Reply:
     parts = [part for item in output if item["type"] == "message" for part in item["content"]]
     stop: Stop = "cut_off" if answer.get("status") == "incomplete" else "finished"
     reason = (answer.get("incomplete_details") or {}).get("reason")
+    usage = openai_counts(answer.get("usage"), "input_tokens", "output_tokens")
+    if answer.get("status") not in ENDS or reason not in THE_MODELS:
+        raise BrokenOff(usage, reason or answer["status"])
     if reason == "content_filter" or any(part["type"] == "refusal" for part in parts):
         stop = "refused"
     return Reply(
         "".join(part.get("text") or part.get("refusal") or "" for part in parts),
         stop,
-        token_counts(answer.get("usage"), ("input_tokens",), ("output_tokens",)),
+        usage,
         answer.get("model"),
         {"output": output},
         [
@@ -64,4 +83,4 @@ def _user(turn: UserTurn) -> Iterator[Json]:
 
 
 def _assistant(reply: Reply) -> list[Json]:
-    return reply.turn["output"] if reply.turn else [{"role": "assistant", "content": reply.text}]
+    return (reply.turn or {}).get("output") or [{"role": "assistant", "content": reply.text}]

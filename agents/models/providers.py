@@ -81,8 +81,9 @@ class Address:
         return key
 
     def of(self, route: str) -> str:
-        parts = urlsplit(self.url)
-        return urlunsplit(parts._replace(path=f"{parts.path}/{route}"))
+        parts, (path, _, query) = urlsplit(self.url), route.partition("?")
+        query = "&".join(filter(None, [parts.query, query]))
+        return urlunsplit(parts._replace(path=f"{parts.path}/{path}", query=query))
 
 
 def same_server(one: str, other: str) -> bool:

@@ -1,11 +1,12 @@
 """Reads `PROVIDER[:MODEL][,option=value...]`. Standard library only."""
 
 import json
-import math
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
@@ -72,6 +73,13 @@ def model_spec(text: str) -> ModelSpec | None:
     return ModelSpec(provider, model.strip(), **settings, body=body)
 
 
+def without_address(text: str) -> str:
+    """An agent's name, but for where its model is served."""
+    return re.sub(
+        r"[,:]\s*(url|key[_-]env)\s*=[^,]*?(?=,|\s+[(#]|$)", "", text, flags=re.IGNORECASE
+    )
+
+
 def refuse_keys(text: str) -> None:
     held = (value.strip() for name, value in os.environ.items() if name.endswith(("KEY", "TOKEN")))
     if (
@@ -114,8 +122,8 @@ def _matching(pattern: str, kind: Callable[[str], Any] = str) -> Callable[[str],
     return read
 
 
-def _amount(text: str) -> float:
-    if not 0 <= float(text) < math.inf:
+def _amount(text: str, most: float = sys.float_info.max) -> float:
+    if not 0 <= float(text) <= most:
         raise ValueError
     return float(text)
 
@@ -125,7 +133,7 @@ OPTIONS: dict[str, tuple[Callable[[str], Any], str]] = {
     "effort": (_matching("[A-Za-z]+", str.lower), "a word, such as low or high"),
     "max_tokens": (_matching(r"[1-9][0-9]*", int), "a whole number above 0"),
     "temperature": (_amount, "a number, 0 or more"),
-    "top_p": (_amount, "a number, 0 or more"),
+    "top_p": (partial(_amount, most=1), "a number from 0 to 1"),
     "images": (lambda text: SWITCH[text.lower()], "on or off"),
     "api": (_matching("(?i)chat|responses", str.lower), "chat or responses"),
     "url": (

@@ -8,15 +8,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 from urllib3.exceptions import InvalidHeader, MaxRetryError
 from urllib3.util import Retry
 
 from ...base.limits import MODEL_TIME
-from ..agent import AgentError, AgentOutage, AgentUnusable, pause
-from .connection import Answer, send
+from ..agent import AgentError, AgentOutage, AgentUnusable, Json, heard, pause
+from .connection import Answer, Endless, exchange
 from .diagnosis import diagnose, status_within, what_it_said
 from .dialect import MISSHAPEN
 from .providers import Address, shown
@@ -24,10 +24,10 @@ from .providers import Address, shown
 TRIES = 8  # the waits between them outlast a rate limit that is counted by the minute
 FIRST_TRIES = 3  # to reach an address that has never answered
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # s
+FIRST_NEWS, NEWS = 2.0, 10.0  # s until a reply's progress is logged, and logged again
 JITTER = 1.25  # so that calls which were turned away together do not return together
 RETRY_DELAY = re.compile(r'"retryDelay": *"([0-9]+(?:\.[0-9]+)?)s"')
 
-Read = TypeVar("Read")
 log = logging.getLogger("housewright")
 
 
@@ -39,42 +39,56 @@ class Endpoint:
         # Until it has, silence or nonsense means a wrong address; afterwards, an outage.
         self._has_worked = False
 
+    def look_up(self, route: str, headers: dict[str, str], tries: int = TRIES) -> Json:
+        return self.request(route, headers, None, dict, dict, tries)
+
     def request(
-        self, route: str, headers: dict[str, str], data: bytes | None, read: Callable[[Any], Read]
-    ) -> Read:
+        self,
+        route: str,
+        headers: dict[str, str],
+        data: bytes | None,
+        assemble: Callable[[Any], Json],
+        check: Callable[[Any], Json],
+        tries: int = TRIES,
+    ) -> Json:
         for tried in count(1):
-            answer, started, seconds = None, time.monotonic(), MODEL_TIME.value
+            answer, seconds = None, MODEL_TIME.value
             try:
-                answer = send(self._address.of(route), headers, data, seconds)
-                return self._read(answer, read)
+                with exchange(
+                    self._address.of(route), headers, data, seconds, _progress()
+                ) as answer:
+                    return self._read(answer, assemble, check)
+            except Endless:
+                raise AgentOutage(  # not sent again: the first may still be charged for
+                    f"{self._name} did not answer in {seconds:g} s. Raise {MODEL_TIME.variable}."
+                ) from None
             except (OSError, ValueError) as error:  # those of `requests` among them
-                if time.monotonic() - started >= seconds:
-                    raise AgentOutage(  # not sent again: the first may still be charged for
-                        f"{self._name} did not answer in {seconds:g} s. "
-                        f"Raise {MODEL_TIME.variable}."
-                    ) from None
                 fault = self._unanswered(error, tried)
             except AgentOutage as outage:
                 fault = outage
             barred = answer and answer.headers.get("x-should-retry") == "false"
-            if not isinstance(fault, AgentOutage) or barred or tried == TRIES:
+            if not isinstance(fault, AgentOutage) or barred or tried == tries:
                 break
             wait = _wait(answer, tried)
             log.info("%s Trying again in %.1f s.", fault, wait)
             pause.get()(wait)
         raise fault
 
-    def _read(self, answer: Answer, read: Callable[[Any], Read]) -> Read:
+    def _read(
+        self, answer: Answer, assemble: Callable[[Any], Json], check: Callable[[Any], Json]
+    ) -> Json:
         if answer.status >= 300:
             raise diagnose(answer.status, answer.text, self._address)
         try:
-            body = json.loads(answer.text)
+            body: Any = None if answer.events else json.loads(answer.text)
         except (ValueError, RecursionError):
             raise self._nonsense("not with JSON", answer) from None
-        if status := status_within(body):
-            raise diagnose(status, answer.text, self._address)
         try:
-            result = read(body)
+            body = assemble(answer.events) if answer.events else body
+            if status := status_within(body):
+                error = json.dumps({"error": body["error"]})
+                raise diagnose(status, error, self._address, answer.status)
+            result = check(body)
         except MISSHAPEN:
             raise self._nonsense("not in this provider's format", answer) from None
         self._has_worked = True
@@ -103,6 +117,20 @@ class Endpoint:
         )
         hopeless = not self._has_worked and tried >= FIRST_TRIES
         return (AgentUnusable if hopeless else AgentOutage)(f"Cannot reach {self._name}. {cure}")
+
+
+def _progress() -> Callable[[int], None]:
+    total, began, due = 0, time.monotonic(), FIRST_NEWS
+
+    def note(characters: int) -> None:
+        nonlocal total, due
+        total += characters
+        heard.get()(characters)
+        if (taken := time.monotonic() - began) > due:
+            due = taken + NEWS
+            log.info("The reply is arriving: %s characters after %.0f s.", f"{total:,}", taken)
+
+    return note
 
 
 def _wait(answer: Answer | None, tried: int) -> float:

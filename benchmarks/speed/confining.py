@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from housewright.harness.blender.probe import SCRIPT
+from housewright.harness.blender.one_sill import ONE_SILL
 from housewright.harness.blender.workshop import Workshop
 from old_kernel import without_landlock
 from rows import Row, duration
@@ -16,7 +16,7 @@ def confinement(scratch):
         times = {confined: [], free: []}
         for workshop in [confined, free] * TURNS:
             start = time.perf_counter()
-            build = workshop.build(SCRIPT)
+            build = workshop.build(ONE_SILL)
             times[workshop].append(time.perf_counter() - start)
             assert build.frame and bool(build.unconfined) == (workshop is free)
     ours, without = map(statistics.median, times.values())

@@ -9,11 +9,11 @@ import os
 import pickle
 import queue
 import re
-import sys
 import threading
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
+from ...base.child import private_stdin
 from ..room import explained
 
 PACKAGE = __name__.removesuffix(".harness.batch.bench")
@@ -67,13 +67,14 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 def main() -> None:
     """Answers on standard output until standard input closes, even in the middle of a call."""
-    answers = os.fdopen(os.dup(1), "wb")
+    calls, answers = private_stdin(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def work() -> None:
         recipe = messages.get()
         try:
+            send(answers, answer(recipe, pickle.dumps(("__repr__", ()))))  # it has loaded
             while True:
                 send(answers, answer(recipe, messages.get()))
         finally:
@@ -82,7 +83,7 @@ def main() -> None:
     threading.Thread(target=work, daemon=True).start()
     with suppress(EOFError):
         while True:
-            messages.put(receive(sys.stdin.buffer))
+            messages.put(receive(calls))
     _leave()
 
 

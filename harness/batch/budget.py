@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from ...base.errors import HousewrightError
 from ...base.wording import listed
 
-Prices = Mapping[str, Sequence[float]]  # by agent: a million input tokens, a million output tokens
+Prices = Mapping[str, Sequence[float]]  # by agent, for a million tokens: see `cost_of`
 MILLION = 1_000_000
+CACHE_WRITE = 1.25  # times the price of input, as Anthropic charges
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ class Budget:
             )
 
 
+def cost_of(usage: Mapping[str, int], price: Sequence[float]) -> float:
+    """The prices are of input and output, and perhaps of input read from and written to a cache."""
+    read, written, cached, caching = *price, *(price[0], CACHE_WRITE * price[0])[len(price) - 2 :]
+    extra = {"cached_tokens": cached - read, "cache_write_tokens": caching - read}
+    prices = {"input_tokens": read, "output_tokens": written} | extra
+    return sum(each * usage.get(kind, 0) for kind, each in prices.items()) / MILLION
+
+
 def checked_prices(prices: Prices, agents: Sequence[str]) -> dict[str, list[float]]:
     for agent, price in prices.items():
         if agent not in agents:
@@ -44,12 +53,12 @@ def checked_prices(prices: Prices, agents: Sequence[str]) -> dict[str, list[floa
             )
         if not (
             isinstance(price, Sequence)
-            and len(price) == 2
+            and 2 <= len(price) <= 4
             and all(isinstance(part, int | float) and 0 <= part < math.inf for part in price)
         ):
             raise HousewrightError(
                 f"The price of {agent} is {price!r}. Give two numbers of 0 or more: for a million "
-                "input tokens, and for a million output tokens."
+                "input tokens, and for a million output tokens; a third is for cached input."
             )
     return {agent: list(map(float, price)) for agent, price in prices.items()}
 
@@ -89,6 +98,5 @@ class Spending:
         return self.budget == Budget() or self.budget.share(self.tokens, self.cost) + coming < 1
 
     def _priced(self, agent: str, usage: Mapping[str, int]) -> tuple[int, float]:
-        counts = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
-        price = self._prices.get(agent, (0, 0))
-        return sum(counts), (counts[0] * price[0] + counts[1] * price[1]) / MILLION
+        tokens = usage.get("input_tokens", 0) + usage.get("output_tokens", 0)
+        return tokens, cost_of(usage, self._prices.get(agent, (0, 0)))

@@ -86,7 +86,7 @@ class Flight:
                 self._pool.close()  # what it was building is on disk as a reply
             with self._lock:
                 landed = self._lock.wait_for(self._has_landed, POLL)
-            watch(self.tally)
+            watch(replace(self.tally, arriving=self._gate.arriving))
 
     def _has_landed(self) -> bool:
         return not self._flying.total() and (self._drained or self._gate.closed)

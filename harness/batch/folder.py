@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from ...base.errors import HousewrightError
 from ..report.files import require_replaceable
-from ..run_folder import RUN_FILES, lock_file
+from ..run_folder import RUN_FILES, first_of, lock_file
 from .track import Entry
 
 RECORD, EPISODES, SCRATCH = "batch.json", "episodes", ".housewright-scratch"
@@ -64,9 +64,8 @@ def claimed(batch: Path) -> Iterator[None]:
 
 
 def _require_no_other_results(batch: Path) -> None:
-    is_used = any((batch / name).exists() for name in (*RUN_FILES, EPISODES))
-    if is_used and not (batch / RECORD).exists():
+    if (used := first_of(batch, (*RUN_FILES, EPISODES))) and not (batch / RECORD).exists():
         raise HousewrightError(
-            f"{batch} holds results and no {RECORD}, and they are left as they are. "
+            f"{batch} holds {used} and no {RECORD}, and it is left as it is. "
             "Choose another --output-dir."
         )

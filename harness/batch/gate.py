@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from pathlib import Path
 
-from ...agents.agent import Agent, AgentUnusable, Question, Reply, pause
+from ...agents.agent import Agent, AgentUnusable, Question, Reply, heard, pause
 from ...base.errors import HousewrightError
 from ..room import require_room
 from .budget import Budget, Spending
@@ -18,6 +18,7 @@ class Gate:
     def __init__(self, batch: Path, spending: Spending) -> None:
         self._batch, self._spending = batch, spending
         self._closed = threading.Event()
+        self._arriving: dict[int, list[int]] = {}  # by thread
         self._uncounted: set[str] = set()
         self.error: HousewrightError | None = None  # the first that closed it
         self.abandoned = False  # the folder is no longer ours, so late replies are dropped
@@ -25,6 +26,10 @@ class Gate:
     @property
     def closed(self) -> bool:
         return self._closed.is_set()
+
+    @property
+    def arriving(self) -> int:
+        return sum(map(sum, list(self._arriving.values())))
 
     def close(self, error: HousewrightError | None = None) -> None:
         if not self.closed:
@@ -46,12 +51,15 @@ class Gate:
         def ask(question: Question) -> Reply:
             self.require_open()
             pause.set(self._pause)
+            mine = self._arriving.setdefault(threading.get_ident(), [])
+            heard.set(mine.append)
             try:
                 reply = agent(question)
             except AgentUnusable as error:
                 self.close(AgentUnusable(f"{name}: {error}"))
                 raise
             finally:
+                mine.clear()
                 if self.abandoned:
                     raise Halted
             self._spending.add_reply(name, reply.usage)

@@ -7,18 +7,20 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
 from ...base import child
-from ...base.errors import HarnessError
+from ...base.errors import HarnessError, HousewrightError
 from ...base.keys import keyless_environment
 from .. import processes
 from .bench import Bench, receive, result_of, send
 
 TRIES = 4  # of a call whose process or node is lost
+START_TIME = 300.0  # s for a process to load its code
 LAST_MOMENTS = 5.0  # s for a process to tidy up before it is killed
 # The pool is the parallelism; NumPy's own threads would only fight it for the cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -95,7 +97,7 @@ class _Process:
             # A pipe that was closed under us raises ValueError.
             with suppress(OSError, EOFError, ValueError):
                 if is_new:
-                    send(process.stdin, self._recipe)
+                    self._load(process)
                 send(process.stdin, call)
                 answered = receive(process.stdout)
                 if not self._closed:  # closing ends the job, which may look like its own crash
@@ -111,6 +113,23 @@ class _Process:
     def close(self) -> None:
         self._closed = True
         self._stop()
+
+    def _load(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        began, limit = time.monotonic(), threading.Timer(START_TIME, process.kill)
+        limit.start()
+        try:
+            send(process.stdin, self._recipe)
+            receive(process.stdout)  # any error comes again with the first call
+        except (OSError, EOFError):
+            if time.monotonic() - began < START_TIME:
+                raise
+            self._stop()
+            raise HousewrightError(
+                f"A worker did not load within {START_TIME:g} s. Run `housewright doctor`."
+            ) from None
+        finally:
+            limit.cancel()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], bool]:
         with self._lock:

@@ -16,6 +16,7 @@ class Tally:
     outages: int = 0  # and other errors that are not the model's: neither passed nor failed
     tokens: int = 0
     cost: float | None = None  # None without prices
+    arriving: int = 0  # characters so far, of the replies on their way
 
     @property
     def ended(self) -> int:

@@ -7,22 +7,16 @@ from pathlib import Path
 
 from ...base.errors import HousewrightError
 from ...validation.frame.frame import Frame
+from .one_sill import ONE_SILL, require_one_sill
 from .program import worker_command
 from .workshop import Workshop
 
-SCRIPT = """\
-import bpy
-bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.05))
-bpy.context.object.name = "Sill_01"
-bpy.context.object.scale = (2, 0.2, 0.1)
-"""
 # It prints what reading, writing and signalling return. Signal 0 only asks whether one may.
 REACH = """\
 import ctypes, os
 libc = ctypes.CDLL(None)
 print(libc.open({decoy}, os.O_RDONLY), libc.open({decoy}, os.O_WRONLY), libc.kill(os.getppid(), 0))
 """
-SIZES = [0.1, 0.2, 2.0]  # m
 
 
 @dataclass(frozen=True)
@@ -55,11 +49,6 @@ def try_confinement(program: Path | None = None, timeout: float | None = None) -
 def probe(program: Path | None = None, timeout: float | None = None) -> Probe:
     command = worker_command(program)
     with Workshop(None, timeout, program) as workshop:
-        workshop.check()
-        build = workshop.build(SCRIPT)
-    if build.frame is None:
-        raise HousewrightError(f"Blender started, but failed a small script: {build.error}")
-    if (sizes := sorted((2 * build.frame.boxes.half).round(4).ravel().tolist())) != SIZES:
-        raise HousewrightError(f"Blender built a sill of {sizes} m, where {SIZES} m was asked.")
+        frame = require_one_sill(build := workshop.build(ONE_SILL))
     place = command[0] if "--background" in command else "the bpy wheel"
-    return Probe(place, build.versions["blender"], build.versions["blender_python"], build.frame)
+    return Probe(place, build.versions["blender"], build.versions["blender_python"], frame)

@@ -12,11 +12,11 @@ from ...base.installed import installed
 from ...base.places import dreamhouse_folder
 from ...base.wording import natural_order
 
+ON_WINDOWS = Path(os.environ.get("PROGRAMFILES", r"C:\Program Files"), "Blender Foundation")
 USUAL_PLACES = (
     "blender",
     "/Applications/Blender.app/Contents/MacOS/Blender",
-    os.environ.get("PROGRAMFILES", r"C:\Program Files")
-    + r"\Blender Foundation\Blender 4.5\blender.exe",
+    *sorted(map(str, ON_WINDOWS.glob("Blender [4-9].*/blender.exe")), reverse=True),
 )
 IN_A_RELEASE = ("blender", "blender.exe", "Contents/MacOS/Blender")
 MISSING_LIBRARY = "cannot open shared object"  # as the loader words it
@@ -69,8 +69,8 @@ def worker_command(program: Path | None = None) -> list[str]:
     elif not (found := next(filter(None, map(shutil.which, USUAL_PLACES)), None)):
         raise HousewrightError(
             "No Blender found. Run `housewright setup --install-blender`, set BLENDER_PATH to a "
-            "Blender 4.5 program, or install Housewright on Python 3.11, where it brings the bpy "
-            "wheel."
+            "Blender program, or install Housewright on Python 3.11 or 3.13, where it brings the "
+            "bpy wheel."
         )
     options = [
         "--background",

@@ -4,6 +4,7 @@ import json
 import select
 import socket
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,8 @@ from ...scene.job import NOT_WRITTEN, Build, Job
 from ...scene.script.execution import memory_message, overtime_message
 from .. import processes, room
 from .answer import empty, is_plain, read_build, size_of
-from .launch import launch
+from .launch import START_TIME, launch
+from .one_sill import ONE_SILL, require_one_sill
 from .program import worker_command
 from .steps import POLL, Steps, finish
 
@@ -36,7 +38,7 @@ class Stopped(Exception):
 
 
 class Builder(Protocol):
-    def starting(self) -> Steps[None]: ...
+    def checking(self) -> Steps[None]: ...
 
     def running(self, job: Job, memory: float | None = None) -> Steps[Build]: ...
 
@@ -48,15 +50,25 @@ class Worker:
         self._folder, self._command, self._wait = folder, worker_command(program), wait
         self._process: subprocess.Popen[bytes] | None = None
         self._line: socket.socket | None = None
+        self._works = False
         self._about: dict[str, Any] = {}  # what it last said of itself
 
-    def start(self) -> None:
-        finish(self.starting())
+    def check(self) -> None:
+        finish(self.checking())
 
     def run(self, job: Job) -> Build:
         return finish(self.running(job))
 
-    def starting(self) -> Steps[None]:
+    def checking(self) -> Steps[None]:
+        """Fails now if no script can run, before a model is paid for one."""
+        if not self._works:
+            with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as place:
+                (folder := Path(place, "job")).mkdir()
+                job = Job(str(folder), ONE_SILL, None, None, START_TIME)
+                require_one_sill((yield from self.running(job)))
+        self._works = True
+
+    def _starting(self) -> Steps[None]:
         if self._line and self._process and self._process.poll() is None:
             return
         self.stop()
@@ -72,7 +84,7 @@ class Worker:
         return replace(build, versions=versions, unconfined=unconfined)
 
     def asking(self, job: Job, memory: float | None = None) -> Steps[Any]:
-        yield from self.starting()
+        yield from self._starting()
         assert self._line
         job.write()
         self._line.sendall(json.dumps(job.folder).encode() + b"\n")

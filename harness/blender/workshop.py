@@ -15,6 +15,7 @@ from ...base.limits import MEGABYTE, SCRIPT_OUTPUT, SCRIPT_SIZE, fast_operators,
 from ...base.places import cache_folder
 from ...scene.job import COLLECTION_WITHOUT_TASK, Build, Job
 from .answer import is_plain
+from .one_sill import ONE_SILL, require_one_sill
 from .steps import POLL, Steps, finish
 from .worker import Builder, Worker
 
@@ -56,7 +57,7 @@ class Workshop:
 
     def checking(self) -> Steps[None]:
         """Fails now if there is no working Blender, before a model is paid for a script."""
-        return self._worker.starting()
+        return self._worker.checking()
 
     def building(self, script: str, file: str | None = None) -> Steps[Build]:
         """Tries a script. Nothing changes unless its build is kept before the next one.
@@ -128,11 +129,15 @@ class SceneWorkshop(Workshop):
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
         # A scene that is nobody's must not need the cache, nor replace the copy of one that is.
         self._recovery = (cache_folder() if is_users else self._folder) / "recovery.blend"
+        self._works = False
         self._collection = task_id or COLLECTION_WITHOUT_TASK
 
     def checking(self) -> Steps[None]:
         if self._needs_worker():
             yield from super().checking()
+        elif not self._works:
+            require_one_sill((yield from self._running(self._job(ONE_SILL, None))))
+            self._works = True
 
     def building(self, script: str, file: str | None = None) -> Steps[Build]:
         """If the user edits the house meanwhile, it is built again on their edits."""
@@ -173,7 +178,7 @@ def workshop_in_process(task_id: str | None, timeout: float | None) -> SceneWork
     if not (was_loaded := "bpy" in sys.modules):
         if not importlib.util.find_spec("bpy"):
             raise HousewrightError(
-                "Running in process needs the bpy wheel, on Python 3.11. Leave that option out."
+                "Running in process needs the bpy wheel, on Python 3.11 or 3.13. Leave it out."
             )
         # The wheel would otherwise share the user's own Blender profile.
         os.environ["BLENDER_USER_RESOURCES"] = str(cache_folder() / "profile")

@@ -125,6 +125,8 @@ class Episode:
                 )
                 save(reply)
         trial.entry.usage, self.summary.model = reply.usage or None, reply.model
+        if reply.warning and reply.warning not in self.summary.warnings:
+            self.summary.warnings.append(reply.warning)
         trial.store("reply.txt", redact(reply.text))
         (trial.folder / KEPT).unlink(missing_ok=True)  # of a try that was cut short
         self._save_summary()

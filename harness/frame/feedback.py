@@ -7,6 +7,7 @@ from itertools import chain
 
 from ...base.wording import counted
 from ...scene.job import Build
+from ...validation.frame.conventions import is_slip
 from ...validation.frame.verdict import Finding, Verdict
 
 BUDGET = 2000  # characters in all
@@ -51,7 +52,8 @@ def on_verdict(verdict: Verdict, closing: str | None = None) -> str:
     Every failed test is named. `closing` replaces the advice on what to do next.
     """
     members = verdict.stability_details.total_members
-    head, tail = [f"{verdict.headline}, with {members} members."], list(_warnings(verdict))
+    head = [f"{verdict.headline}, with {members} members.", *filter(is_slip, verdict.warnings)]
+    tail = list(_warnings([each for each in verdict.warnings if not is_slip(each)]))
     if likeness := verdict.likeness:
         tail.append(f"{likeness.headline}. {likeness.hint}".strip())
     if not verdict.all_passed:
@@ -120,10 +122,10 @@ def _failed(tests: dict[str, None]) -> str:
     return ", ".join(f"{test} failed" for test in tests)
 
 
-def _warnings(verdict: Verdict) -> Iterator[str]:
-    for warning in verdict.warnings[:WARNINGS_SHOWN]:
+def _warnings(warnings: list[str]) -> Iterator[str]:
+    for warning in warnings[:WARNINGS_SHOWN]:
         yield f"Warning: {_clipped(warning, LONGEST_WARNING)}"
-    if more := len(verdict.warnings[WARNINGS_SHOWN:]):
+    if more := len(warnings[WARNINGS_SHOWN:]):
         yield f"Not shown: {counted(more, 'more warning')}."
 
 

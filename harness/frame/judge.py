@@ -5,9 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ...base.errors import FrameError
 from ...base.limits import script_time
 from ...base.wording import listed
 from ...taskpack.frame.task import Task
+from ...validation.frame.conventions import slips
 from ...validation.frame.frame import Frame
 from ...validation.frame.judging import analyse, judge_structure
 from ...validation.frame.phase import phase_check
@@ -63,7 +65,12 @@ class Judge:
         views: dict[str, bytes] | None = None,
     ) -> Verdict:
         """With the task's `views`, it has a likeness. `analysed` saves that work, if it is done."""
-        verdict = self._structural(frame, task, analysed)
+        try:
+            verdict = self._structural(frame, task, analysed)
+        except FrameError as error:
+            raise FrameError(" ".join([*slips(frame), str(error)])) from None
+        if not verdict.all_passed:
+            verdict.warnings[:0] = slips(frame)
         if left_out := [test for test in self.rules.need_task if test not in verdict.tests]:
             verdict.warnings.append(
                 f"Left out, for want of a task's constraints: {listed(left_out)}."

@@ -16,7 +16,7 @@ from ...validation.frame.rule_sets import rule_set
 from ...validation.frame.rules import RuleSet
 from .. import run_folder
 from ..batch.budget import Budget
-from ..batch.entrants import entrant
+from ..batch.entrants import at_known_addresses, entrant
 from ..batch.runner import Batch, Pace, run_batch
 from ..batch.tally import Tally
 from ..blender.workshop import Workshop, workshop_in_process
@@ -127,6 +127,7 @@ def batch(
     prices: Mapping[str, Sequence[float]] | None = None,
     token_budget: int | None = None,
     cost_budget: float | None = None,
+    same_model: bool | None = None,
     progress: Callable[[Tally], object] | None = None,
     max_retries: int | None = None,
     protocol: str | None = None,
@@ -144,10 +145,12 @@ def batch(
 
     `tasks` are ids or globs. `prices` are by agent, for a million input and output tokens.
     """
-    entrants = map(entrant, [agents] if isinstance(agents, str) or callable(agents) else agents)
+    folder = Path(output_dir).expanduser().absolute()
+    given = map(entrant, [agents] if isinstance(agents, str) or callable(agents) else agents)
+    entrants, prices = at_known_addresses(folder, list(given), prices or {}, same_model)
     setup = _Setup(config, server, rules, validator, timeout, pack, blender)
     chosen = chosen_tasks(setup.catalog, [tasks] if isinstance(tasks, str) else tasks, limit)
-    pace = Pace(jobs, workers, ray, Budget(token_budget, cost_budget), prices or {})
+    pace = Pace(jobs, workers, ray, Budget(token_budget, cost_budget), prices)
     # Only the judges in the pool call a validator, so this one starts no Blender.
     with setup.judge() as judge:
         settings = settings_for(
@@ -161,8 +164,7 @@ def batch(
         )
         conditions = setup.conditions(settings)
         track = FrameTrack(setup.catalog, chosen, settings, conditions, setup.program)
-        folder = Path(output_dir).expanduser().absolute()
-        return run_batch(folder, track, list(entrants), samples, pace, progress)
+        return run_batch(folder, track, entrants, samples, pace, progress)
 
 
 class _Setup:

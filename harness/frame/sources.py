@@ -46,7 +46,7 @@ class FrameReader:
             )
         script = read_text(path, SCRIPT_SIZE) if kind == ".py" else None
         self._workshop = workshop = self._workshop or Workshop(*self._settings)
-        file = str(path.absolute())
+        file = str(path.resolve())
         build = workshop.read(path) if script is None else workshop.build(script, file)
         return frame_of(build, str(path))
 

@@ -12,7 +12,7 @@ from ...base.errors import HousewrightError
 from ...base.places import Place, given_path
 from ...taskpack.home.data import ALL, Source, load_data
 from ..batch.budget import Budget
-from ..batch.entrants import entrant
+from ..batch.entrants import at_known_addresses, entrant
 from ..batch.folder import RECORD
 from ..batch.runner import RESUME, Batch, Pace, run_batch
 from ..batch.tally import Tally
@@ -40,6 +40,7 @@ def home_run(
     prices: Mapping[str, Sequence[float]] | None = None,
     token_budget: int | None = None,
     cost_budget: float | None = None,
+    same_model: bool | None = None,
     progress: Callable[[Tally], object] | None = None,
 ) -> Batch:
     """Agents on smart-home requests, and a report. The same call with `output_dir` resumes."""
@@ -47,6 +48,9 @@ def home_run(
     agents = [agents] if isinstance(agents, str) or callable(agents) else agents
     agents = list(dict.fromkeys(agents))  # this track has no --samples to send the user to
     entrants = [entrant(agent, HomeTrack.name) for agent in agents]
+    if output_dir:
+        known = Path(output_dir).expanduser()
+        entrants, prices = at_known_addresses(known, entrants, prices or {}, same_model)
     players = [player(agent, each.name) for agent, each in zip(agents, entrants, strict=True)]
     if jobs is None and all(each.name.lower() in KEYLESS for each in entrants):
         jobs = 1  # our own agents wait for nothing, so threads would only slow them

@@ -19,7 +19,7 @@ from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from ..batch.budget import Budget, checked_prices
-from ..batch.entrants import entrant
+from ..batch.entrants import at_known_addresses, entrant
 from ..batch.runner import Batch, Pace, run_batch
 from ..batch.tally import Tally
 from ..run_folder import RUNS
@@ -80,6 +80,7 @@ def layout_run(
     prices: Mapping[str, Sequence[float]] | None = None,
     token_budget: int | None = None,
     cost_budget: float | None = None,
+    same_model: bool | None = None,
     progress: Callable[[Tally], object] | None = None,
 ) -> LayoutRun:
     """Scores the plans in the folder. With `generate`, first asks for those that it lacks."""
@@ -103,7 +104,9 @@ def layout_run(
         entrants = [set_apart(each, max_retries, folder) for each in given]
         names = {old.name: new.name for old, new in zip(given, entrants, strict=True)}
         priced = {names[name]: p for name, p in checked_prices(prices or {}, [*names]).items()}
-        pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=priced)
+        entrants, known_prices = at_known_addresses(folder, entrants, priced, same_model)
+        names = {old.name: new.name for old, new in zip(given, entrants, strict=True)}
+        pace = Pace(jobs, budget=Budget(token_budget, cost_budget), prices=known_prices)
         if kept := track.finished_in(folder, [*names.values()], samples):
             remarks.append(
                 f"The folder held {kept:,} of these plans already, and nothing is asked "

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from ..batch.budget import cost_of
+
 FORMAT_VERSION = 1
-TOKENS_PRICED = 1e6
 
 Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -15,13 +16,11 @@ class Plan(BaseModel):
     agents: list[str]
     tasks: list[str]
     samples: int = Field(ge=1, le=100_000)
-    prices: dict[str, tuple[Price, Price]] = {}
+    prices: dict[str, Annotated[list[Price], Field(min_length=2, max_length=4)]] = {}
     settings: dict[str, Any] = {}
     agent_identities: dict[str, dict[str, Any]] = {}
 
     def cost(self, agent: str, usage: Mapping[str, int]) -> float | None:
         if agent not in self.prices or not usage:
             return None
-        read, written = self.prices[agent]
-        tokens = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
-        return (read * tokens[0] + written * tokens[1]) / TOKENS_PRICED
+        return cost_of(usage, self.prices[agent])

@@ -96,6 +96,7 @@ class AgentRun:
             try:
                 yield
                 while (reply := self._agent.reply()) is None:
+                    self._doing = self._agent.doing
                     yield
             except AgentError as error:
                 turn.throw(error)

@@ -60,7 +60,7 @@ def workshop(task: str, carry_on: bool, for_agent: bool = True) -> SceneWorkshop
 
 
 def run_script(text: str, source: str, file: Path, carry_on: bool) -> Verdict:
-    return finish(_building(text, source, str(file), carry_on))
+    return finish(_building(text, source, str(file.resolve()), carry_on))
 
 
 def _building(text: str, source: str, file: str | None, carry_on: bool) -> Steps[Verdict]:

@@ -18,7 +18,7 @@ class ConversationRun:
 
     @property
     def status(self) -> str:
-        return f"Turn {self._turn}, thinking {time.monotonic() - self._asked_at:.0f} s"
+        return f"Turn {self._turn}, {self._agent.doing} {time.monotonic() - self._asked_at:.0f} s"
 
     def ask(self) -> None:
         self._go_on(next, self._conversation)

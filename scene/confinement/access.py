@@ -15,9 +15,10 @@ import numpy as np
 from ..job import Job
 
 PACKAGE = Path(__file__).resolve().parents[2]
-# For the libraries that Python's own modules load.
+# For the libraries that Python's own modules load, time zones and fonts.
 SYSTEM = (
-    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/etc/ld.so.cache"),
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store", "/usr/share", "/Library/Fonts"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
     *("/System/Library", "/sys/devices/system/cpu", "/dev/urandom", os.devnull),
 )
 HOLD_ANSWERS = ("housewright", "dreamhouse")

@@ -14,8 +14,8 @@ from typing import Any
 
 from .access import Access
 
-# Any other call is refused, such as those for sockets, programs, links and other processes, and
-# those that Landlock does not see: `chmod`, `chown`, `utime`, `setxattr`, `truncate`, io_uring.
+# Any other call is refused, such as those for sockets, programs, links and other processes,
+# `truncate` and io_uring.
 CALLS = """
     read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
@@ -27,8 +27,11 @@ CALLS = """
     uname sysinfo getrandom getrlimit alarm setitimer
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
 """
+# Landlock does not see these. They seem to succeed and do nothing, so that a file can be copied.
+IDLE_CALLS = "chmod fchmod fchmodat fchown utimensat listxattr llistxattr flock"
+LOCKS = (6, 7)  # as `fcntl` takes them
 CLONE_THREAD = 0x10000
-FCNTLS = (0, 1, 2, 3, 4, 1030)  # duplicating and flags; others can lock a file or signal a process
+FCNTLS = (0, 1, 2, 3, 4, 5, 1030)  # duplicating and flags; others can signal a process
 IOCTLS = (0x5450, 0x5451)  # close-on-exec
 
 
@@ -57,6 +60,10 @@ def system_calls(place: str) -> Any:
 
     for name in CALLS.split():
         allow(name)
+    for name in IDLE_CALLS.split():
+        allow(name, action=seccomp.ERRNO(0))
+    for command in LOCKS:
+        allow("fcntl", (1, equal, command), action=seccomp.ERRNO(0))
     # Before Linux 6.2, Landlock lets a file be emptied by opening it for reading with O_TRUNC.
     for name, flags in (("open", 1), ("openat", 2)):
         allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
@@ -88,7 +95,7 @@ def confine(access: Access, folder: Path, place: str) -> None:
                 os.close(opened)
 
     making = may.MAKE_REG | may.MAKE_DIR | may.REMOVE_FILE | may.REMOVE_DIR | may.REFER
-    allow(may.READ_DIR, filter(Path.is_dir, access.readable))
+    allow(may.READ_DIR, (path for path in access.readable if path.is_dir()))
     allow(may.READ_FILE, access.whole())
     allow(may.WRITE_FILE, [os.devnull])
     allow(known & (making | may.WRITE_FILE | may.TRUNCATE), [folder])

@@ -16,6 +16,7 @@ from ...validation.layout.geometry import polygons
 from ...validation.layout.room_types import OUTDOOR
 from ...validation.layout.survey import Survey
 from .. import stage
+from ..units import unit
 from . import objects
 from .objects import LEVEL, ROOM, SHIFT, TRIM, TYPE
 
@@ -38,11 +39,11 @@ def replace_rooms(survey: Survey) -> None:
     for id, room in survey.rooms.items():
         middle, (dx, dy) = room.shape.centroid, shifts[room.level]
         ring = room.corners if shapely.LinearRing(room.corners).is_ccw else room.corners[::-1]
-        corners = [(x - middle.x, y - middle.y, 0) for x, y in ring]
+        corners = [Vector((x - middle.x, y - middle.y, 0)) / unit() for x, y in ring]
         made = _object(
             id, _mesh(id, corners, [range(len(corners))]), sheet.colour_of(survey.types[id])
         )
-        made.location = (middle.x + dx + start, middle.y + dy, FLOOR)
+        made.location = Vector((middle.x + dx + start, middle.y + dy, FLOOR)) / unit()
         made[ROOM], made[TYPE], made[LEVEL], made[SHIFT] = (
             id,
             room.type,
@@ -72,7 +73,7 @@ def redraw_trim(survey: Survey) -> None:
         text = [*sheet.name_lines(room), f"{survey.area(id):.1f} m²"]
         size, is_turned = sheet.lettering(text, width, depth, LETTER)
         label = bpy.data.curves.new(f"{id} label", "FONT")
-        label.body, label.size = "\n".join(text), max(size, SMALLEST_LETTER)
+        label.body, label.size = "\n".join(text), max(size, SMALLEST_LETTER) / unit()
         label.align_x = label.align_y = "CENTER"
         made = _attach(floor, label, "ink")
         made.location = _placed(spot, INK, floor)
@@ -103,7 +104,8 @@ def _clear_ground(width: float, depth: float) -> float:
         each for each in bpy.context.scene.objects if each.type == "MESH" and each.visible_get()
     )
     start = 0.0
-    for low, high in sorted((_bounds([each]) for each in meshes), key=lambda box: box[0].x):
+    boxes = ([end * unit() for end in _bounds([each])] for each in meshes)
+    for low, high in sorted(boxes, key=lambda box: box[0].x):
         is_in_the_way = low.x < start + width and high.x > start and low.y < depth and high.y > 0
         if is_in_the_way and (high - low).length < LANDSCAPE:
             start = math.ceil(high.x) + sheet.GAP
@@ -118,7 +120,8 @@ def _bounds(things: Sequence[Any]) -> tuple[Any, Any]:
 
 def _placed(point: Sequence[float], height: float, floor: Any) -> tuple[float, float, float]:
     dx, dy = floor.get(SHIFT, (0, 0))
-    return point[0] + dx, point[1] + dy, floor.matrix_world.translation.z + height
+    x, y, z = (metres / unit() for metres in (point[0] + dx, point[1] + dy, height))
+    return x, y, floor.matrix_world.translation.z + z
 
 
 def _prism(name: str, shape: BaseGeometry, height: float, floor: Any) -> Any:

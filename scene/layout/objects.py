@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 
+from ..units import unit
 from .properties import layout_state
 
 ROOM, TYPE, LEVEL, SHIFT = (f"housewright_{name}" for name in ("room", "type", "level", "shift"))
@@ -32,7 +33,7 @@ def rooms() -> dict[str, Any]:
 
 def digest() -> str:
     """Changes with all that a score depends on. It is quick enough to call while drawing."""
-    facts: list[Any] = [layout_state().case, layout_state().cases]
+    facts: list[Any] = [layout_state().case, layout_state().cases, *{unit()} - {1}]
     for id, room in rooms().items():
         points = getattr(room.data, "vertices", ())
         numbers = [v for row in (*room.matrix_world, *(p.co for p in points)) for v in row]

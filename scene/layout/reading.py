@@ -8,6 +8,7 @@ import shapely
 from ...validation.layout.geometry import SPECK, polygons
 from ...validation.layout.plan import PlanError
 from .. import stage
+from ..units import unit
 from .objects import LEVEL, SHIFT, TYPE, rooms
 
 DECIMALS = 5  # Blender's floats hold no more of a metre, at a house's size
@@ -35,7 +36,7 @@ def _outline(id: str, room: Any, graph: Any) -> list[tuple[float, float]]:
         room.get(SHIFT, (0, 0)),
     )
     matrix = room.matrix_world if room.constraints else matrix
-    points = [matrix @ vertex.co for vertex in mesh.vertices]
+    points = [matrix @ vertex.co * unit() for vertex in mesh.vertices]
     flat = [(round(p.x - dx, DECIMALS), round(p.y - dy, DECIMALS)) for p in points]
     faces = [[flat[n] for n in face.vertices] for face in mesh.polygons]
     if len(faces) <= 1:

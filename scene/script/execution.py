@@ -16,8 +16,8 @@ from .watchdog import Overtime, watchdog
 LONGEST_MESSAGE = 2000
 DEEPEST_TRACE = 6
 CONFINED = (
-    "A script may not use the network, other programs, or files outside its working folder. "
-    "It need only build the house."
+    "A script may not use the network, other programs, or files outside its working folder, also "
+    "through a link. It need only build the house."
 )
 
 
@@ -126,6 +126,8 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "MemoryError: the script asked for more memory than there is. Build less geometry."
     said = "".join(traceback.format_exception_only(error)).strip()[:LONGEST_MESSAGE]
+    if isinstance(error, FileNotFoundError):
+        return f"{said}\nSaving, exporting and rendering are skipped, and so make no file."
     return f"{said}\n{CONFINED}" if isinstance(error, PermissionError) else said
 
 

@@ -5,8 +5,8 @@ call that is not the plain case goes to Blender's own code, and `staleness` hide
 """
 
 import re
-from collections.abc import Collection
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import bpy
@@ -23,7 +23,8 @@ CUBE = {"size": 2.0, "calc_uvs": True, "enter_editmode": False, "align": "WORLD"
 PLACE = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (0, 0, 0)}
 PARTS = ("location", "rotation", "scale")
 APPLY = {**dict.fromkeys(PARTS, True), "properties": True, "isolate_users": False}
-TESTED = ((4, 3), (4, 5))  # the oldest and the newest
+SINCE_5 = {"corrective_flip_normals": True}  # it bears only on a negative scale
+TESTED = ((4, 3), (5, 3))  # the oldest and the newest
 # Which parts are applied; other choices need Blender's corrections.
 PLAIN_APPLIES = {(True, True, True), (False, True, True), (False, False, True)}
 LARGEST = 1e6  # m, rad or a factor
@@ -63,6 +64,13 @@ class FastPath:
             return result
         self.staleness.newest = None
         return None
+
+    @contextmanager
+    def around_stock(self) -> Iterator[None]:
+        """Blender updates before and after an operator; from 5.1 in C, unseen by `staleness`."""
+        bpy.context.view_layer.update()
+        yield
+        bpy.context.view_layer.update()
 
     def _may_skip(self) -> bool:
         self._call += 1
@@ -202,8 +210,8 @@ def _knows_this_blender() -> bool:
     cube, apply = bpy.ops.mesh.primitive_cube_add, bpy.ops.object.transform_apply
     return (
         TESTED[0] <= bpy.app.version[:2] <= TESTED[1]
-        and hasattr(cube, "_view_layer_update")
-        and (_defaults(cube), _defaults(apply)) == (CUBE | PLACE, APPLY)
+        and _defaults(cube) == CUBE | PLACE
+        and _defaults(apply) in (APPLY, APPLY | SINCE_5)
     )
 
 

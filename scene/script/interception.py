@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import bpy
@@ -10,6 +10,7 @@ import bpy
 from .. import stage
 from .execution import ours
 from .fast_path import FastPath
+from .operators import calls_through
 from .patching import patched
 
 RESETS = re.compile(
@@ -27,11 +28,7 @@ SKIPPED = re.compile(
 def guarded_blender(
     fast_path: FastPath | None, warnings: list[str], start_up: bool
 ) -> Iterator[None]:
-    operator_class = type(bpy.ops.mesh.primitive_cube_add)
-    stock = operator_class.__call__
-
-    def call(operator: Any, *arguments: Any, **options: Any) -> Any:
-        name = operator.idname_py()
+    def call(name: str, stock: Any, options: dict[str, Any]) -> Any:
         if SKIPPED.fullmatch(name):
             if (
                 warning := f"Skipped bpy.ops.{name}: a script need only build the house."
@@ -45,8 +42,8 @@ def guarded_blender(
             if start_up and not options.get("use_empty"):
                 ours(stage.add_start_up_objects)
             return {"FINISHED"}
-        # The other arguments would push an undo step, or wait for the user.
-        return stock(operator, **options)
+        with fast_path.around_stock() if fast_path else nullcontext():
+            return stock(**options)
 
     preferences = bpy.context.preferences
     with ExitStack() as stack:
@@ -68,7 +65,7 @@ def guarded_blender(
             )
         )
         stack.enter_context(_no_lasting_registrations())
-        stack.enter_context(patched(operator_class, __call__=call))
+        stack.enter_context(calls_through(call))
         yield
 
 

@@ -1,5 +1,6 @@
 """A script's own streams, folder, environment and imports. All are put back when it ends."""
 
+import builtins
 import io
 import logging
 import os
@@ -21,17 +22,10 @@ SKIPPED_FOLDER = "Skipped making a folder: a script need only build the house."
 
 @contextmanager
 def own_surroundings(job: Job, warnings: list[str]) -> Iterator[None]:
-    make_folder, work = os.mkdir, job.work.resolve()
+    work = job.work.resolve()
 
     def leave(status: int = 1) -> None:
         raise SystemExit(f"os._exit({status})")
-
-    def mkdir(path: Any, *mode: int, **where: Any) -> None:
-        """Scripts make a folder to save in, and that save is skipped too."""
-        if (folder := Path(os.fsdecode(path))).resolve().is_relative_to(work):
-            make_folder(path, *mode, **where)
-        elif not folder.exists() and SKIPPED_FOLDER not in warnings:
-            warnings.append(SKIPPED_FOLDER)
 
     output = BoundedOutput(job.output, int(SCRIPT_OUTPUT.value * MEGABYTE))
     with ExitStack() as stack:
@@ -45,9 +39,45 @@ def own_surroundings(job: Job, warnings: list[str]) -> Iterator[None]:
         stack.enter_context(patched(sys, **streams, argv=["script.py"]))
         stack.callback(_flush_standard_output)
         stack.enter_context(patched(logging.root, handlers=[], level=logging.WARNING))
-        stack.enter_context(patched(os, _exit=leave, abort=leave, mkdir=mkdir))
+        stack.enter_context(patched(os, _exit=leave, abort=leave))
         stack.enter_context(patched(tempfile, tempdir=str(work)))
         stack.enter_context(chdir(work))
+        stack.enter_context(_forgiving_paths(job, warnings))
+        yield
+
+
+@contextmanager
+def _forgiving_paths(job: Job, warnings: list[str]) -> Iterator[None]:
+    """Scripts make a folder for a save that is skipped, and then put a log in it.
+
+    Such a folder is not made, and its files go to the working folder. The user's own script also
+    finds the files beside it by their bare names.
+    """
+    work, skipped, make, enter, open_file = job.work.resolve(), set(), os.mkdir, os.chdir, io.open
+
+    def mkdir(path: Any, *mode: int, **where: Any) -> None:
+        if (folder := Path(os.fsdecode(path)).resolve()).is_relative_to(work):
+            make(path, *mode, **where)
+        elif not folder.exists():
+            warnings.extend({SKIPPED_FOLDER} - {*warnings})
+            skipped.add(folder)
+
+    def placed(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        if isinstance(file, str | os.PathLike):
+            if skipped and Path(file).resolve().parent in skipped:
+                file = work / Path(file).name
+            elif job.file and "r" in mode and not os.path.exists(file):
+                file = Path(job.file).parent / file
+        return open_file(file, mode, *arguments, **options)
+
+    def chdir(path: Any) -> None:
+        enter(work if skipped and Path(path).resolve() in skipped else path)
+
+    with (
+        patched(os, mkdir=mkdir, chdir=chdir),
+        patched(io, open=placed),
+        patched(builtins, open=placed),
+    ):
         yield
 
 

@@ -1,11 +1,13 @@
 """DreamHouse's task pack: one SQLite file, read lazily."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from ...base.errors import HousewrightError
 from ...base.files import parse_json, replacing
@@ -55,15 +57,19 @@ class Pack:
 
     def _query(self, sql: str, *values: str) -> list[Any]:
         try:
-            with closing(
-                sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=ro", uri=True)
-            ) as pack:
+            with closing(sqlite3.connect(read_only_uri(self._path.absolute()), uri=True)) as pack:
                 return pack.execute(sql, values).fetchall()
         except sqlite3.Error as error:
             raise HousewrightError(
                 f"{self._path} is corrupt, or is not a task pack ({error}). "
                 "Download it again; if it came in parts, join all of them in order."
             ) from None
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network share's stays in the path."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?mode=ro"
 
 
 def write_pack(

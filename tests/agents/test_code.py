@@ -130,3 +130,44 @@ def test_a_part_is_no_aside_for_an_if_in_its_sentence():
 )
 def test_a_reasoning_tag_inside_code_is_code(line):
     assert extract_script(Reply(fenced(CODE + line))) == CODE + line
+
+
+def _house(name):
+    return f"import bpy\nbpy.ops.mesh.primitive_cube_add()\nbpy.context.object.name = {name!r}\n"
+
+
+def _fenced(name):
+    return f"\n```python\n{_house(name)}```\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<|channel|>analysis<|message|>{draft}<|end|><|start|>assistant<|channel|>final<|message|>{final}<|return|>",
+        "analysisTry this:{draft}assistantfinal{final}",
+        "<|channel>thought{draft}<channel|>{final}",
+        "◁think▷{draft}◁/think▷{final}",
+        "<seed:think>{draft}</seed:think>{final}",
+        "First idea:{draft}Wait, that is wrong. Let me redo it:{final}",
+        "{draft}Hmm, the posts are too short. Here goes:{final}",
+        "A rough draft:{draft}And with the right sizes:{final}",
+        "{final}An example of adding one more:{draft}",
+        "{final}You can try it out with:{draft}",
+    ],
+)
+def test_neither_reasoning_nor_a_withdrawn_draft_nor_an_example_is_run(text):
+    reply = Reply(text.format(draft=_fenced("Try"), final=_fenced("Sill")))
+    assert extract_script(reply) == _house("Sill")
+
+
+def test_parts_stay_where_only_one_is_taken_back():
+    text = (
+        f"Floor:{_fenced('A')}Walls, 2x6 instead of 2x4:{_fenced('B')}Oops, too low:{_fenced('C')}"
+    )
+    assert extract_script(Reply(text)) == f"{_house('A')}\n{_house('C')}"
+
+
+def test_an_example_is_run_if_nothing_else_builds():
+    helper = "import bpy\ndef house(size):\n    bpy.ops.mesh.primitive_cube_add(size=size)\n"
+    text = f"```python\n{helper}```\nExample usage:\n```python\nhouse(2)\n```"
+    assert extract_script(Reply(text)) == f"{helper}\nhouse(2)\n"

@@ -34,7 +34,10 @@ def test_options_reach_the_request_and_nothing_else_does(mock_model):
         QUESTION
     )
     plain, full, gemini = mock_model.requests
-    assert plain == {"model": "mock", "messages": [{"role": "user", "content": "Build."}]}
+    streaming = {"stream": True, "stream_options": {"include_usage": True}}
+    assert (
+        plain == {"model": "mock", "messages": [{"role": "user", "content": "Build."}]} | streaming
+    )
     assert full == plain | {
         "model": "org/m:7b",
         "max_tokens": 50,

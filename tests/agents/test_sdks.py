@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,12 +13,20 @@ import openai
 import pytest
 import requests
 from google import genai
-from housewright.agents.agent import Exchange, Question, Reply, Tool, ToolCall, ToolResult
+from housewright.agents.agent import (
+    AgentUnusable,
+    Exchange,
+    Question,
+    Reply,
+    Tool,
+    ToolCall,
+    ToolResult,
+)
 from housewright.agents.loading import load_agent
 from housewright.agents.mock_model.faults import ERRORS, RESULTS
 from housewright.agents.mock_model.formats import SIGNATURE
 from housewright.agents.models import gemini
-from models import AGENTS, KEY, QUESTION
+from models import AGENTS, KEY, QUESTION, streamed
 from openai.types.chat import completion_create_params
 from openai.types.responses import response_create_params
 from pydantic import TypeAdapter
@@ -25,9 +34,9 @@ from pydantic import TypeAdapter
 ROOM = {"type": "object", "properties": {"room": {"type": "string"}}, "required": ["room"]}
 CALLS = [ToolCall("a", "look", {"room": "hall"}), ToolCall("b", "look", {"room": "loft"})]
 REQUESTS = {
-    "chat": completion_create_params.CompletionCreateParamsNonStreaming,
-    "responses": response_create_params.ResponseCreateParamsNonStreaming,
-    "anthropic": anthropic.types.message_create_params.MessageCreateParamsNonStreaming,
+    "chat": completion_create_params.CompletionCreateParamsStreaming,
+    "responses": response_create_params.ResponseCreateParamsStreaming,
+    "anthropic": anthropic.types.message_create_params.MessageCreateParamsStreaming,
 }
 REPLIES = {
     "/chat/completions": openai.types.chat.ChatCompletion,
@@ -124,18 +133,20 @@ def ask_sdk(api, root):
         with genai.Client(
             api_key=KEY, http_options={"base_url": root, "api_version": "v1beta"}
         ) as client:
-            return client.models.generate_content(model="m", contents="Build.").text
+            parts = client.models.generate_content_stream(model="m", contents="Build.")
+            return "".join(part.text or "" for part in parts)
     if api == "anthropic":
-        with anthropic.Anthropic(api_key=KEY, base_url=root) as client:
-            return (
-                client.messages.create(model="m", max_tokens=9, messages=message).content[-1].text
-            )
+        with (
+            anthropic.Anthropic(api_key=KEY, base_url=root) as client,
+            client.messages.stream(model="m", max_tokens=9, messages=message) as stream,
+        ):
+            return stream.get_final_text()
     with openai.OpenAI(api_key=KEY, base_url=f"{root}/v1") as client:
         if api == "responses":
-            return client.responses.create(model="m", input="Build.").output_text
-        return (
-            client.chat.completions.create(model="m", messages=message).choices[0].message.content
-        )
+            with client.responses.stream(model="m", input="Build.") as stream:
+                return stream.get_final_response().output_text
+        with client.chat.completions.stream(model="m", messages=message) as stream:
+            return stream.get_final_completion().choices[0].message.content
 
 
 @pytest.mark.parametrize("api", AGENTS)
@@ -160,4 +171,41 @@ def test_the_sdk_talks_to_the_mock_with_our_path_and_headers(api, mock_model, mo
 
 def test_geminis_finish_reasons_are_the_sdks():
     known = {reason.value for reason in genai.types.FinishReason}
-    assert {*gemini.STOPS, *gemini.NOT_THE_MODELS} - {None} <= known
+    assert {*gemini.STOPS, *gemini.NOT_THE_MODELS, *gemini.UNFINISHED} - {None} <= known
+
+
+@pytest.mark.parametrize("api", AGENTS)
+@pytest.mark.parametrize("option", ["temperature", "top_p"])
+def test_sampling_goes_to_a_vendor_only_if_its_sdk_has_it(api, option, monkeypatch):
+    fields = (
+        REQUESTS[api].__annotations__
+        if api in REQUESTS
+        else genai.types.GenerationConfig.model_fields
+    )
+    for provider in ("OPENAI", "ANTHROPIC", "GEMINI"):
+        monkeypatch.setenv(f"{provider}_API_KEY", KEY)
+    with nullcontext() if option in fields else pytest.raises(AgentUnusable, match=option):
+        load_agent(f"{AGENTS[api]},{option}=0.5")
+
+
+def test_the_sdk_and_we_go_on_from_geminis_token_alike(endpoint):
+    def part(text, finish, **more):
+        candidate = {
+            "content": {"role": "model", "parts": [{"text": text}]},
+            "finishReason": finish,
+        }
+        usage = {"promptTokenCount": 10, "candidatesTokenCount": 5}
+        return streamed({"candidates": [candidate | more], "usageMetadata": usage})
+
+    server = endpoint(
+        *[part("im", "CONTINUATION", continuationToken="dG9rZW4="), part("port", "STOP")] * 2
+    )
+    reply = load_agent(f"gemini:m,url={server.url}")(QUESTION)
+    assert (
+        (reply.text, reply.stop)
+        == (ask_sdk("gemini", server.url), "finished")
+        == ("import", "finished")
+    )
+    assert reply.usage == {"input_tokens": 20, "output_tokens": 10}
+    ours, theirs = (server.got[n].body for n in (1, 3))
+    assert ours == {name: theirs[name] for name in ("contents", "continuationToken")}

@@ -34,7 +34,8 @@ MOCK_FAULTS = {
     "bad-key": (AgentUnusable, "refused the key.*(key_env|OPENAI_API_KEY)", 1),
     "no-model": (AgentUnusable, "does not know this model", 1),
     "not-json": (AgentUnusable, "not with JSON", 1),
-    "rejected": (AgentUnusable, "images=off", 1),
+    "rejected": (AgentUnusable, "takes no images", 1),
+    "broken-off": (AgentOutage, "broke off", TRIES),
     "too-long": (QuestionTooLong, "too long", 1),
 }
 
@@ -92,7 +93,12 @@ def test_a_later_turn_that_is_rejected_stops_only_its_episode(mock_model):
         (409, ""),
         (200, {"error": {"code": 502, "message": "Upstream failed"}}),
         (200, {"error": {"code": "server_error"}, "output": []}),
+        (200, {"error": {"message": "Busy", "type": "server_error", "code": None}}),
+        (200, {"error": "upstream hiccup"}),
         completion("half", "error"),
+        completion("half", "network_error"),
+        completion("half", "insufficient_system_resource"),
+        completion("```python\nhalf", None),
         (200, "<h1>Sign in to this network</h1>"),
         (200, '{"choi', {"Content-Length": "99"}),
     ],

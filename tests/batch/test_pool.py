@@ -2,6 +2,7 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -47,3 +48,15 @@ def test_closing_halts_calls_that_run_and_calls_that_wait(pool):
         time.sleep(0.3)
         pool.close()
     assert [type(call.exception()) for call in calls] == [Halted] * 4
+
+
+def test_no_thread_waits_on_standard_input(pool):
+    """On Windows, that would stall another thread's first import of NumPy."""
+    assert pool.call("has_no_standard_input")
+
+
+def test_a_process_that_never_loads_is_given_up(monkeypatch):
+    monkeypatch.setattr("housewright.harness.batch.pool.START_TIME", 1)
+    pool = LocalPool(partial(time.sleep, 600), 1)
+    with closing(pool), pytest.raises(HousewrightError, match="did not load within 1 s"):
+        pool.check()

@@ -227,7 +227,7 @@ def test_a_second_batch_in_the_folder_is_refused(batch):
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
-        ("summary.json", "{}", "holds results and no batch.json"),
+        ("summary.json", "{}", "holds summary.json and no batch.json"),
         ("batch.json", '{"track": "to', "not valid JSON"),
         ("batch.json", "[]", "is damaged"),
         ("batch.json", '{"format_version": 2}', "Update Housewright"),

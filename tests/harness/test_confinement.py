@@ -103,7 +103,7 @@ def test_blender_loads_no_picture_or_scene_for_it(workshop, tmp_path):
         "bpy.data.libraries.write(FILE, {bpy.context.scene})",
         NEW_IMAGE + "image.save_render(FILE)",
         NEW_IMAGE + "image.save(filepath=FILE)",
-        "bpy.ops._op_call('wm.save_as_mainfile', {'filepath': FILE})",
+        "bpy.ops.wm.save_as_mainfile._stock(filepath=FILE)",
         "subprocess.run(['rm', FILE])",
         "os.system('rm ' + FILE)",
         "os.execv('/bin/rm', ['rm', FILE])",
@@ -179,6 +179,9 @@ from concurrent.futures import ThreadPoolExecutor
 try: import shapely
 except ImportError: pass
 os.makedirs("a/b"); pathlib.Path("a/b/c").write_text("x"); os.rename("a/b/c", "a/b/d"); tempfile.mkstemp()
+import mimetypes, shutil, zoneinfo
+shutil.copy2("a/b/d", bpy.app.tempdir); mimetypes.guess_type("a.png"); zoneinfo.available_timezones()
+sqlite3.connect("a.db").execute("CREATE TABLE a (b)")
 print(ThreadPoolExecutor().submit(numpy.linalg.det, numpy.eye(300)).result())"""
     )
     assert (built.error, built.output) == ("", "1.0\n")
@@ -187,6 +190,7 @@ print(ThreadPoolExecutor().submit(numpy.linalg.det, numpy.eye(300)).result())"""
 @pytest.mark.parametrize("making", ["os.makedirs(OUT)", "pathlib.Path(OUT).mkdir(parents=True)"])
 def test_a_folder_for_a_skipped_save_is_skipped_too(workshop, tmp_path, making):
     script = f"{ONE_JOIST}import os, pathlib\nOUT = {str(tmp_path / 'a' / 'b')!r}\n{making}\n"
+    script += "pathlib.Path(OUT, 'log.txt').write_text('Done'); os.chdir(OUT)\n"
     built = workshop.build(script + "bpy.ops.wm.save_as_mainfile(filepath=OUT + '/house.blend')")
     assert built.frame.names == ("Joist",) and not list(tmp_path.iterdir())
 
@@ -234,7 +238,7 @@ def test_the_users_script_imports_from_beside_itself_but_reads_no_dot_file(cli, 
     (tmp_path / ".env").write_text(SECRET)
     (tmp_path / "house.py").write_text(
         "import os, sys\nsys.path.append(here := os.path.dirname(os.path.abspath(__file__)))\n"
-        "from parts import timber\ntry: open(here + '/.env')\n"
+        "from parts import timber\nopen('parts.py')\ntry: open(here + '/.env')\n"
         "except PermissionError: timber(os.path.basename(__file__))"
     )
     assert cli("export", "house.py", "-o", "a.json").returncode == 0

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from housewright import api
 from housewright.base.errors import HousewrightError
 from housewright.harness.blender.launch import head_start
 from housewright.harness.blender.workshop import Workshop
+from old_kernel import launcher
 from scripts import ONE_JOIST, PRELUDE
 
 
@@ -70,6 +72,7 @@ def test_a_fork_that_hangs_or_dies_by_itself_is_not_the_scripts_error(monkeypatc
     monkeypatch.setattr("housewright.harness.blender.worker.EXPORT_TIME", 1)
     with Workshop("T_1", timeout=2) as workshop:
         (worker,) = started_in(workshop.check)
+        time.sleep(0.5)  # for the fork of the check to be gone
         while not worker.children():
             time.sleep(0.01)
         getattr(worker.children()[0], mishap)()
@@ -173,3 +176,12 @@ def test_a_fork_ends_when_its_worker_is_killed(tmp_path):
         for each in alive:
             each.kill()
         assert not alive
+
+
+def test_a_blender_that_can_run_no_script_is_found_before_a_model_is_asked(tmp_path, mock_model):
+    broken = launcher(tmp_path, "import bpy; del bpy.app.timers.register")
+    with pytest.raises(HousewrightError, match="failed a small script"):
+        api.run("openai", blender=broken, output_dir=tmp_path / "run")
+    with pytest.raises(HousewrightError, match="failed a small script"):
+        api.batch("openai", limit=1, blender=broken, output_dir=tmp_path / "batch")
+    assert not mock_model.requests

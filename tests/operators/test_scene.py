@@ -235,7 +235,7 @@ def test_a_script_gets_a_factory_scene_and_the_user_gets_theirs_back(bpy, run_sc
         "import bpy; assert bpy.data.scenes['Scene'] == bpy.context.scene\nbpy.ops.mesh.primitive_cylinder_add()"
     )
     cylinder = bpy.data.objects["Cylinder"]
-    assert (*cylinder.location, cylinder.dimensions.z) == (0, 0, 0, 2)
+    assert (*cylinder.location, cylinder.dimensions.z) == pytest.approx((0, 0, 0, 2 / 0.3048))
     assert (bpy.context.scene.name, bpy.context.view_layer.name) == ("Kitchen", "Second")
 
 

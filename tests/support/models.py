@@ -1,5 +1,7 @@
 """What the tests of the model agents share."""
 
+import json
+
 from housewright.agents.agent import Question
 
 KEY = "sk-test-1234567890abcdef"
@@ -22,3 +24,9 @@ def completion(content="import bpy", finish="stop", **message):
 
 def error(status, message, code=None):
     return status, {"error": {"message": message, "code": code}}
+
+
+def streamed(*events):
+    lines = (each if isinstance(each, str) else json.dumps(each) for each in events)
+    body = "".join(f"data: {line}\r\n\r\n" for line in lines)
+    return 200, body, {"Content-Type": "text/event-stream"}

@@ -15,15 +15,15 @@ calls.load()"""
 
 def without_landlock(folder):
     """As before Linux 5.13."""
-    return _launcher(folder, NO_LANDLOCK)
+    return launcher(folder, NO_LANDLOCK)
 
 
 def with_the_first_landlock(folder):
     """The kernel is asked to handle only what Linux 5.13 could: no truncating, ports or signals."""
-    return _launcher(folder, "py_landlock.get_abi_version = lambda: 1")
+    return launcher(folder, "py_landlock.get_abi_version = lambda: 1")
 
 
-def _launcher(folder, older):
+def launcher(folder, older):
     (program := folder / "blender").write_text(LAUNCHER.format(python=sys.executable, older=older))
     program.chmod(0o755)
     return program

@@ -41,6 +41,9 @@ class ToyBench:
             os._exit(9)
         return "alive"
 
+    def has_no_standard_input(self):
+        return os.path.samestat(os.fstat(0), os.stat(os.devnull))
+
     def refuse(self):
         raise HousewrightError("No.")
 

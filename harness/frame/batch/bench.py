@@ -64,7 +64,7 @@ class FrameBench:
             self._tidying = stack.pop_all()
 
     def check(self) -> None:
-        self._worker.start()
+        self._worker.check()
         self._judge.check()
 
     def close(self) -> None:

@@ -17,8 +17,8 @@ class PooledWorker:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
 
-    def starting(self) -> Steps[None]:
-        yield from ()  # the pool is warm already
+    def checking(self) -> Steps[None]:
+        yield from ()  # the pool has checked itself
 
     def stop(self) -> None:
         """The pool outlives the episode."""

@@ -14,11 +14,21 @@ from ....validation.frame.phase import TEST as PHASE_CHECK
 from ....validation.frame.phase import with_failed_phase
 from ....validation.frame.rule_sets import RULE_SETS
 from ....validation.frame.verdict import Verdict
+from ...report.files import require_replaceable
 from ...report.stored import read_stored
 from ...run_search import file_in, find_runs, name_under, no_runs
 from ..judge import Judge
 from ..sources import read_submission_file
-from .rescored import INDEX, Rejudged, Rescored, houses, place, read_rescored, with_verdicts
+from .rescored import (
+    INDEX,
+    Rejudged,
+    Rescored,
+    file_name,
+    houses,
+    place,
+    read_rescored,
+    with_verdicts,
+)
 from .run import stored_task, stored_views
 from .summary import StoredStep, StoredSummary, StoredVerdict, summaries
 
@@ -44,6 +54,7 @@ class Rescoring(BaseModel):
 
 def rescore_runs(top: Path, judge: Judge, progress: Progress = iter) -> Rescoring:
     found = find_runs(top)
+    require_replaceable(top, f"report-{file_name(judge.rules)}")
     result = Rescoring(rules=judge.rules.name)
     judge.check()
     for folder, summary in summaries(top, progress(found.runs), found.skipped):
