@@ -28,7 +28,7 @@ CALLS = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
 """
 # Landlock does not see these. They seem to succeed and do nothing, so that a file can be copied.
-IDLE_CALLS = "chmod fchmod fchmodat fchown utimensat listxattr llistxattr flock"
+IDLE_CALLS = "chmod fchmod fchmodat fchown listxattr llistxattr flock"
 LOCKS = (6, 7)  # as `fcntl` takes them
 CLONE_THREAD = 0x10000
 FCNTLS = (0, 1, 2, 3, 4, 5, 1030)  # duplicating and flags; others can signal a process
@@ -62,6 +62,8 @@ def system_calls(place: str) -> Any:
         allow(name)
     for name in IDLE_CALLS.split():
         allow(name, action=seccomp.ERRNO(0))
+    # With no times given it is refused, or `touch` would take the file to exist.
+    allow("utimensat", (2, seccomp.NE, 0), action=seccomp.ERRNO(0))
     for command in LOCKS:
         allow("fcntl", (1, equal, command), action=seccomp.ERRNO(0))
     # Before Linux 6.2, Landlock lets a file be emptied by opening it for reading with O_TRUNC.

@@ -179,6 +179,7 @@ from concurrent.futures import ThreadPoolExecutor
 try: import shapely
 except ImportError: pass
 os.makedirs("a/b"); pathlib.Path("a/b/c").write_text("x"); os.rename("a/b/c", "a/b/d"); tempfile.mkstemp()
+pathlib.Path("e").touch(); open("e")
 import mimetypes, shutil, zoneinfo
 shutil.copy2("a/b/d", bpy.app.tempdir); mimetypes.guess_type("a.png"); zoneinfo.available_timezones()
 sqlite3.connect("a.db").execute("CREATE TABLE a (b)")

@@ -12,10 +12,11 @@ from scripts import PRELUDE
 
 Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 NODES = f"""{PRELUDE}
-stud = timber("Stud"); stud.hide_viewport = True
-kit = bpy.data.collections.new("Kit"); kit.objects.link(stud)
+stud = timber("Stud"); stud.hide_set(True)
+kit = bpy.data.collections.new("Kit")
 points = bpy.data.meshes.new("Points"); points.from_pydata([(n, 0, 0) for n in range(4)], [], [])
-wall = bpy.data.objects.new("Wall", points); bpy.context.collection.objects.link(wall)
+wall = bpy.data.objects.new("Wall", points); stud.users_collection[0].objects.link(wall)
+kit.objects.link(stud)
 tree = bpy.data.node_groups.new("Studs", "GeometryNodeTree")
 for way in ("INPUT", "OUTPUT"): tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
 given, out, place, real = map(tree.nodes.new, ("NodeGroupInput", "NodeGroupOutput", "GeometryNodeInstanceOnPoints", "GeometryNodeRealizeInstances"))
