@@ -30,7 +30,9 @@ def exported(bpy, tmp_path):
 @pytest.mark.parametrize("house", ["shed_round_posts.py", "courtyard_instanced.py"])
 def test_a_house_arrives_at_its_true_size_and_is_judged_so(bpy, unit, run_script, tmp_path, house):
     run_script((HOUSES / house).read_text())
-    assert [test for test, passed in verdict(bpy)["tests"].items() if not passed] == ["matches_task"]
+    assert [test for test, passed in verdict(bpy)["tests"].items() if not passed] == [
+        "matches_task"
+    ]
     corners, expected = exported(bpy, tmp_path), json.loads((HOUSES / "expected.json").read_text())
     assert corners.max(axis=(0, 1)) == pytest.approx(expected[house]["bounds_max"], abs=0.1)
     bpy.ops.housewright.import_members(filepath=str(tmp_path / "a.json"))
