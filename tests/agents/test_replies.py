@@ -35,7 +35,7 @@ ANSWERS = [
     ("chat", (200, b'\xef\xbb\xbf{"choices": [{"message": {"content": "\xc3\x97\xc3"}}]}'), ("×\ufffd", "finished", {})),
     ("responses", incomplete("max_output_tokens"), ("", "cut_off", {})),
     ("responses", incomplete("content_filter"), ("", "refused", {})),
-    ("anthropic", message("end_turn", TEXT, TEXT, **spent(3, 5), **CACHED), ("aa", "finished", spent(123, 5))),
+    ("anthropic", message("end_turn", TEXT, TEXT, **spent(3, 5), **CACHED), ("aa", "finished", spent(123, 5) | {"cached_tokens": 100, "cache_write_tokens": 20})),
     ("anthropic", message("refusal", **spent(3, 0), cache_read_input_tokens=None), ("", "refused", spent(3, 0))),
     ("anthropic", message("model_context_window_exceeded", TEXT), ("a", "cut_off", {})),
     ("gemini", candidate("STOP", {"text": "hm", "thought": True}, {"text": "a"}, promptTokenCount=3, candidatesTokenCount=5, thoughtsTokenCount=40), ("a", "finished", spent(3, 45))),

@@ -165,7 +165,7 @@ from housewright.taskpack.frame.starter import HOUSES
 def test_an_earlier_script_is_not_in_its_memory(workshop):
     workshop.build("# RIVAL" + "S SCRIPT\n" * 50)
     script = """import gc, sys
-def holds(each): return isinstance(each, (str, bytes)) and "RIVAL" + "S" in str(each)
+def holds(each): return isinstance(each, (str, bytes)) and "RIVAL" + chr(83) in str(each)
 frames, frame = [], sys._getframe()
 while frame := frame.f_back: frames += frame.f_locals.values()
 print(any(map(holds, [*frames, *gc.get_referents(*gc.get_objects())])))"""

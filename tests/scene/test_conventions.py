@@ -7,6 +7,7 @@ from housewright.harness.frame.judge import Judge
 from housewright.validation.frame.conventions import slips
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
+from housewright.validation.frame.rule_sets import rule_set
 from labelled import LABELS, labelled
 from scripts import PRELUDE
 
@@ -61,7 +62,7 @@ def test_the_hidden_prototype_of_geometry_nodes_is_no_member(build, kind, realis
     ],
 )
 def test_a_slip_is_told_before_any_finding(house, scale, turn, words):
-    verdict = Judge().verdict(changed(house("hut"), scale, turn), None)
+    verdict = Judge(rule_set("paper")).verdict(changed(house("hut"), scale, turn), None)
     assert words in verdict.warnings[0] and words in on_verdict(verdict).split("\n\n")[1]
 
 
