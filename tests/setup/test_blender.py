@@ -2,6 +2,7 @@ import io
 import os
 import platform
 import sys
+import tarfile
 import zipfile
 from tarfile import FIFOTYPE, LNKTYPE, SYMTYPE
 
@@ -17,6 +18,8 @@ LINUX = "blender-4.5.4-linux-x64"
 ON_THE_WHEEL = (
     f'#!/bin/sh\nuntil [ "$1" = --python ]; do shift; done; shift\nexec "{sys.executable}" "$@"'
 )
+
+unpacks = pytest.mark.skipif(not hasattr(tarfile, "data_filter"), reason="before Python 3.11.4")
 
 
 def silent(*_):
@@ -40,6 +43,7 @@ def zipped(name):
     return buffer.getvalue()
 
 
+@unpacks
 def test_the_installed_blender_is_the_one_that_runs_use(housewright, release, mirror):
     entries = [
         (f"{LINUX}/lib/libx.so", (SYMTYPE, "libx.so.1")),
@@ -59,6 +63,7 @@ def test_the_installed_blender_is_the_one_that_runs_use(housewright, release, mi
     assert install_blender("4.5.4", silent) == program
 
 
+@unpacks
 def test_a_blender_that_does_not_start_is_not_used(housewright, release):
     release(
         "Linux",
@@ -71,6 +76,7 @@ def test_a_blender_that_does_not_start_is_not_used(housewright, release):
     assert blender.worker_command()[0] == sys.executable
 
 
+@unpacks
 def test_a_bad_or_missing_release_installs_nothing(housewright, release, mirror):
     def error(version="4.5.4"):
         return housewright("setup", "--install-blender", "--blender-version", version)[1]["error"]
@@ -132,6 +138,7 @@ def test_the_disk_image_for_macos_with_a_stand_in_for_hdiutil(release, tmp_path,
         "C:\\outside\\file",
     ],
 )
+@unpacks
 def test_an_archive_can_neither_write_nor_point_outside_its_folder(tmp_path, entries):
     (outside := tmp_path / "outside").mkdir()
     (outside / "file").write_text("mine")
