@@ -70,4 +70,5 @@ verifiers: .venv/verifiers/installed
 
 .venv/development: .venv/runtime
 	$(PIP) --requirement tools/requirements-dev.txt
+	$(PIP) --upgrade --target .venv/oldest-numpy --python-version 3.11 --only-binary :all: numpy==1.26.4
 	@touch $@
