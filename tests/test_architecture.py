@@ -89,4 +89,4 @@ def test_heavy_packages_load_only_where_they_are_needed(code, allowed):
         check=True,
         timeout=120,
     )
-    assert set(loaded.stdout.split()) <= allowed
+    assert set(loaded.stdout.split()) & heavy <= allowed

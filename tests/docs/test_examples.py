@@ -5,6 +5,7 @@ download, a cluster or a public address is only parsed. A line that fits no rule
 """
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -98,7 +99,8 @@ class Reader:
                     if self._program:
                         given = [each for each in arguments if not each.startswith("[")]
                         command = [self._program, "--background", "--python-exit-code", "1", *given]
-                        subprocess.run(command, check=True, timeout=300)
+                        # Without the OCIO that a newer `bpy` in this process has set for itself.
+                        subprocess.run(command, check=True, timeout=300, env=os.environ)
                 case other:
                     assert is_sound(other), shlex.join(words)
 

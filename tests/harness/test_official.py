@@ -48,7 +48,7 @@ def test_it_gets_each_member_in_its_place_with_its_true_section(ask):
     [
         (
             (3531).to_bytes(2, "little") + b"\r\n" + bytes(12),
-            "compiled for Python 3.12, and Blender .* has 3.11",
+            "compiled for Python 3.12, and Blender .* has 3.1[13]",
         ),
         (b"<html>Quota exceeded", "not compiled Python"),
         (b"", "not compiled Python"),

@@ -61,7 +61,7 @@ def test_marks_blank_lines_and_windows_line_ends(folder, encoding):
     [
         ('{"id": ', "not one whole JSON object"),
         ("[1]", "not a JSON object"),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 500_000, "nested too deeply"),
         (ROWS[0], "an earlier line has the id 'dim'"),
         ({"id": "x", "home_id": 7}, '"input" is missing'),
         (ROWS[1] | {"input": 3}, '"input" must be text'),

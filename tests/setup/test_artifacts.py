@@ -1,5 +1,6 @@
 import hashlib
 import shutil
+import sys
 
 import pytest
 from commands import main
@@ -166,14 +167,14 @@ def test_the_validator_is_picked_by_the_python_that_it_is_compiled_for(housewrig
     good = mirror.files.pop("validation.pyc")
     mirror.files |= {
         "validation.pyc": for_python(12, good),
-        "validation-cp313.pyc": for_python(13, good),
+        "validation-cp314.pyc": for_python(14, good),
     }
     mirror.files["SHA256SUMS.txt"] = sums(mirror.files)
     status, said = housewright(*DOWNLOAD)
     assert (
         status == 2
-        and "has Python 3.11" in said["error"]
-        and "cp313.pyc is for Python 3.13" in said["error"]
+        and f"has Python 3.{sys.version_info.minor}" in said["error"]
+        and "cp314.pyc is for Python 3.14" in said["error"]
     )
     assert inventory()["pack"] and not inventory()["validator"]  # the sidebar's ticks
     with pytest.MonkeyPatch.context() as patch:

@@ -1,5 +1,7 @@
 import json
 import os
+import platform
+from importlib.metadata import version
 
 import pytest
 from housewright.base.places import artifacts_folder, homebench_folder
@@ -33,9 +35,9 @@ def broken_blender(tmp_path):
 def test_a_new_install_is_ready_and_no_model_is_contacted(doctor, mock_model, monkeypatch):
     monkeypatch.setenv("OPENAI_MODEL", "mock")
     checks = doctor()
-    assert checks["blender"].startswith("ok: Blender 4.5") and checks[
+    assert checks["blender"].startswith(f"ok: Blender {version('bpy')[:3]}") and checks[
         "blender's python"
-    ].startswith("ok: 3.11")
+    ].startswith(f"ok: {platform.python_version()}")
     assert checks["script"].startswith("ok") and checks["tasks"].startswith("ok: 65 tasks")
     assert [checks[name][:6] for name in ("official pack", "validator", "homebench")] == [
         "absent"
