@@ -5,7 +5,6 @@ download, a cluster or a public address is only parsed. A line that fits no rule
 """
 
 import json
-import os
 import re
 import shlex
 import shutil
@@ -14,6 +13,7 @@ import sys
 import tomllib
 from contextlib import ExitStack
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -96,11 +96,11 @@ class Reader:
                     with open(file, "wb") as saved:
                         saved.write(answer.content)
                 case ["blender", "--background", *arguments]:
-                    if self._program:
+                    # The program may be too old to open what Blender 5 has saved.
+                    if self._program and version("bpy").startswith("4."):
                         given = [each for each in arguments if not each.startswith("[")]
                         command = [self._program, "--background", "--python-exit-code", "1", *given]
-                        # Without the OCIO that a newer `bpy` in this process has set for itself.
-                        subprocess.run(command, check=True, timeout=300, env=os.environ)
+                        subprocess.run(command, check=True, timeout=300)
                 case other:
                     assert is_sound(other), shlex.join(words)
 
