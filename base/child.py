@@ -21,7 +21,7 @@ LIBRARIES = "HOUSEWRIGHT_WORKER_LIBRARIES"
 def private_stdin() -> IO[bytes]:
     """Standard input, moved aside for a thread to wait on.
 
-    On Windows, a library that loads meanwhile would look at it, and wait too (NumPy issue 24290).
+    On Windows, a library that loads meanwhile, as NumPy does, would look at it and wait too.
     """
     ours = os.fdopen(os.dup(0), "rb")
     with open(os.devnull, "rb") as nothing:

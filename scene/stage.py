@@ -195,12 +195,13 @@ def add_house(path: Path) -> list[Any]:
     for each in added:
         _disarm(each)
     objects = [each for each in added if isinstance(each, bpy.types.Object)]
-    rescale(objects, unit(house) / unit())
+    scripts_unit = unit(house)
+    rescale(objects, scripts_unit / unit())
     for each in objects:
-        if unit(house) == 1:
+        if scripts_unit == 1:
             each.pop(SCRIPTS_UNIT, None)
         else:
-            each[SCRIPTS_UNIT] = unit(house)
+            each[SCRIPTS_UNIT] = scripts_unit
     collections = house.collection.children_recursive
     for collection in house.collection.children:
         root.children.link(collection)

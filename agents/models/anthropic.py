@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from ...base.files import json_in
 from ..agent import AgentUnusable, Json, Question, Reply, Stop
+from .diagnosis import SIGNS
 from .dialect import BrokenOff, UserTurn, bearer, given, token_counts, tool_call, turns
 from .spec import ModelSpec
 
@@ -67,7 +68,7 @@ def refuse_sampling(spec: ModelSpec) -> None:
 
 def lowered(limit: int, refusal: str) -> int:
     """The token limit to try after this refusal; 0 if the limit is not what it is about."""
-    if not re.search(r"max.?(output.?|completion.?)?tokens", refusal, re.IGNORECASE):
+    if not re.search(SIGNS["max_tokens"], refusal, re.IGNORECASE):
         return 0
     if sum_ := re.search(rf"(\d+) \+ {limit} > (\d+)", refusal):  # input + limit > context
         named = [int(sum_[2]) - int(sum_[1])]

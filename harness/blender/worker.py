@@ -156,8 +156,8 @@ class Worker:
         """A fault of ours is in no score, so it is believed only where no script has run."""
         if is_plain(job.blend):
             (folder := Path(job.folder).with_suffix(".read")).mkdir()
-            reading = replace(job, folder=str(folder), script=None, base=str(job.blend))
-            return (yield from self._building(replace(reading, file=None), memory))
+            reading = replace(job, folder=str(folder), script=None, file=None, base=str(job.blend))
+            return (yield from self._building(reading, memory))
         _clear(job)
         if job.fast_operators:
             return (yield from self.running(replace(job, fast_operators=False), memory))

@@ -77,9 +77,10 @@ def _fetch(
         raise DownloadError(f"{SUMS}, as it was downloaded, holds no checksum.")
     validators = list(filter(VALIDATOR.fullmatch, on_drive or sums)) or ["validation.pyc"]
     for name in (*validators, *parts):
-        is_wrong = name in files and name in sums and sha256(files[name], progress) != sums[name]
+        found = sha256(files[name], progress) if name in files and name in sums else ""
+        is_wrong = found and found != sums[name]
         if is_wrong and name not in PARTS:  # a part is only joined, and takes no file's place
-            raise _in_the_way(files[name], sha256(files[name], progress), sums[name])
+            raise _in_the_way(files[name], found, sums[name])
         if is_wrong or name not in files:
             files[name] = download(request(name), incoming / name, sums.get(name), progress)
     return sums
