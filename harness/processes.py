@@ -46,5 +46,5 @@ def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     with suppress(psutil.Error):
         if process.poll() is None:
             parent = psutil.Process(process.pid)
-            return [*parent.children(recursive=True), parent]
+            return [parent, *parent.children(recursive=True)]  # first, or it may fork again
     return []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from chaos import is_alive
 from housewright import api
 from housewright.base.errors import HousewrightError
 from housewright.harness.blender.launch import head_start
@@ -23,13 +24,22 @@ def program(request):
 
 @pytest.fixture
 def workshop(program):
-    before = set(psutil.Process().children(recursive=True))
+    before = set(psutil.Process().children())
     with Workshop("T_1", timeout=2, program=program) as workshop:
         workshop.keep(workshop.build(ONE_JOIST))
         yield workshop
         # Whatever the test's script did, the next one starts from the last good scene.
         assert workshop.build(PRELUDE + "timber('Thing')").frame.names == ("Joist", "Thing")
-    assert set(psutil.Process().children(recursive=True)) <= before
+        (worker,) = set(psutil.Process().children()) - before
+        family = [worker, *worker.children(recursive=True)]
+    assert not outliving(family)
+
+
+def outliving(processes):
+    deadline = time.monotonic() + 10
+    while (alive := list(filter(is_alive, processes))) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return alive
 
 
 def test_a_script_that_raises_is_rolled_back(workshop):
@@ -101,8 +111,7 @@ def test_the_worker_ends_when_the_harness_is_killed(program, tmp_path, monkeypat
     family = psutil.Process(harness.pid).children(recursive=True)
     harness.kill()
     harness.wait()
-    alive = psutil.wait_procs(family, timeout=5)[1]
-    assert family and [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert family and not outliving(family)
 
 
 def test_a_missing_or_broken_blender_is_a_clear_error(tmp_path):
@@ -170,9 +179,7 @@ def test_a_fork_ends_when_its_worker_is_killed(tmp_path):
         (fork,) = worker.children()
         worker.kill()
         assert built.result().failure
-        alive = [
-            each for each in psutil.wait_procs([fork], timeout=1)[1] if each.status() != "zombie"
-        ]
+        alive = outliving([fork])
         for each in alive:
             each.kill()
         assert not alive

@@ -67,7 +67,7 @@ def kill(process):
     family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
     process.kill()
     process.communicate()
-    wait_until(lambda: not any(map(_is_alive, family)))
+    wait_until(lambda: not any(map(is_alive, family)))
 
 
 def blenders(parent):
@@ -149,7 +149,7 @@ def calm_and_stormy(scratch, options, seed, replies_between_kills):
     }
 
 
-def _is_alive(process):
+def is_alive(process):
     with suppress(psutil.Error):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
