@@ -17,22 +17,23 @@ test: .venv/development
 	$(BIN)/python tools/typecheck.py
 	@# The tests start hundreds of processes, which must not each compile the source.
 	$(BIN)/python -m compileall -q -x '/\.|/(tests|runs|build|dist)/' .
-	$(BIN)/pytest -n auto --dist loadfile --ignore tests/interop --ignore tests/installs/test_zip_in_wheel.py
+	$(BIN)/pytest -n auto --dist loadfile --ignore tests/interop --ignore tests/distribution
 
 # What touches Blender, on the newest wheel.
 newest: .venv/newest/installed
 	.venv/newest/$(notdir $(BIN))/pytest -n auto --dist loadfile tests/scene tests/operators \
-		tests/harness/test_confinement.py tests/harness/test_workshop.py \
-		tests/validation/test_sound_houses.py tests/installs/test_zip_in_wheel.py
+		tests/sandbox \
+		tests/validation/test_sound_houses.py tests/distribution/test_zip_in_wheel.py
 
 .venv/newest/installed: pyproject.toml tools/requirements-dev.txt | .venv/runtime
 	"$(NEWEST_PYTHON)" -m venv .venv/newest
 	$(PIP:.venv/%=.venv/newest/%) --requirement tools/requirements-dev.txt --editable .
 	@touch $@
 
-# Against other people's programs, each in an environment of its own.
+# Against other people's programs, and as installed from the zip and the wheel.
 interop: .venv/development peer verifiers
-	$(BIN)/pytest -n auto --dist loadfile tests/interop
+	$(BIN)/pytest -n auto --dist loadfile tests/interop tests/distribution \
+		--ignore tests/distribution/test_zip_in_wheel.py
 
 extension: .venv/runtime
 	$(BIN)/python tools/build_extension.py

@@ -1,20 +1,30 @@
 """The Python API: what the commands do, as functions. All that is public is in `__all__`."""
 
 from .base.errors import HousewrightError
-from .harness.batch.runner import Batch
-from .harness.batch.tally import Tally
-from .harness.frame.judging import compare, export, report, rescore, validate
-from .harness.frame.running import Run, batch, get_task, list_tasks, run
-from .harness.frame.stored.comparison import Comparison
-from .harness.frame.stored.rescoring import Rescoring
-from .harness.frame.summary import Summary
-from .harness.home.running import home_environment, home_run, home_score
-from .harness.layout.running import LayoutRun, get_test_cases, layout_run, layout_score
+from .evaluation.batch.backlog import Tally
+from .evaluation.batch.runner import Batch
 from .taskpack.frame.task import Task
-from .taskpack.layout.case import LayoutCase
-from .validation.frame.own_checks import Member
+from .taskpack.layout.catalog import LayoutCase
+from .tracks.frame.api import (
+    Run,
+    batch,
+    compare,
+    export,
+    get_task,
+    list_tasks,
+    report,
+    rescore,
+    run,
+    validate,
+)
+from .tracks.frame.comparison import Comparison
+from .tracks.frame.rescoring import Rescoring
+from .tracks.frame.summary import Summary
+from .tracks.home.api import home_environment, home_run, home_score
+from .tracks.layout.api import LayoutRun, get_test_cases, layout_run, layout_score
 from .validation.frame.rule_sets import rule_set
 from .validation.frame.rules import RuleSet
+from .validation.frame.user_rules import Member
 from .validation.frame.verdict import Finding, Verdict
 from .validation.layout.score import PlanScore
 

@@ -1,6 +1,5 @@
 """What every agent is asked and what it answers. Standard library only."""
 
-import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
@@ -43,6 +42,7 @@ class Reply:
     calls: list[ToolCall] = field(default_factory=list)
     file: str | None = None  # where the text lies, if it is a script that the user named
     warning: str = ""  # about the server that gave it
+    seconds: float = field(default=0.0, compare=False)  # that it was waited for
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", encodable(self.text))
@@ -98,8 +98,6 @@ class Question:
 Agent = Callable[[Question], Reply]
 UserFunction = Callable[[str, list[str], list[Json]], str]
 
-# How an agent waits before a retry. A runner that must stop at once sets one that raises.
-pause: ContextVar[Callable[[float], object]] = ContextVar("pause", default=time.sleep)
 # Is told how many more characters of a reply have arrived.
 heard: ContextVar[Callable[[int], object]] = ContextVar("heard", default=int)
 

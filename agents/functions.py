@@ -1,10 +1,12 @@
-"""Loads a user's own agent, and calls it if it is a function. Standard library only."""
+"""A user's own agent: a function, or a conversational class."""
 
 import copy
 import hashlib
 import importlib
 import inspect
+import json
 import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,13 +14,14 @@ from typing import Any
 from ..base.errors import HousewrightError, describe_raised
 from ..base.files import read_text
 from ..base.wording import listed
-from .agent import Agent, AgentRaised, Question, Reply, UserFunction
+from .agent import Agent, AgentRaised, AgentUnusable, Question, Reply, UserFunction
 
 SIGNATURE = "(prompt, images, feedback)"
 
 
 def function_agent(function: UserFunction) -> Agent:
     def ask(question: Question) -> Reply:
+        question = with_tools_as_text(question)
         prompt = question.prompt + (f"\n\n# Now\n{question.request}" if question.request else "")
         images = question.images + [i for last in question.exchanges[-1:] for i in last.images]
         try:
@@ -28,6 +31,20 @@ def function_agent(function: UserFunction) -> Agent:
         return as_reply(text)
 
     return ask
+
+
+def with_tools_as_text(question: Question) -> Question:
+    """A user's agent has no system prompt and no tool calls, so it reads all in its prompt."""
+    if not question.tools:
+        return question
+    example = max(question.tools, key=lambda tool: bool(tool.parameters["required"]))
+    call = {"name": example.name, "arguments": dict.fromkeys(example.parameters["required"], "...")}
+    tools = "\n".join(json.dumps(asdict(tool)) for tool in question.tools)
+    how = (
+        f"To call tools, reply with nothing but a JSON list of calls, such as\n{json.dumps([call])}"
+    )
+    sections = question.system, f"# Tools\n{tools}\n\n{how}", f"# Request\n{question.prompt}"
+    return replace(question, prompt="\n\n".join(filter(None, sections)), system="", tools=[])
 
 
 def as_reply(text: object) -> Reply:
@@ -136,3 +153,69 @@ def _search_first(folder: Path) -> None:
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
+
+
+METHODS = {"start_session": ("system_prompt",), "generate": ("prompt", "images")}
+PLAIN_SYSTEM = "Do as the user asks."  # some APIs refuse an empty system prompt
+
+
+class Conversation:
+    """One episode's conversation, which an instance of the class holds."""
+
+    def __init__(self, backend: type) -> None:
+        self._backend = backend
+        self._instance: Any = None
+        self._expected: tuple[str, str, int] | None = None
+
+    def __call__(self, question: Question) -> Reply:
+        question = with_tools_as_text(question)
+        instance = self._instance = self._made() if self._instance is None else self._instance
+        opening, turn = (question.system, question.prompt), len(question.exchanges)
+        # After an error, what the instance remembers is unknown.
+        goes_on, self._expected = self._expected == (*opening, turn), None
+        last = question.exchanges[-1] if goes_on else None
+        text, images = (last.told, last.images) if last else _so_far(question)
+        try:
+            if not goes_on:
+                instance.start_session(question.system or PLAIN_SYSTEM)
+            answer = instance.generate(text, [Path(image) for image in images])
+        except (Exception, SystemExit) as error:
+            raise AgentRaised(f"The agent raised {describe_raised(error)}") from None
+        reply = as_reply(answer)
+        self._expected = (*opening, turn + 1)
+        return reply
+
+    def _made(self) -> Any:
+        try:
+            return self._backend()
+        except (Exception, SystemExit) as error:
+            raise AgentUnusable(
+                f"{self._backend.__name__}() raised {describe_raised(error)}"
+            ) from None
+
+
+def check_backend(backend: type) -> None:
+    """Without making an instance, which may load a model."""
+    for name, parameters in METHODS.items():
+        method = inspect.getattr_static(backend, name, None)
+        arguments = len(parameters) + inspect.isfunction(method)  # a plain one takes `self` too
+        abstract = getattr(method, "__isabstractmethod__", False)
+        if abstract or not takes(getattr(backend, name, None), arguments):
+            raise HousewrightError(
+                f"The class {backend.__name__} needs a method "
+                f"`def {name}(self, {', '.join(parameters)})`."
+            )
+    if not takes(backend, 0):
+        raise HousewrightError(
+            f"{backend.__name__}() must work with no arguments. Give each one a default."
+        )
+
+
+def _so_far(question: Question) -> tuple[str, list[str]]:
+    """A new session cannot be given earlier turns, so it reads them in its first prompt."""
+    text, images = question.prompt, list(question.images)
+    for number, exchange in enumerate(question.exchanges, 1):
+        text += f"\n\n# Your reply {number}\n{exchange.reply.text}"
+        text += f"\n\n# The answer to reply {number}\n{exchange.told}"
+        images += exchange.images
+    return text, images

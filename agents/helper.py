@@ -1,14 +1,16 @@
 """The process in which the sidebar's agent thinks, since Blender supports no lasting thread.
 
 It reads one question a line, and writes each answer to a file, apart from whatever the agent
-prints. For a user's function it needs only the standard library.
+prints. It runs in a user's own Python too, with none of our packages.
 """
 
 import json
 import os
 import queue
+import sys
 import threading
 import traceback
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,17 @@ from ..base.errors import HousewrightError
 from ..base.files import write_json
 from ..base.keys import redact
 from .agent import Agent, Question, heard
-from .loading import load_agent
+from .loading import is_users_own, load_agent
 
 ARRIVED = "arrived"  # a file as long as what has come of the reply
 
 
-def main(spec: str, track: str, answer_file: str) -> None:
+def main(spec: str, built_in: str, answer_file: str, libraries: str) -> None:
+    """`built_in` is the module that has the track's `AGENTS`."""
+    sys.path.append(libraries)  # a user's own Python may lack the one that reads the agent's file
+    import bs4  # noqa: F401
+
+    sys.path.pop()
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     questions = private_stdin()
 
@@ -40,7 +47,8 @@ def main(spec: str, track: str, answer_file: str) -> None:
         arrived.truncate(0)
         answer: dict[str, Any]
         try:
-            agent = agent or load_agent(spec, track)
+            ours = {} if is_users_own(spec) else import_module(f"..{built_in}", __package__).AGENTS
+            agent = agent or load_agent(spec, ours)
             answer = {"reply": agent(asked).to_json()}
         except Exception as error:
             message = str(error) if isinstance(error, HousewrightError) else traceback.format_exc()

@@ -1,9 +1,11 @@
 """From an `--agent` string to an agent. Each kind is imported only when it is asked for."""
 
 import hashlib
-import importlib
+import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,35 +13,78 @@ from typing import Any
 from ..base.errors import HousewrightError
 from ..base.files import read_text
 from ..base.limits import SCRIPT_SIZE
+from ..base.network import is_offline, require_online
 from .agent import Agent, Reply, UserFunction
-from .aliases import ALIASES, unaliased
-from .backends import Session, check_backend
-from .functions import function_agent, in_working_directory, load_own, source_file
+from .functions import (
+    Conversation,
+    check_backend,
+    function_agent,
+    in_working_directory,
+    load_own,
+    source_file,
+)
+from .models.providers import PROVIDERS
 from .models.spec import ModelSpec, model_spec, refuse_keys
 
 KINDS = (
-    "baseline, stub, openai[:MODEL], anthropic:MODEL, gemini:MODEL, script:FILE[,FILE...], "
+    "openai[:MODEL], anthropic:MODEL, gemini:MODEL, script:FILE[,FILE...], "
     "module:NAME or file.py:NAME for a function or class"
 )
-# The agents that need no model. Each track has its own, in its `builtin.AGENTS`.
-KEYLESS = ("baseline", "stub", "error_input")
+Given = str | UserFunction | type
+BuiltIn = Mapping[str, Agent]  # a track's agents that need no model
 
 
-def agent_maker(spec: str | UserFunction | type, track: str = "frame") -> Callable[[], Agent]:
+@dataclass(frozen=True)
+class NamedAgent:
+    name: str
+    identity: Mapping[str, Any]  # what decides its replies, besides the name; as JSON
+    load: Callable[[], Callable[[], Agent]]  # called once, and its result for each episode
+    is_paid: bool = True  # by the token
+
+
+def named_agents(given: Given | Sequence[Given], built_in: BuiltIn) -> list[NamedAgent]:
+    """They are checked, and not yet loaded."""
+    agents = [given] if isinstance(given, str) or callable(given) else given
+    return [_named(agent, built_in) for agent in agents]
+
+
+def load_agent(spec: Given, built_in: BuiltIn | None = None) -> Agent:
+    """For one episode."""
+    return _maker(spec, built_in or {})()
+
+
+def require_access(agent: str, settings: Mapping[str, str] | None = None) -> None:
+    """`settings` are what will be added to the agent's environment."""
+    environment = {**os.environ, **(settings or {})}
+    # First, so that a name with a key in it is refused before it is kept.
+    model = as_model(agent, environment)
+    if model and is_offline():
+        require_online(model.address(environment).url, "the agent")
+
+
+def _named(agent: Given, built_in: BuiltIn) -> NamedAgent:
+    load = partial(_maker, agent, built_in)
+    if isinstance(agent, str):
+        identity = agent_identity(agent)  # first, since it refuses a key in the string
+        require_access(agent)
+        return NamedAgent(agent.strip(), identity, load, bool(as_model(agent)))
+    identity = {}
+    with suppress(OSError, TypeError):  # one typed at a prompt has no source
+        identity["code"] = hashlib.sha256(inspect.getsource(agent).encode()).hexdigest()
+    name = getattr(agent, "__qualname__", type(agent).__name__)
+    return NamedAgent(name, identity, load, is_paid=False)
+
+
+def _maker(spec: Given, built_in: BuiltIn) -> Callable[[], Agent]:
     """Loads and checks the agent once. Call the result for each episode, from any thread."""
     if isinstance(spec, str) and not is_users_own(spec):
-        agent = _built_in(_canonical(spec), track)
+        agent = _ours(_canonical(spec), built_in)
         return lambda: agent
     own = _own(spec.strip()) if isinstance(spec, str) else spec
     if isinstance(own, type):
         check_backend(own)
-        return partial(Session, own)
+        return partial(Conversation, own)
     return partial(function_agent, own)
-
-
-def load_agent(spec: str | UserFunction | type, track: str = "frame") -> Agent:
-    """For one episode."""
-    return agent_maker(spec, track)()
 
 
 def as_model(spec: str, environment: Mapping[str, str] = os.environ) -> ModelSpec | None:
@@ -64,23 +109,25 @@ def agent_identity(spec: str) -> dict[str, str]:
 
 def is_users_own(spec: str) -> bool:
     name = _canonical(spec).lower()
-    return not (name in (*KEYLESS, "script") or name.startswith("script:") or as_model(spec))
+    is_ours = name.partition(":")[0] == "script" or as_model(spec)
+    return not is_ours and (":" in name or name.endswith(".py"))
 
 
-def _built_in(spec: str, track: str) -> Agent:
+def _ours(spec: str, built_in: BuiltIn) -> Agent:
     if model := model_spec(spec):
-        from .models.model import Model
+        from .models.model import ModelAgent
 
-        return Model(model)
+        return ModelAgent(model)
     kind, _, argument = spec.partition(":")
     if kind.lower() == "script":
         return _replay(argument)
-    keyless: dict[str, Agent] = importlib.import_module(f".{track}.builtin", __package__).AGENTS
-    if spec.lower() not in keyless:
+    if spec.lower() not in built_in:
+        refuse_keys(spec)
         raise HousewrightError(
-            f"The {track} track has no agent {spec}. With no key, use {' or '.join(keyless)}."
+            f"{spec!r} is not an agent of this track. With no key, use {' or '.join(built_in)}; "
+            f"else one of: {KINDS}."
         )
-    return keyless[spec.lower()]
+    return built_in[spec.lower()]
 
 
 def _own(spec: str) -> Any:
@@ -116,4 +163,26 @@ def _scripts(files: str) -> list[Reply]:
 def _replay(files: str) -> Agent:
     """One file an attempt; the last is repeated."""
     replies = _scripts(files)
-    return lambda question: replies[min(len(question.history), len(replies) - 1)]
+    return lambda question: replies[min(len(question.exchanges), len(replies) - 1)]
+
+
+HOSTED = "examples.openai_agent:generate"
+SELF_HOSTED = "examples.openai_compatible_agent:generate"
+ALIASES = (HOSTED, SELF_HOSTED)
+HOSTED_MODEL = "gpt-4.1"
+SELF_HOSTED_URL = "http://127.0.0.1:8001/v1"
+
+
+def unaliased(alias: str, environment: Mapping[str, str]) -> str:
+    """The self-hosted one must never fall back on the vendor, who would bill for it."""
+    openai = PROVIDERS["openai"]
+    variables = openai.url_variable, openai.key_variable, "OPENAI_MODEL"
+    url, key, model = (environment.get(name, "").strip() for name in variables)
+    if url:
+        return "openai"
+    if alias == HOSTED:
+        return f"openai:{model or HOSTED_MODEL}"
+    is_for_it = key and not key.startswith(openai.key_prefix)
+    return f"openai:{model},url={SELF_HOSTED_URL}" + (
+        f",key_env={openai.key_variable}" if is_for_it else ""
+    )

@@ -1,1 +1,1 @@
-"""What every layer needs: errors, files, folders and keys. Standard library only."""
+"""What every layer needs: errors, files, limits, keys, processes and the network."""

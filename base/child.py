@@ -4,7 +4,6 @@ Run as `python child.py MODULE [ARGS]`, or by Blender with `--python child.py --
 loads the package from where this file lies, and calls that module's `main()`.
 """
 
-import gc
 import importlib
 import importlib.util
 import os
@@ -45,11 +44,7 @@ def _start() -> None:
     sys.modules["housewright"] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
     module, *arguments = sys.argv[sys.argv.index("--") + 1 if "--" in sys.argv else 1 :]
-    gc.disable()  # imports make many objects, and no garbage
-    loaded = importlib.import_module(f"housewright.{module}")
-    gc.freeze()  # in a fork, a collection would also copy every page that holds one of them
-    gc.enable()
-    loaded.main(*arguments)
+    importlib.import_module(f"housewright.{module}").main(*arguments)
 
 
 if __name__ == "__main__":

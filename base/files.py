@@ -1,27 +1,23 @@
-"""Reads text as people save it, and writes files so that a crash leaves no half of one."""
+"""Reads text as people save it. Writes files whole or not at all, and never over a user's."""
 
-import codecs
-import gc
+import errno
 import json
 import os
 import re
+import shutil
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from .errors import HousewrightError
+from .errors import HarnessError, HousewrightError
 from .limits import MEGABYTE, Limit
 
+DRAFT = f".{'[0-9a-f]' * 8}.tmp"  # as a glob
 DEEPEST = 100  # brackets; copying or writing data recurses once for each
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, limit: Limit | None = None) -> str:
@@ -32,14 +28,11 @@ def read_text(path: Path, limit: Limit | None = None) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise HousewrightError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    from bs4 import UnicodeDammit  # it is slow to load, and `--help` reads nothing
+
+    encodings = [json.detect_encoding(data), "windows-1252"]
+    text = data and UnicodeDammit(data, user_encodings=encodings).unicode_markup
+    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: Path, limit: Limit | None = None) -> Any:
@@ -48,8 +41,7 @@ def read_json(path: Path, limit: Limit | None = None) -> Any:
 
 def parse_json(text: str | bytes, source: str) -> Any:
     try:
-        with _uncollected():
-            return json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         fault = (
             f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
@@ -59,18 +51,6 @@ def parse_json(text: str | bytes, source: str) -> Any:
     except (RecursionError, ValueError):
         fault = "it is nested too deeply, or a number is too long"
     raise HousewrightError(f"{source} is not valid JSON: {fault}. Mend it, or write it again.")
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """JSON makes no cycles, and looking for some takes most of a large file's time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def json_in(text: str) -> Any:
@@ -130,4 +110,71 @@ def reserved(path: Path, size: int) -> Iterator[Callable[[str], None]]:
 
 
 def write_json(path: Path, data: Any, indent: int | None = 2) -> None:
-    write_file(path, json.dumps(data, indent=indent, ensure_ascii=False) + "\n")
+    write_file(path, as_json(data, indent))
+
+
+def as_json(data: Any, indent: int | None = 2) -> str:
+    return json.dumps(data, indent=indent, ensure_ascii=False) + "\n"
+
+
+HEAD = 4096  # bytes by which a file of ours is known
+SUBMISSION = r'\{"format_version": ?\d+, ?"members": ?\['
+
+
+def require_ours(path: Path, start: str, cure: str) -> None:
+    """Passes if nothing is there, or a file that begins with the pattern `start`."""
+    with suppress(OSError):
+        if not os.path.lexists(path):
+            return
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                head = file.read(HEAD).decode(errors="replace")
+            if not head or re.match(start, head, re.DOTALL):
+                return
+    raise not_ours(path, cure)
+
+
+def not_ours(path: Path, cure: str) -> HousewrightError:
+    return HousewrightError(
+        f"Housewright did not write {path}, and so leaves it as it is. Move it, or {cure}."
+    )
+
+
+# Enough for the files of a few large houses, and for every reply that is on its way.
+LEAST_ROOM = 16  # MB
+NO_ROOM = {errno.ENOSPC, errno.EFBIG, errno.EDQUOT}
+
+
+def require_room(folder: Path, reclaimable: int = 0) -> None:
+    """`reclaimable` bytes count as free."""
+    if shutil.disk_usage(folder).free + reclaimable < LEAST_ROOM * MEGABYTE:
+        raise HousewrightError(
+            f"The disk is full: {folder} has less than {LEAST_ROOM} MB of space left. Make room."
+        )
+
+
+def rule_out_full_disk(job: Path) -> None:
+    """After a failed job. A script that fills the disk itself has only itself to blame."""
+    written = sum(path.stat().st_size for path in job.rglob("*") if path.is_file())
+    require_room(job.parent, written)
+
+
+def can_write(folder: Path) -> bool:
+    """A quota or a limit on a file's size shows in no count of free space."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(LEAST_ROOM * MEGABYTE))
+    except OSError:
+        return False
+    return True
+
+
+def explained(error: Exception) -> HousewrightError:
+    """Any error as one for a person. Call it while that error is being handled."""
+    if isinstance(error, HousewrightError):
+        return error
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return HousewrightError(
+            f"Cannot write {error.filename or 'a file'}: {error.strerror}. Make room."
+        )
+    return HarnessError.caught()

@@ -9,7 +9,7 @@ from .files import read_json
 if TYPE_CHECKING:
     from pydantic import BaseModel, ValidationError
 
-Record = TypeVar("Record", bound="BaseModel")
+Stored = TypeVar("Stored", bound="BaseModel")
 
 
 def require_readable(
@@ -39,7 +39,7 @@ def describe_invalid(error: "ValidationError", data: Any) -> str:
     return f"{place.lstrip('.') or 'the top level'}: {message[0].lower()}{message[1:]}"
 
 
-def read_record(file: Path, model: type[Record], newest: int, cure: str) -> Record:
+def read_record(file: Path, model: type[Stored], newest: int, cure: str) -> Stored:
     from pydantic import ValidationError
 
     data = read_json(file)
@@ -50,3 +50,12 @@ def read_record(file: Path, model: type[Record], newest: int, cure: str) -> Reco
         raise HousewrightError(
             f"{file} is damaged: {describe_invalid(error, data)}. Mend it, or {cure}."
         ) from None
+
+
+def compiled_for(magic: bytes) -> str | None:
+    """As in "Python 3.11", from the file's first four bytes. None if it is no .pyc."""
+    if magic[2:4] != b"\r\n":
+        return None
+    # From 3.11 on, each release of Python numbers its bytecode from 2900 + 50 × its minor version.
+    minor = (int.from_bytes(magic[:2], "little") - 2900) // 50
+    return f"Python 3.{minor}" if 11 <= minor < 50 else "an older Python"

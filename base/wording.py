@@ -29,3 +29,9 @@ def natural_order(name: str) -> tuple[str, str]:
     for n in range(1, len(parts), 2):
         parts[n] = parts[n].zfill(12)
     return "".join(parts), name
+
+
+def clipped(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    return f"{text[:most]}… [{len(text) - most:,} more characters]"

@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 from chaos import calm_and_stormy, serving, start_batch
 from housewright import api
-from housewright.agents.mock_model import MockModel
+from housewright.mock_model.server import MockModel
 from housewright.taskpack.frame.catalog import Catalog
 
 MEGABYTE = 2**20

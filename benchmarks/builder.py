@@ -12,8 +12,7 @@ from pathlib import Path
 
 from housewright.builder.framing import frame_house
 from housewright.builder.timbers import as_frame
-from housewright.taskpack.frame.fresh import build_pack, fresh_task
-from housewright.taskpack.frame.starter import HOUSES, Starter
+from housewright.taskpack.frame.generated import HOUSES, Starter, build_pack, fresh_task
 from housewright.validation.frame.judging import judge
 from housewright.validation.frame.rule_sets import rule_set
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
-from housewright.harness.blender.workshop import Workshop
-from random_scripts import random_script, stock_workshop, updates_saved
+from housewright.sandbox.sandbox import Sandbox
+from random_scripts import random_script, stock_sandbox, updates_saved
 
 
 def main(count=500, first=0):
     differing, faster = 0, 0
-    with Workshop("T_1") as fast, stock_workshop("T_1") as stock:
+    with Sandbox("T_1") as fast, stock_sandbox("T_1") as stock:
         for seed in range(first, first + count):
             script = random_script(seed)
             try:

@@ -17,9 +17,9 @@ from housewright.builder.house import SPACINGS, Openings
 from housewright.builder.timbers import as_frame
 from housewright.drawing.camera import CAMERAS
 from housewright.drawing.likeness import THRESHOLD, References
+from housewright.drawing.outline import Wireframe
 from housewright.drawing.views import draw_views
-from housewright.drawing.wireframe import Wireframe
-from housewright.taskpack.frame.starter import HOUSES, Starter
+from housewright.taskpack.frame.generated import HOUSES, Starter
 from renders import rendered
 from variants import clad, roofless, stretched, turned
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 from housewright.drawing.views import draw_views
-from housewright.harness.blender.workshop import Workshop
-from housewright.taskpack.frame.starter import HOUSES, starter_frame
+from housewright.sandbox.sandbox import Sandbox
+from housewright.taskpack.frame.generated import HOUSES, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 
@@ -36,8 +36,8 @@ def heap(count, half):
 
 
 if __name__ == "__main__":
-    with Workshop("T_1") as workshop:
-        house = workshop.build(COLONIAL.read_text("utf-8")).frame
+    with Sandbox("T_1") as sandbox:
+        house = sandbox.build(COLONIAL.read_text("utf-8")).frame
     report("A house", house)
     report("A house with every tenth member failing", house, house.names[::10])
     starters = [starter_frame(name) for name in HOUSES]

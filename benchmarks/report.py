@@ -19,12 +19,13 @@ from random import Random
 from housewright import api
 from housewright.agents.agent import AgentError, Reply
 from housewright.builder.framing import frame_house
-from housewright.builder.script import as_script
-from housewright.harness.blender.workshop import Workshop
-from housewright.harness.frame.episode import Episode, Settings
-from housewright.harness.frame.report.pictures import CACHE
+from housewright.builder.timbers import as_script
+from housewright.evaluation.episode import Episode
+from housewright.sandbox.sandbox import Sandbox
 from housewright.taskpack.frame.catalog import Catalog
-from housewright.taskpack.frame.starter import HOUSES
+from housewright.taskpack.frame.generated import HOUSES
+from housewright.tracks.frame.pictures import CACHE
+from housewright.tracks.frame.settings import Settings
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from browser import chromium
@@ -68,9 +69,9 @@ def run_batch(folder):
         for n, (name, skill) in enumerate(SKILLS.items()):
             for sample in range(SAMPLES):
                 run = folder / "episodes" / str(n) / task / str(sample)
-                with Workshop(task) as workshop, suppress(AgentError):
+                with Sandbox(task) as sandbox, suppress(AgentError):
                     chosen = catalog.task(task)
-                    episode = Episode(chosen, catalog.views(chosen), workshop, run, Settings(name))
+                    episode = Episode(chosen, catalog.views(chosen), sandbox, run, Settings(name))
                     episode.run(scripted(skill, task, random))
     write_plan(folder, TASKS, SAMPLES)
 
@@ -96,7 +97,7 @@ def timed(label, work):
 
 
 def measure(folder, picture):
-    from housewright.harness.frame.report import pictures
+    from housewright.tracks.frame import pictures
 
     small, large = folder / "small", folder / "large"
     if not small.exists():

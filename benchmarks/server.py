@@ -28,7 +28,7 @@ import peer
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House
 from housewright.builder.timbers import as_frame
-from housewright.validation.frame.submission import write_submission
+from housewright.validation.frame.frame import write_submission
 from servers import running
 
 CLIENTS, SECONDS = 50, 30

@@ -15,7 +15,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 
 import numpy as np
 from frames import changed, moved, shortened, without
-from housewright.taskpack.frame.starter import HOUSES, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, starter_frame
 from housewright.validation.frame.judging import judge
 from labelled import LABELS, labelled
 from scipy.spatial import cKDTree

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base.files import read_json
 from . import options as shared
-from .pace import add_pace_options, conclude, paced
+from .batches import add_batch_options, batch_options, conclude
 from .terminal import DONE, Terminal, table
 
 AGENTS = "baseline, error_input, a model, script:FILE or your file.py:NAME; repeat for more"
@@ -34,15 +34,15 @@ def add_commands(commands: shared.Commands) -> None:
     add("--max-turns", type=int, default=10, metavar="N", help="replies a request (default: 10)")
     add("--system-prompt", metavar="TEXT", help="in the place of ours")
     add("--output-dir", type=shared.path, metavar="DIR", help="a used one is resumed")
-    add_pace_options(runner)
+    add_batch_options(runner)
 
 
 def run(options: argparse.Namespace, out: Terminal) -> int:
     """Run agents on smart-home requests, and write a report."""
-    from ..harness.home.running import home_run, resume_in
+    from ..tracks.home.api import home_run, resume_in
     from ..validation.home.reward import FIGURES
 
-    with paced(options, options.agent) as pace:
+    with batch_options(options, options.agent) as common:
         done = home_run(
             options.agent,
             data=options.data,
@@ -51,20 +51,22 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             max_turns=options.max_turns,
             system_prompt=options.system_prompt,
             output_dir=options.output_dir,
-            **pace,
+            **common,
         )
     report = read_json(done.report.with_suffix(".json"))
-    first = next(e for e in report["leaderboard"] if e["agent"] == options.agent[0].strip())
+    first = next(e for e in report["leaderboard"] if e["agent"] == done.agents[0])
     figures = {name: report[name] for name in ("data", "split", "leaderboard", "notes")}
     figures |= {name: first[name] for name in (*FIGURES, "categories")}
     goes_on = not options.output_dir and (done.stopped or done.tally.outages)
+    if not options.json:
+        out.notice(_figures_text(report))
     return conclude(done, out, figures, resume_in(done.folder) if goes_on else "")
 
 
 def score(options: argparse.Namespace, out: Terminal) -> int:
     """Score a file of answers."""
-    from ..harness.home.predictions import score_file
     from ..taskpack.home.data import load_data
+    from ..tracks.home.api import score_file
 
     data = load_data(options.data, options.split)
     figures = score_file(options.predictions, data)
@@ -72,7 +74,7 @@ def score(options: argparse.Namespace, out: Terminal) -> int:
     return DONE
 
 
-def figures_text(report: dict[str, Any]) -> str:
+def _figures_text(report: dict[str, Any]) -> str:
     """Of a `report.json`."""
     from ..taskpack.home.data import data_title
 

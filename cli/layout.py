@@ -5,7 +5,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from . import options as shared
-from .pace import add_pace_options, paced, tally_figures, tally_text
+from .batches import add_batch_options, batch_options, tally_figures, tally_text
 from .terminal import DONE, INTERRUPTED, WIDTH, Terminal, table
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def add_commands(commands: shared.Commands) -> None:
     )
     add("--max-retries", type=int, default=1, metavar="N", help="attempts in all (default: 1)")
     add("--samples", type=int, default=1, metavar="N", help="plans a case (default: 1)")
-    add_pace_options(parser)
+    add_batch_options(parser)
 
 
 def list_cases(options: argparse.Namespace, out: Terminal) -> int:
@@ -67,7 +67,7 @@ def list_cases(options: argparse.Namespace, out: Terminal) -> int:
 
 def score(options: argparse.Namespace, out: Terminal) -> int:
     """Score one plan against a case, or against your own ground truth."""
-    from ..harness.layout.running import layout_score
+    from ..tracks.layout.api import layout_score
 
     result = layout_score(options.plan, options.test, truth=options.truth, cases=options.cases)
     out.report(result.model_dump(mode="json"), _score_text(result))
@@ -76,9 +76,9 @@ def score(options: argparse.Namespace, out: Terminal) -> int:
 
 def run(options: argparse.Namespace, out: Terminal) -> int:
     """Score the plans in a folder, and write a report. With --generate, ask an agent first."""
-    from ..harness.layout.running import layout_run
+    from ..tracks.layout.api import layout_run
 
-    with paced(options, options.agent or ["baseline"]) as pace:
+    with batch_options(options, options.agent or ["baseline"]) as common:
         done = layout_run(
             options.agent,
             options.test,
@@ -87,7 +87,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             cases=options.cases,
             max_retries=options.max_retries,
             samples=options.samples,
-            **pace,
+            **common,
         )
     data = {"leaderboard": done.leaderboard, "plans": done.plans, "notes": done.notes}
     if not done.batch:
@@ -98,7 +98,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
     return INTERRUPTED if done.batch.stopped == "interrupted" else DONE
 
 
-def leaderboard_text(leaderboard: list[dict[str, Any]]) -> str:
+def _leaderboard_text(leaderboard: list[dict[str, Any]]) -> str:
     from ..validation.layout.thresholds import WEIGHTS
 
     rows = [("agent", "plans", "score", "band", *WEIGHTS)]
@@ -137,5 +137,5 @@ def _run_text(done: "LayoutRun") -> str:
         case = plan["case"] + (f" ({plan['sample']})" if plan["sample"] > 1 else "")
         rows.append((case, plan["agent"], score, band, str(len(plan.get("findings", [])))))
     plans = [table(rows), ""] if len(done.plans) <= PLANS_SHOWN else []
-    lines = [*plans, leaderboard_text(done.leaderboard), "", *done.notes]
+    lines = [*plans, _leaderboard_text(done.leaderboard), "", *done.notes]
     return "\n".join([*lines, f"Report: {done.report}"])

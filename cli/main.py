@@ -4,16 +4,17 @@ Commands import their work only when they run, so that `--help` is instant.
 """
 
 import argparse
-import atexit
-import gc
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NoReturn
 
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
-from .parser import parser
+from ..base.version import VERSION
+from . import home, install, layout, report, run, serve, tasks, validate
+from .options import commands_of
 from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams, terminal
 
 
@@ -30,7 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not options.command:
         options.print_help(sys.stderr)
         return UNUSABLE
-    _collect_garbage_seldom()
     with _stopping_cleanly(), terminal(as_json=options.json) as out:
         try:
             with _blender_loading(options):
@@ -45,22 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return UNUSABLE
 
 
-def _collect_garbage_seldom() -> None:
-    """A command makes many objects and little garbage, and at its exit none is worth finding."""
-    gc.set_threshold(20_000)
-    atexit.register(_skip_last_collection)
-
-
-def _skip_last_collection() -> None:
-    if "bpy" not in sys.modules:  # the wheel shuts down as it is collected, and else hangs
-        gc.freeze()
-
-
 def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:
     """Blender takes as long to load as a command's own imports do, so the two go side by side."""
     if not options.needs_worker(options):
         return nullcontext()
-    from ..harness.blender.launch import head_start
+    from ..sandbox.launch import head_start
 
     return head_start(options.blender)
 
@@ -77,3 +66,39 @@ def _stopping_cleanly() -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
+
+
+COMMANDS = (run, validate, report, tasks, layout, home, install, serve)
+EPILOG = """\
+Start with: housewright run --agent baseline
+Each command's --help has an example.
+
+Exit status: 0 done, whatever a run's verdict; 1 validate found a failing
+structure; 2 unusable input or set-up; 130 interrupted."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise HousewrightError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+    def parse_known_args(self, *arguments: Any, **named: Any) -> Any:
+        """A command refuses what it does not know itself, so that the error names its help."""
+        options, unknown = super().parse_known_args(*arguments, **named)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return options, unknown
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="housewright",
+        description="Tests how well AI agents build houses, and shows why a house failed.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"housewright {VERSION}")
+    top.set_defaults(needs_worker=lambda options: False)
+    commands = commands_of(top)
+    for group in COMMANDS:
+        group.add_commands(commands)
+    return top

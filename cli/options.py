@@ -94,7 +94,7 @@ def add_rules(parser: argparse.ArgumentParser, default: str = DEFAULT_RULES) -> 
 def chosen_validator(options: argparse.Namespace) -> Path | None:
     if not options.artifacts_dir:
         return None
-    from ..harness.setup.given import given_validator
+    from ..tracks.frame.official import given_validator
 
     return given_validator(options.artifacts_dir)
 
@@ -102,6 +102,6 @@ def chosen_validator(options: argparse.Namespace) -> Path | None:
 def chosen_pack(options: argparse.Namespace) -> Path | None:
     if options.pack or not options.artifacts_dir:
         return options.pack
-    from ..harness.setup.given import given_pack
+    from ..tracks.frame.official import given_pack
 
     return given_pack(options.artifacts_dir)

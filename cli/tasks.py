@@ -1,4 +1,4 @@
-"""`list-tasks`."""
+"""`list-tasks` and `pack build`."""
 
 import argparse
 import logging
@@ -18,6 +18,7 @@ def add_commands(commands: shared.Commands) -> None:
     )
     parser.add_argument("--style", metavar="NAME", help="only the tasks of this style")
     shared.add_task_sources(parser)
+    _add_pack(commands)
 
 
 def list_tasks(options: argparse.Namespace, out: Terminal) -> int:
@@ -31,4 +32,34 @@ def list_tasks(options: argparse.Namespace, out: Terminal) -> int:
         logging.getLogger("housewright").info(
             "%d of %d tasks; --limit 0 lists them all.", len(shown), len(ids)
         )
+    return DONE
+
+
+def _add_pack(commands: shared.Commands) -> None:
+    group = shared.add_group(commands, "pack", "Make task packs.")
+    parser = shared.add_command(group, "build", build, "-o fresh.dhpack --count 1200 --seed 7")
+    parser.add_argument(
+        "-o", "--output", type=shared.path, required=True, metavar="FILE", help="the .dhpack"
+    )
+    parser.add_argument(
+        "--count", type=int, default=130, metavar="N", help="how many tasks (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="the same seed gives the same pack"
+    )
+
+
+def build(options: argparse.Namespace, out: Terminal) -> int:
+    """Write a pack of fresh tasks, with their views."""
+    from ..base.wording import counted
+    from ..taskpack.frame.generated import build_pack
+    from .progress import progress_bar
+
+    with progress_bar(options.count, "task") as advance:
+        build_pack(options.output, options.count, options.seed, advance)
+    out.report(
+        {"pack": str(options.output), "tasks": options.count, "seed": options.seed},
+        f"Wrote {counted(options.count, 'task')} to {options.output}. To use them, add "
+        f"--pack {options.output} to `run` or `list-tasks`.",
+    )
     return DONE

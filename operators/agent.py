@@ -6,7 +6,7 @@ import bpy
 
 from ..scene.properties import state
 from . import consent
-from .running import Run, Running
+from .running import ActiveRun, Running
 
 
 class HOUSEWRIGHT_OT_run_agent(Running, bpy.types.Operator):
@@ -28,10 +28,10 @@ class HOUSEWRIGHT_OT_run_agent(Running, bpy.types.Operator):
             return consent.ask("run_agent", "step" * self.step)
         return Running.invoke(self, context, event)
 
-    def new_run(self) -> Run:
-        from ..harness.sidebar.agent_run import AgentRun
+    def new_run(self) -> ActiveRun:
+        from ..sidebar.running import FrameRun
 
-        return AgentRun()
+        return FrameRun()
 
 
 CLASSES = (consent.HOUSEWRIGHT_OT_consent, HOUSEWRIGHT_OT_run_agent)

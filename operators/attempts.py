@@ -27,7 +27,7 @@ class HOUSEWRIGHT_OT_load_run(Idle, Operator):
         return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import attempts
+        from ..sidebar import attempts
 
         folder = Path(bpy.path.abspath(self.directory))
         return perform(self, lambda: f"Opened {counted(attempts.open_run(folder), 'attempt')}")
@@ -43,7 +43,7 @@ class HOUSEWRIGHT_OT_load_attempt(Idle, Operator):
     index: IntProperty(name="Attempt", description="Its place in the list, from 0")
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import attempts
+        from ..sidebar import attempts
 
         return perform(self, lambda: attempts.load_attempt(self.index))
 
@@ -55,7 +55,7 @@ class HOUSEWRIGHT_OT_save_attempt(Idle, Operator):
     bl_label = "Save as Attempt"
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import attempts
+        from ..sidebar import attempts
 
         return perform(self, lambda: f"Saved {attempts.save_mended()}")
 
@@ -70,7 +70,7 @@ class HOUSEWRIGHT_OT_import_members(Idle, Operator, ImportHelper):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import building
+        from ..sidebar import building
 
         path = Path(bpy.path.abspath(self.filepath))
         return perform(self, lambda: building.import_submission(path).headline)
@@ -86,7 +86,7 @@ class HOUSEWRIGHT_OT_export_members(Operator, ExportHelper):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         path = Path(bpy.path.abspath(self.filepath))
         return perform(self, lambda: f"Exported {counted(judging.export_members(path), 'member')}")

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from .reporting import perform
-from .running import Idle, Run, Running
+from .running import ActiveRun, Idle, Running
 
 
 class HOUSEWRIGHT_OT_home_step(Idle, bpy.types.Operator):
@@ -18,7 +18,7 @@ class HOUSEWRIGHT_OT_home_step(Idle, bpy.types.Operator):
     by: bpy.props.IntProperty(default=1, options={"SKIP_SAVE"})
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import home
+        from ..sidebar import home
 
         return perform(self, lambda: home.step(self.by))
 
@@ -29,8 +29,8 @@ class HOUSEWRIGHT_OT_home_run(Running, bpy.types.Operator):
     bl_idname = "housewright.home_run"
     bl_label = "Run"
 
-    def new_run(self) -> Run:
-        from ..harness.sidebar import home
+    def new_run(self) -> ActiveRun:
+        from ..sidebar import home
 
         return home.start()
 

@@ -10,7 +10,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..base.wording import counted
 from .reporting import perform
-from .running import Idle, Run, Running
+from .running import ActiveRun, Idle, Running
 
 
 class HOUSEWRIGHT_OT_layout_run(Running, Operator):
@@ -19,8 +19,8 @@ class HOUSEWRIGHT_OT_layout_run(Running, Operator):
     bl_idname = "housewright.layout_run"
     bl_label = "Generate"
 
-    def new_run(self) -> Run:
-        from ..harness.sidebar import layout
+    def new_run(self) -> ActiveRun:
+        from ..sidebar import layout
 
         return layout.start()
 
@@ -34,7 +34,7 @@ class HOUSEWRIGHT_OT_layout_load(Idle, Operator, ImportHelper):
     filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.txt;*.md;*.py", options={"HIDDEN"})
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import layout
+        from ..sidebar import layout
 
         file = Path(bpy.path.abspath(self.filepath))
         return perform(self, lambda: layout.load(file).headline, "Housewright Plan")
@@ -47,7 +47,7 @@ class HOUSEWRIGHT_OT_layout_reference(Idle, Operator):
     bl_label = "Reference"
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import layout
+        from ..sidebar import layout
 
         return perform(self, lambda: layout.show_reference().headline, "Housewright Plan")
 
@@ -59,7 +59,7 @@ class HOUSEWRIGHT_OT_layout_score(Idle, Operator):
     bl_label = "Score Again"
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import layout
+        from ..sidebar import layout
 
         return perform(self, lambda: layout.score_again().headline, "Housewright Score")
 
@@ -74,7 +74,7 @@ class HOUSEWRIGHT_OT_layout_select_finding(Operator):
     index: IntProperty(name="Finding", description="Its place among the score's findings, from 0")
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import layout
+        from ..sidebar import layout
 
         return perform(
             self, lambda: f"Selected {counted(layout.select_finding(self.index), 'room')}"
@@ -91,7 +91,7 @@ class HOUSEWRIGHT_OT_layout_save(Operator, ExportHelper):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import layout
+        from ..sidebar import layout
 
         file = Path(bpy.path.abspath(self.filepath))
         return perform(self, lambda: f"Saved {layout.save(file)}")

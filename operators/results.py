@@ -51,7 +51,7 @@ class HOUSEWRIGHT_OT_validate(Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         return perform(self, lambda: judging.validate().headline)
 
@@ -77,7 +77,7 @@ class HOUSEWRIGHT_OT_select_finding(Operator):
     index: IntProperty(name="Finding", description="Its place among the verdict's findings, from 0")
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         return _go_to(self, lambda: judging.select_finding(self.index))
 
@@ -92,7 +92,7 @@ class HOUSEWRIGHT_OT_step_finding(Operator):
     step: IntProperty(default=1)
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         return _go_to(self, lambda: judging.step_finding(self.step))
 
@@ -108,7 +108,7 @@ class HOUSEWRIGHT_OT_isolate(Operator):
         return _in_viewport()
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         def toggle() -> str:
             if context.space_data.local_view or judging.step_finding(0):
@@ -141,7 +141,7 @@ class HOUSEWRIGHT_OT_show_example(Idle, Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import building, judging
+        from ..sidebar import building, judging
 
         def show() -> int:
             building.show_example()

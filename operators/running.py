@@ -12,7 +12,7 @@ TICK = 0.1  # s
 GRABS = {"PRESS", "CLICK", "DOUBLE_CLICK", "CLICK_DRAG"}
 
 
-class Run(Protocol):
+class ActiveRun(Protocol):
     @property
     def over(self) -> bool: ...
     @property
@@ -24,7 +24,7 @@ class Run(Protocol):
     def close(self) -> None: ...
 
 
-_running: list[Run] = []  # at most one
+_running: list[ActiveRun] = []  # at most one
 
 
 def status() -> str | None:
@@ -52,7 +52,7 @@ class Idle:
 class Running(Idle):
     """For an operator that runs an agent. In background mode it runs to the end."""
 
-    def new_run(self) -> Run:
+    def new_run(self) -> ActiveRun:
         raise NotImplementedError
 
     def execute(self, context: Any) -> set[Any]:

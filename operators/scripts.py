@@ -14,11 +14,11 @@ from ..scene.preferences import blend_folder
 from ..scene.properties import state
 from . import consent
 from .reporting import perform
-from .running import Idle, Run, Running, stop
+from .running import ActiveRun, Idle, Running, stop
 
 
 def _run(text: str, source: str, file: Path, keep: bool) -> str:
-    from ..harness.sidebar import building
+    from ..sidebar import building
 
     return building.run_script(text, source, file, keep).headline
 
@@ -81,8 +81,8 @@ class HOUSEWRIGHT_OT_run_clipboard(Running, Operator):
             return consent.ask("run_clipboard")
         return Running.invoke(self, context, event)
 
-    def new_run(self) -> Run:
-        from ..harness.sidebar.building import PastedRun
+    def new_run(self) -> ActiveRun:
+        from ..sidebar.building import PastedRun
 
         return PastedRun(bpy.context.window_manager.clipboard, state().keep)
 
@@ -98,7 +98,7 @@ class HOUSEWRIGHT_OT_copy_prompt(Operator):
     bl_label = "Copy Prompt"
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import tasks
+        from ..sidebar import tasks
 
         def copy() -> str:
             context.window_manager.clipboard, views = tasks.prompt()
@@ -114,7 +114,7 @@ class HOUSEWRIGHT_OT_copy_feedback(Operator):
     bl_label = "Copy Feedback"
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging
+        from ..sidebar import judging
 
         def copy() -> str:
             context.window_manager.clipboard = judging.feedback_text()

@@ -8,11 +8,11 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..base.errors import HousewrightError
-from ..harness.setup.wishes import BLENDER_VERSION, Wishes
+from ..install.options import BLENDER_VERSION, SetupOptions
 from .reporting import redraw
 
 if TYPE_CHECKING:
-    from ..harness.setup.process import SetupProcess
+    from ..install.background import SetupProcess
 
 TICK = 0.2  # s
 TIPS = {
@@ -23,14 +23,14 @@ TIPS = {
 
 
 @dataclass
-class Standing:
+class SetupState:
     process: "SetupProcess | None" = None
     ended: int = 0  # set-ups so far; what is cached of tasks goes stale with each
     error: str = ""
     notes: list[str] = field(default_factory=list)
 
 
-standing = Standing()
+setup_state = SetupState()
 
 
 def stop() -> None:
@@ -42,19 +42,19 @@ def stop() -> None:
 def watch() -> float | None:
     redraw(sidebar_only=True)
     try:
-        if not standing.process or (warnings := standing.process.warnings()) is None:
-            return TICK if standing.process else None
-        standing.notes = ["The set-up is complete.", *warnings]
+        if not setup_state.process or (warnings := setup_state.process.warnings()) is None:
+            return TICK if setup_state.process else None
+        setup_state.notes = ["The set-up is complete.", *warnings]
     except HousewrightError as error:
-        standing.error = str(error)
+        setup_state.error = str(error)
     _end()
     return None
 
 
 def _end() -> None:
-    if standing.process:
-        standing.process.close()
-        standing.process, standing.ended = None, standing.ended + 1
+    if setup_state.process:
+        setup_state.process.close()
+        setup_state.process, setup_state.ended = None, setup_state.ended + 1
 
 
 class HOUSEWRIGHT_OT_setup(bpy.types.Operator):
@@ -73,7 +73,7 @@ class HOUSEWRIGHT_OT_setup(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Wait for the set-up, or cancel it")
-        return standing.process is None
+        return setup_state.process is None
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
@@ -82,10 +82,10 @@ class HOUSEWRIGHT_OT_setup(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         """In a window it returns at once; in the background it runs to the end."""
-        from ..harness.blender.program import host_program
-        from ..harness.setup.process import SetupProcess
+        from ..install.background import SetupProcess
+        from ..sandbox.launch import host_program
 
-        wishes = Wishes(
+        options = SetupOptions(
             self.download_artifacts,
             bpy.path.abspath(self.artifacts_dir),
             bpy.path.abspath(self.validator),
@@ -93,18 +93,18 @@ class HOUSEWRIGHT_OT_setup(bpy.types.Operator):
             self.homebench,
             str(host_program() or ""),
         )
-        standing.error, standing.notes = "", []
+        setup_state.error, setup_state.notes = "", []
         try:
-            standing.process = SetupProcess(wishes)
+            setup_state.process = SetupProcess(options)
         except HousewrightError as error:
-            standing.error = str(error)
+            setup_state.error = str(error)
         if not bpy.app.background:
             bpy.app.timers.register(watch, persistent=True)
         while bpy.app.background and watch():
             time.sleep(TICK)
-        if standing.error:
-            self.report({"ERROR"}, standing.error)
-        return {"CANCELLED"} if standing.error else {"FINISHED"}
+        if setup_state.error:
+            self.report({"ERROR"}, setup_state.error)
+        return {"CANCELLED"} if setup_state.error else {"FINISHED"}
 
 
 class _Browsing:
@@ -154,8 +154,8 @@ class HOUSEWRIGHT_OT_cancel_setup(bpy.types.Operator):
     bl_options = {"INTERNAL"}
 
     def execute(self, context: Any) -> set[Any]:
-        if standing.process:
-            standing.notes = ["Cancelled. The next set-up goes on from what has arrived."]
+        if setup_state.process:
+            setup_state.notes = ["Cancelled. The next set-up goes on from what has arrived."]
         stop()
         redraw()
         return {"FINISHED"}

@@ -42,7 +42,7 @@ class HOUSEWRIGHT_OT_place_views(Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Any) -> set[Any]:
-        from ..harness.sidebar import judging, tasks
+        from ..sidebar import judging, tasks
 
         if references.placed():
             references.remove()

@@ -6,9 +6,8 @@ from typing import Any
 from ..operators import running
 from ..scene.properties import state
 from ..validation.home.commands import NO_ROOM
-from ..validation.home.home import Device
+from ..validation.home.home import Device, named, plain
 from ..validation.home.mistakes import matched
-from ..validation.home.wording import named, plain
 from . import home_cache
 from .widgets import SidebarPanel, agent_fields, field, paragraph, run_row
 

@@ -14,25 +14,25 @@ from ..scene.properties import state
 from ..validation.home.home import Sample
 
 if TYPE_CHECKING:
-    from ..harness.home.summary import Summary
+    from ..tracks.home.summary import HomeRecord
 
 MOST_SUGGESTED = 300
 
 
 @dataclass
-class Card:
+class HomeCard:
     key: tuple[object, ...]  # what was asked for
     data: str = ""  # its name, as a person reads it
     offered: list[Sample] = field(default_factory=list)
     sample: Sample | None = None
-    result: "Summary | None" = None  # only if it is of this sample
+    result: "HomeRecord | None" = None  # only if it is of this sample
     error: str = ""
 
 
-_cards: list[Card] = []  # only the latest
+_cards: list[HomeCard] = []  # only the latest
 
 
-def card() -> Card | None:
+def card() -> HomeCard | None:
     """The latest one. If it is out of date, a new one is on its way."""
     latest = _cards[0] if _cards else None
     if not (latest and latest.key == _key()) and not bpy.app.timers.is_registered(load):
@@ -41,10 +41,10 @@ def card() -> Card | None:
 
 
 def load() -> None:
-    from ..harness.sidebar import home
+    from ..sidebar import home
     from ..taskpack.home.data import HOMEBENCH
 
-    _cards[:] = [new := Card(_key())]
+    _cards[:] = [new := HomeCard(_key())]
     try:
         data = home.chosen_data()
         new.data = "HomeBench" if data.name == HOMEBENCH else "Starter data"

@@ -22,7 +22,7 @@ class VIEW3D_PT_housewright_layout_case(LayoutPanel):
     bl_label = "Case"
 
     def draw(self, context: Any) -> None:
-        from ..scene.layout.cases import listed_cases
+        from ..scene.layout.properties import listed_cases
 
         (cases, error), stored = listed_cases(), layout_state()
         column = self.layout.column(align=True)

@@ -3,8 +3,7 @@
 from typing import Any
 
 from . import watcher
-from .utilisation import loads_in, used
-from .widgets import SidebarPanel, field, paragraph
+from .widgets import SidebarPanel, field, loads_in, paragraph, used
 
 NAMES_SHOWN = 4
 

@@ -14,7 +14,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from ..scene.properties import state
 from ..scene.units import unit
 from . import task_cache, watcher
-from .utilisation import LEGEND, colour_of, loads_in, used
+from .widgets import LEGEND, colour_of, loads_in, used
 
 MARK, FOOTPRINT = (1.0, 0.85, 0.1, 1.0), (0.2, 0.7, 1.0, 1.0)
 MOST_LABELS, LABEL_POINTS = 12, 14

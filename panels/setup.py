@@ -5,14 +5,14 @@ from typing import Any
 
 from ..base.errors import HousewrightError
 from ..base.limits import MEGABYTE
-from ..operators.setup import standing
+from ..operators.setup import setup_state
 from .widgets import SidebarPanel, paragraph
 
 
 @lru_cache(maxsize=1)
 def _installed(_set_ups: int) -> dict[str, bool]:
     """Looked up again after each set-up."""
-    from ..harness.setup.inventory import inventory
+    from ..install.inventory import inventory
 
     try:
         return inventory()
@@ -27,8 +27,8 @@ class VIEW3D_PT_housewright_setup(SidebarPanel):
     track = ""
 
     def draw(self, context: Any) -> None:
-        layout, installed = self.layout, _installed(standing.ended)
-        if process := standing.process:
+        layout, installed = self.layout, _installed(setup_state.ended)
+        if process := setup_state.process:
             paragraph(layout, context, process.doing, "TIME")
             size = f"{process.done / MEGABYTE:,.0f} of {process.total / MEGABYTE:,.0f} MB"
             share = process.done / process.total if process.total else 0
@@ -47,10 +47,10 @@ class VIEW3D_PT_housewright_setup(SidebarPanel):
         row("Official Validator", "validator", "download_artifacts", "setup_validator")
         row("HomeBench's Data", "homebench", "homebench")
         row("Command-Line Blender", "blender", "install_blender")
-        if standing.error:
-            paragraph(layout.box(), context, standing.error, "ERROR")
-        elif standing.notes:
-            paragraph(layout.box(), context, "\n".join(standing.notes), "INFO")
+        if setup_state.error:
+            paragraph(layout.box(), context, setup_state.error, "ERROR")
+        elif setup_state.notes:
+            paragraph(layout.box(), context, "\n".join(setup_state.notes), "INFO")
 
 
 CLASSES = (VIEW3D_PT_housewright_setup,)

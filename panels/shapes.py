@@ -8,12 +8,12 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..base.errors import FrameError
-from ..harness.sidebar.judging import house_centre
+from ..sidebar.judging import house_centre
 from ..validation.frame.geometry.boxes import FACES, Boxes
 from ..validation.frame.roles import CATEGORIES, Role
 from ..validation.frame.structure import Structure
-from .utilisation import colour_of, loads_in
-from .watcher import Sight
+from .sight import Sight
+from .widgets import colour_of, loads_in
 
 FAILING, SOUND = (0.95, 0.08, 0.05, 0.85), (0.15, 0.7, 0.25, 0.12)
 FOLLOWING = (1.0, 0.5, 0.05, 0.6)  # fails only because another member does

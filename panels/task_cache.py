@@ -12,7 +12,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 
 from ..base.errors import HousewrightError
 from ..operators.reporting import redraw
-from ..operators.setup import standing
+from ..operators.setup import setup_state
 from ..scene.preferences import preferences
 from ..scene.properties import state
 
@@ -20,7 +20,7 @@ PREVIEW = 512  # px
 
 
 @dataclass
-class Card:
+class TaskCard:
     key: tuple[str, str, int]  # the pack and the task that were asked for, and the set-ups so far
     task_id: str = ""
     constraints: dict[str, Any] = field(default_factory=dict)
@@ -30,11 +30,11 @@ class Card:
     error: str = ""
 
 
-_cards: list[Card] = []  # only the latest
+_cards: list[TaskCard] = []  # only the latest
 _previews: list[Any] = []
 
 
-def card() -> Card | None:
+def card() -> TaskCard | None:
     """The latest one. If it is out of date, a new one is on its way."""
     latest = _cards[0] if _cards else None
     is_current = latest and latest.key == _key() and len(browser().tasks) == len(latest.styles)
@@ -75,15 +75,15 @@ class HousewrightBrowser(bpy.types.PropertyGroup):
 
 
 def _key() -> tuple[str, str, int]:
-    return preferences().pack, state().task_id, standing.ended
+    return preferences().pack, state().task_id, setup_state.ended
 
 
 def _load() -> None:
-    from ..harness.sidebar import tasks
+    from ..sidebar import tasks
 
     _release()
     _previews.append(previews := bpy.utils.previews.new())
-    _cards.append(new := Card(_key()))
+    _cards.append(new := TaskCard(_key()))
     try:
         new.styles = tasks.catalog().styles()
         with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -15,32 +14,14 @@ from ..operators.reporting import redraw
 from ..scene import trust
 from ..scene.properties import FORMAT_VERSION, state
 from ..scene.units import unit
+from .sight import Sight
 
 if TYPE_CHECKING:
-    from ..harness.sidebar.judging import Snapshot
-    from ..validation.frame.inspection import MemberReport
+    pass
 
 # An edit is looked at at once. Blender then has this long to itself, or as long as the look took,
 # so that dragging a member stays smooth.
 REST = 0.15  # s
-
-
-@dataclass
-class Sight:
-    """What was last seen of the scene."""
-
-    edited: bool = True
-    looking: bool = False
-    rests_until: float = 0.0
-    about: tuple[Any, ...] = ()  # what the snapshot depends on, edits aside
-    active: str = ""
-    snapshot: "Snapshot | None" = None
-    member: "MemberReport | None" = None
-    watched: set[int] | None = None  # the members' objects; None for all
-    pieces: int = 0  # of the active object
-    error: str = ""
-    shapes: Any = None  # the module; it is slow to import, and drawing must not wait
-    drawings: dict[str, Any] = field(default_factory=dict)  # the overlay's, for this snapshot
 
 
 _sight = Sight()
@@ -65,8 +46,8 @@ def look() -> None:
     if not (state().verdict or state().show_footprint or _sight.snapshot):
         _mark_seen()
         return
-    from ..harness.sidebar import judging
     from ..scene.export import objects_of
+    from ..sidebar import judging
     from ..validation.frame.inspection import inspect
     from . import shapes
 

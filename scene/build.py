@@ -9,11 +9,11 @@ from pathlib import Path
 import bpy
 
 from ..base.errors import FrameError
+from ..sandbox.confinement.access import access_for
+from ..sandbox.confinement.audit import guarded
+from ..sandbox.job import NOT_WRITTEN, Build, Job
 from . import stage
-from .confinement.access import access_for
-from .confinement.audit import guarded
 from .export import export_frame, is_default_cube
-from .job import NOT_WRITTEN, Build, Job
 from .script import fast_path
 from .script.execution import HarnessFault, ScriptError, execute, parse
 from .script.interception import guarded_blender
@@ -23,6 +23,7 @@ from .script.staleness import Noticed
 # so many tries, or this share of its time, with all of them.
 FAST_TRIES = 8
 FAST_SHARE = 0.05
+BLENDERS_FILES = (*map(bpy.utils.resource_path, ("LOCAL", "SYSTEM")), *bpy.__path__)
 
 
 def build(job: Job) -> Build:
@@ -113,7 +114,7 @@ def _guards(job: Job) -> AbstractContextManager[None]:
     if job.confined:
         return nullcontext()
     is_free = job.file and not job.in_worker
-    return guarded(job.work, None if is_free else access_for(job).allows)
+    return guarded(job.work, None if is_free else access_for(job, BLENDERS_FILES).allows)
 
 
 def _read_blend(job: Job) -> Build:

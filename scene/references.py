@@ -1,4 +1,4 @@
-"""A task's views as image empties around the model."""
+"""What is shown beside a house: the task's views around it, and its code in the Text Editor."""
 
 import math
 from pathlib import Path
@@ -8,7 +8,7 @@ import bpy
 
 from .units import unit
 
-MARK = "housewright_view"
+MARK, CODE_MARK = "housewright_view", "housewright_code"
 # Each view's turn about Z. It stands behind the house, so that its own camera sees both.
 TURNS = {"front": 0.0, "right": math.pi / 2, "back": math.pi, "left": -math.pi / 2}
 CLEARANCE = 1.5  # m
@@ -61,3 +61,29 @@ def _collection() -> Any:
         views[MARK] = True
         root.children.link(views)
     return next(collection for collection in root.children if collection.get(MARK))
+
+
+def show_code(name: str, code: str, line: int | None, open_editor: bool) -> None:
+    """A block that the user has edited since it was loaded is never written over."""
+    text = next(
+        (text for text in bpy.data.texts if text.get(CODE_MARK) and text.as_string() == code), None
+    )
+    if text is None:
+        text = bpy.data.texts.new(name)
+        text.from_string(code)
+        text[CODE_MARK] = True
+    row = min((line or 1) - 1, len(text.lines) - 1)
+    text.select_set(row, 0, row, -1 if line else 0)
+    bpy.context.scene.housewright.text = text
+
+    windows = bpy.context.window_manager.windows
+    editors = [
+        area for window in windows for area in window.screen.areas if area.type == "TEXT_EDITOR"
+    ]
+    if not editors and open_editor and not bpy.app.background:
+        bpy.ops.wm.window_new()
+        editors = [windows[-1].screen.areas[0]]
+        editors[0].type = "TEXT_EDITOR"
+    for editor in editors[:1]:
+        editor.spaces.active.text, editor.spaces.active.top = text, max(row - 8, 0)
+        editor.spaces.active.show_line_numbers = True

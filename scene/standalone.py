@@ -6,9 +6,8 @@ from pathlib import Path
 import bpy
 
 from ..base.errors import FrameError, HousewrightError
-from ..base.files import write_json
-from ..base.ownership import SUBMISSION, require_ours
-from ..validation.frame.submission import write_submission
+from ..base.files import SUBMISSION, require_ours, write_json
+from ..validation.frame.frame import write_submission
 from . import stage
 from .export import export_frame, is_default_cube
 

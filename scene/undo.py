@@ -13,9 +13,9 @@ from typing import Any
 import bpy
 
 from ..base.errors import HousewrightError
+from ..sandbox.job import Build, Job
 from . import stage
 from .build import build, versions
-from .job import Build, Job
 
 FEWEST_UNDO_STEPS = 4
 

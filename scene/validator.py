@@ -12,10 +12,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..base.bytecode import compiled_for
 from ..base.errors import RulesError, describe_raised
+from ..base.formats import compiled_for
+from ..sandbox.job import Job
 from ..validation.frame.geometry.boxes import CORNER_SIGNS, FACES
-from .job import Job
 
 MODULE = "dreamhouse_validator"
 DEEPEST = 4  # levels of an answer that are kept

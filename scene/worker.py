@@ -26,9 +26,9 @@ from typing import IO, Any
 import bpy
 
 from ..base.child import WORKER_PASS
-from .build import build, versions
-from .confinement import system
-from .job import Job
+from ..sandbox.confinement import system
+from ..sandbox.job import Job
+from .build import BLENDERS_FILES, build, versions
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
@@ -41,7 +41,7 @@ def main(port: str) -> None:
     if bpy.app.version < OLDEST_BLENDER:
         sys.exit(f"Blender {bpy.app.version_string} is too old: Housewright needs 4.3 or later.")
     bpy.ops.wm.read_homefile(use_empty=True)
-    system.prepare_worker()
+    system.prepare_worker(BLENDERS_FILES)
     harness = socket.create_connection(("127.0.0.1", int(port)))
     harness.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     harness.sendall(f"{os.environ.pop(WORKER_PASS)}\n".encode())
@@ -60,7 +60,7 @@ def main(port: str) -> None:
 def _work(line: bytes, tell: Callable[[bytes], object]) -> None:
     job = Job.read(json.loads(line))
     # A validator is the user's own program, and no model's.
-    unconfined = "It is a validator." if job.validator else system.confine(job)
+    unconfined = "It is a validator." if job.validator else system.confine(job, BLENDERS_FILES)
     context: Any = bpy.context
     context.preferences.filepaths.temporary_directory = job.folder
     job = replace(job, in_worker=True, confined=not unconfined)

@@ -1,9 +1,13 @@
-"""Who may ask: the bearer of the token, or without one, anybody but another site's page."""
+"""Who may ask, and how often."""
 
 import hmac
 import ipaddress
 import os
 import re
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +16,7 @@ from fastapi import HTTPException, Request
 from ..base.errors import HousewrightError
 from ..base.files import read_text
 from ..base.keys import remember
+from .schemas import come_back
 
 VARIABLE = "HOUSEWRIGHT_SERVER_TOKEN"
 SHORTEST_TOKEN = 16  # characters; guesses are not rate-limited
@@ -19,7 +24,7 @@ _MAKE_ONE = 'python -c "import secrets; print(secrets.token_urlsafe())"'
 
 
 @dataclass(frozen=True, repr=False)
-class Access:
+class AccessControl:
     token: str | None = None
     any_host: bool = False
 
@@ -43,9 +48,11 @@ class Access:
             )
 
 
-def choose_access(host: str, loopback: bool, token_file: Path | None, waived: bool) -> Access:
+def choose_access(
+    host: str, loopback: bool, token_file: Path | None, waived: bool
+) -> AccessControl:
     if waived:
-        return Access(any_host=True)
+        return AccessControl(any_host=True)
     token = (read_text(token_file) if token_file else os.environ.get(VARIABLE, "")).strip()
     if token or token_file:
         if not re.fullmatch(rf"[!-~]{{{SHORTEST_TOKEN},}}", token):
@@ -59,7 +66,7 @@ def choose_access(host: str, loopback: bool, token_file: Path | None, waived: bo
             f"On {host}, other machines can reach the server, so it needs a token. Set {VARIABLE}, "
             f"give --token-file, or waive it with --no-token. This makes one: {_MAKE_ONE}"
         )
-    return Access(token or None)
+    return AccessControl(token or None)
 
 
 def _from_another_site(request: Request) -> bool:
@@ -79,3 +86,48 @@ def _is_own_name(host: str) -> bool:
     except ValueError:
         return name.rpartition(".")[2] == "localhost"
     return True
+
+
+MINUTE = 60.0
+NO_ROOM = (429, 507)
+
+
+class Rate:
+    """Used from the event loop alone. With `most` at 0 there is no limit."""
+
+    def __init__(self, most: int, what: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self._most, self._what, self._clock = most, what, clock
+        self._turns: OrderedDict[str, deque[float]] = OrderedDict()  # the latest client last
+
+    @contextmanager
+    def turn(self, client: str) -> Iterator[None]:
+        """A request that the server has no room for is given its turn back."""
+        if not self._most:
+            yield
+            return
+        now = self._clock()
+        self._forget(now - MINUTE)
+        turns = self._turns.setdefault(client, deque())
+        while turns and turns[0] <= now - MINUTE:
+            turns.popleft()
+        if len(turns) >= self._most:
+            raise come_back(
+                f"Over the limit of {self._most} {self._what} a minute, which the server's "
+                f"--{self._what}-per-minute sets.",
+                turns[0] + MINUTE - now,
+            )
+        turns.append(now)
+        self._turns.move_to_end(client)
+        try:
+            yield
+        except HTTPException as refusal:
+            if refusal.status_code in NO_ROOM and now in turns:
+                turns.remove(now)
+            raise
+
+    def _forget(self, before: float) -> None:
+        while self._turns:
+            turns = next(iter(self._turns.values()))
+            if turns and turns[-1] > before:
+                return
+            self._turns.popitem(last=False)

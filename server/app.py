@@ -12,7 +12,7 @@ from ..base.keys import redact
 from ..base.version import VERSION
 from ..taskpack.frame.catalog import Catalog
 from ..validation.frame.rules import RuleSet
-from .access import Access
+from .access import AccessControl
 from .bodies import SCHEMAS
 from .schemas import Health, refusals
 from .task_routes import task_routes
@@ -23,7 +23,9 @@ DESCRIPTION = (
 )
 
 
-def make_app(catalog: Catalog, rules: RuleSet, sessions: APIRouter, access: Access) -> FastAPI:
+def make_app(
+    catalog: Catalog, rules: RuleSet, sessions: APIRouter, access: AccessControl
+) -> FastAPI:
     app = FastAPIOffline(
         title="Housewright",
         version=VERSION,

@@ -9,11 +9,10 @@ from starlette.requests import ClientDisconnect
 
 from ..base.errors import HousewrightError
 from ..base.limits import MEGABYTE, SUBMISSION_SIZE
-from ..harness.batch.pool import LocalPool
-from .bench import ReadingBench
-from .bodies import MalformedError, NewSession, TooLargeError, decode
-from .geometry import EmptyError, pack
+from ..evaluation.batch.pool import LocalPool
+from .bodies import EmptyError, MalformedError, NewSession, TooLargeError, decode, pack
 from .schemas import come_back, malformed
+from .service import ReadingService
 
 LARGEST_SESSION = 64 * 1024  # bytes
 LARGEST_READ_HERE = 2 * MEGABYTE  # about 20 ms, in which no other request is served
@@ -28,7 +27,7 @@ class Intake:
     def __init__(self) -> None:
         self._largest = int(SUBMISSION_SIZE.value * MEGABYTE)
         self._budget = max(LEAST_BUDGET, 2 * self._largest)
-        self._reader = LocalPool(ReadingBench, 1)
+        self._reader = LocalPool(ReadingService, 1)
         self._readers_turn = asyncio.Lock()
 
     def close(self) -> None:

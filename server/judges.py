@@ -9,13 +9,13 @@ from functools import partial
 from typing import Self, TypeVar
 
 from ..base.errors import HarnessError, HousewrightError
+from ..base.files import explained
 from ..base.keys import redact
-from ..harness.batch.pool import Halted, LocalPool
-from ..harness.room import explained
+from ..evaluation.batch.pool import Halted, LocalPool
 from ..validation.frame.rule_sets import rule_set
-from .bench import Judging, JudgingBench
 from .database import StorageError
-from .store import Job, Store
+from .service import Judging, JudgingService
+from .store import QueuedJob, Store
 
 MOST_STARTS = 3  # of a job that the server dies over
 STORAGE_PAUSE = 2.0  # s between tries to write to a full disk
@@ -29,7 +29,7 @@ class Judges:
     def __init__(self, store: Store, judging: Judging, count: int) -> None:
         self._store, self._timeout = store, judging.timeout
         self._patience = judging.timeout + VALIDATORS_START * rule_set(judging.rules).external
-        self._new_pool = partial(LocalPool, partial(JudgingBench, judging), 1)
+        self._new_pool = partial(LocalPool, partial(JudgingService, judging), 1)
         self._pools = [self._new_pool() for _ in range(count)]
         self._idle = list(reversed(range(count)))  # a stack, so that no more start than are needed
         self._threads = [
@@ -79,7 +79,7 @@ class Judges:
             self._do(job)
         self._suspects_done.set()
 
-    def _do(self, job: Job) -> None:
+    def _do(self, job: QueuedJob) -> None:
         results = error = None
         seat, started = self._idle.pop(), time.monotonic()
         try:
@@ -97,7 +97,7 @@ class Judges:
             self._idle.append(seat)
         self._insisting(partial(self._store.finish, job, results, error))
 
-    def _verdict(self, job: Job, seat: int) -> str:
+    def _verdict(self, job: QueuedJob, seat: int) -> str:
         if job.starts >= MOST_STARTS:
             raise HousewrightError(
                 f"The server died {job.starts} times while judging this submission, and gave it "

@@ -1,6 +1,7 @@
 """Starts the server's parts in the order that fails soonest, and stops them in reverse."""
 
-import gc
+import errno
+import ipaddress
 import logging
 import socket
 import threading
@@ -15,16 +16,15 @@ from ..base.errors import HousewrightError
 from ..base.limits import MEMBERS, SCRIPT_MEMORY
 from ..base.places import cache_folder
 from ..base.wording import counted
-from ..harness.batch.pool import usable_cores
+from ..evaluation.batch.pool import usable_cores
 from ..taskpack.frame.catalog import Catalog
 from ..validation.frame.rule_sets import rule_set
 from .access import choose_access
 from .app import make_app
-from .bench import Judging
 from .database import Database, StorageError
 from .intake import Intake
 from .judges import Judges
-from .listening import listen, resolve
+from .service import Judging
 from .session_routes import Quotas, session_routes
 from .store import Store
 
@@ -60,7 +60,6 @@ class Ready:
     listener: socket.socket
 
     def serve(self) -> None:
-        gc.freeze()  # or each full collection walks all of FastAPI, and requests wait
         self.web.run([self.listener])
 
 
@@ -139,3 +138,44 @@ def _sweeping(store: Store) -> Iterator[None]:
     finally:
         stopping.set()
         thread.join()
+
+
+_NOT_OURS = "that is no address of this machine. Check --host"
+_FAULTS: dict[int | None, str] = {
+    errno.EADDRINUSE: "it is in use. Stop what listens there, or choose another --port",
+    errno.EACCES: "that is not permitted. Choose another --port, of 1024 or more",
+}
+
+
+@dataclass(frozen=True)
+class Listener:
+    family: socket.AddressFamily
+    host: str
+    port: int
+
+    @property
+    def loopback(self) -> bool:
+        return ipaddress.ip_address(self.host).is_loopback
+
+
+def resolve(host: str, port: int) -> Listener:
+    """IPv4 first, since `localhost` is both and clients are told 127.0.0.1."""
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise HousewrightError(f"Cannot listen on {host!r}: {_NOT_OURS}.") from None
+    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return Listener(family, str(address[0]), port)
+
+
+def listen(address: Listener) -> socket.socket:
+    try:
+        listener = socket.create_server((address.host, address.port), family=address.family)
+    except OSError as error:
+        raise HousewrightError(
+            f"Cannot listen on port {address.port} of {address.host}: "
+            f"{_FAULTS.get(error.errno, _NOT_OURS)}."
+        ) from None
+    # asyncio would set this itself, had the socket been told its protocol.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

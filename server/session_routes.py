@@ -13,10 +13,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from ..base.errors import HousewrightError
 from ..taskpack.frame.catalog import Catalog
 from ..validation.frame.geometry.boxes import CORNER_SIGNS
+from .access import Rate
 from .bodies import NewSession, Submission, documented
 from .intake import Intake
 from .judges import Judges
-from .rates import Rate
 from .schemas import Accepted, Result, Session, come_back, refusals
 from .store import Store
 from .task_routes import EXAMPLE_TASK, find_task

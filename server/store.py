@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..harness.room import require_room
+from ..base.files import require_room
 from .database import Database
 
 # s for which results outlast both their session and their job, so that a late one can be fetched.
@@ -23,7 +23,7 @@ class StoredSession(NamedTuple):
     expires_at: float
 
 
-class Job(NamedTuple):
+class QueuedJob(NamedTuple):
     number: int
     job_id: str
     task_id: str
@@ -98,7 +98,7 @@ class Store:
         )
         return [task_id for (task_id,) in rows]
 
-    def claim(self, least_starts: int = 0) -> Job | None:
+    def claim(self, least_starts: int = 0) -> QueuedJob | None:
         """The oldest job that waits, which is now running."""
         with self._database.changing(durable=False) as tables:
             row = tables.execute(
@@ -112,9 +112,9 @@ class Store:
                     "UPDATE jobs SET status = 'running', starts = starts + 1 WHERE number = ?",
                     row[:1],
                 )
-        return Job(*row) if row else None
+        return QueuedJob(*row) if row else None
 
-    def finish(self, job: Job, results: str | None, error: str | None) -> None:
+    def finish(self, job: QueuedJob, results: str | None, error: str | None) -> None:
         # A result that a power cut undoes is worked out again.
         with self._database.changing(durable=False) as tables:
             tables.execute(

@@ -10,9 +10,9 @@ from fastapi.responses import PlainTextResponse
 from ..base.errors import HousewrightError
 from ..taskpack.frame.catalog import Catalog
 from ..taskpack.frame.task import VIEWS, Task
-from .bench import TASKS_KEPT
 from .export_script import export_script
 from .schemas import ServedTask, TaskIds, refusals
+from .service import TASKS_KEPT
 
 EXAMPLE_TASK = "starter-ranch-1"
 PNG = {"content": {"image/png": {"schema": {"type": "string", "format": "binary"}}}}

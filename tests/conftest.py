@@ -8,12 +8,12 @@ import threading
 from functools import cache
 
 import pytest
-from housewright.agents.mock_model import MockModel
 from housewright.base.keys import secret_variables
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House
 from housewright.builder.timbers import as_frame
-from housewright.harness.blender.workshop import Workshop
+from housewright.mock_model.server import MockModel
+from housewright.sandbox.sandbox import Sandbox
 from hypothesis import settings
 from places import HOUSES
 
@@ -52,8 +52,8 @@ def blender_program():
 @pytest.fixture(scope="session")
 def build():
     """Builds a script in a shared worker, from an empty scene."""
-    with Workshop("T_1") as workshop:
-        yield workshop.build
+    with Sandbox("T_1") as sandbox:
+        yield sandbox.build
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ import ast
 import subprocess
 import sys
 import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -15,9 +17,12 @@ LAYERS = [
     {"__init__", "__main__"},
     {"panels"},
     {"operators", "cli"},
-    {"api", "server"},
-    {"harness"},
-    {"agents", "scene"},
+    {"api", "server", "sidebar"},
+    {"install", "mock_model"},
+    {"tracks"},
+    {"evaluation"},
+    {"scene"},
+    {"sandbox", "agents"},
     {"taskpack"},
     {"builder", "drawing"},
     {"validation"},
@@ -48,6 +53,26 @@ def test_imports_point_one_way_and_only_three_packages_touch_blender():
             if top == "housewright":
                 assert rest[0] == own or RANK[rest[0]] > RANK[own], f"{path} imports {rest[0]}"
             assert top not in BLENDER or own in {"scene", "operators", "panels"}, path
+
+
+def module_name(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(["housewright", *parts]).removesuffix(".__init__")
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {module_name(path): path for path in SOURCES}
+    graph = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in paths.items()
+    }
+    TopologicalSorter(graph).prepare()
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(path.read_text("utf-8")) for path in SOURCES)
+    names = Counter(node.name for t in trees for node in t.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_every_package_is_installed():

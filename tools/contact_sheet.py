@@ -5,8 +5,7 @@ from pathlib import Path
 
 from housewright.builder.styles import STYLES
 from housewright.drawing.views import draw_view
-from housewright.taskpack.frame.designed import slug
-from housewright.taskpack.frame.starter import starter_frame
+from housewright.taskpack.frame.generated import slug, starter_frame
 from PIL import Image, ImageDraw, ImageFont
 
 COLUMNS, CELL, CAPTION = 5, 400, 28

@@ -18,17 +18,17 @@ import housewright
 import zstandard
 from housewright import api
 from housewright.agents.agent import Question
-from housewright.agents.frame.builtin import stub
-from housewright.agents.mock_model import MockModel
-from housewright.base.installed import note_installed
+from housewright.base.places import note_installed
 from housewright.base.version import VERSION
 from housewright.drawing.views import draw_views
-from housewright.harness.frame.sources import FrameReader
+from housewright.mock_model.server import MockModel
+from housewright.server.bodies import pack as pack_geometry
 from housewright.server.database import Database
-from housewright.server.geometry import pack as pack_geometry
 from housewright.server.store import Store
 from housewright.taskpack.frame.dhpack import write_pack
 from housewright.taskpack.frame.task import describe
+from housewright.tracks.frame.agents import stub
+from housewright.tracks.frame.sources import FrameReader
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]

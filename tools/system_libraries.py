@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 
-from housewright.harness.blender.program import MISSING_LIBRARY, SYSTEM_LIBRARIES
+from housewright.sandbox.launch import MISSING_LIBRARY, SYSTEM_LIBRARIES
 
 
 def load_error() -> str:

@@ -15,7 +15,7 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection
 
-from .providers import is_loopback
+from ...base.network import proxies_for
 
 CONNECT_TIME = 20.0  # s
 # A server pings while its model thinks unseen, but also while it is stuck.
@@ -74,7 +74,7 @@ def exchange(
                 headers=headers | {"Content-Type": "application/json"},
                 data=data,
                 auth=None if parts.username else lambda request: request,  # or ~/.netrc's is sent
-                proxies={"no_proxy": str(parts.hostname)} if is_loopback(url) else None,
+                proxies=proxies_for(url),
                 timeout=(CONNECT_TIME, silence),
                 allow_redirects=False,
                 stream=True,

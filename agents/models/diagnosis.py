@@ -1,12 +1,15 @@
 """From an endpoint's error to its cause, its cure, and what it means for the run."""
 
 import json
+import math
 import re
 from typing import Any
 
 from ...base.keys import redact
-from ..agent import AgentError, AgentOutage, AgentUnusable, Question, QuestionTooLong
-from .providers import Address, shown
+from ...base.network import shown
+from ..agent import AgentError, AgentOutage, AgentUnusable, Question, QuestionTooLong, Reply
+from ..reasoning import without_reasoning
+from .providers import Address
 from .spec import ModelSpec
 
 PASSING = (408, 409, 429)
@@ -162,3 +165,28 @@ def what_it_said(text: str) -> str:
         said = re.sub(r"<[^<>]*>", " ", text[:20_000])
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", redact(str(said)))
     return " ".join(printable.split())[:SAID] or "nothing more"
+
+
+# Characters a token: prose has about 4.5, and code fewer.
+SUSPECT, IMPLAUSIBLE = 5, 8
+SMALLEST_CONTEXT, SLACK = 512, 8  # tokens
+CURE = "Raise the server's context size: OLLAMA_CONTEXT_LENGTH in Ollama, --ctx-size in llama.cpp."
+
+
+def doubt(question: Question, reply: Reply) -> str:
+    """Raises if it read just a context's usual size; for other low counts, gives a warning."""
+    said = (without_reasoning(each.reply.text) or "" for each in question.exchanges)
+    texts = [question.system, question.prompt, *said, *(each.told for each in question.exchanges)]
+    # A run of blanks is one token.
+    size = sum(len(" ".join(text.split())) for text in texts)
+    if not (read := reply.usage.get("input_tokens")):
+        return ""
+    count = f"The server read {read:,} tokens of a conversation of {size:,} characters"
+    is_a_context = (
+        read >= SMALLEST_CONTEXT - SLACK and abs(read - 2 ** round(math.log2(read))) <= SLACK
+    )
+    if is_a_context and size > SUSPECT * read:
+        raise AgentUnusable(f"{count}, so it has cut the prompt to its context. {CURE}")
+    if size > IMPLAUSIBLE * read:
+        return f"The server counts so few tokens that it may have cut the prompt. {CURE}"
+    return ""

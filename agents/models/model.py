@@ -10,7 +10,7 @@ from typing import Any
 
 from ...base.limits import MEGABYTE
 from ..agent import AgentError, AgentUnusable, Json, Question, QuestionTooLong, Reply
-from . import anthropic, context, gemini, openai_chat, openai_responses
+from . import anthropic, diagnosis, gemini, openai_chat, openai_responses
 from .diagnosis import ONLY_RESPONSES, RequestRejected, advised, too_long
 from .dialect import BrokenOff, Dialect
 from .remedies import REMEDIES, Remedy
@@ -29,7 +29,7 @@ LARGEST_REQUEST = {"anthropic": 32, "gemini": 20}  # MB
 log = logging.getLogger("housewright")
 
 
-class Model:
+class ModelAgent:
     """Keeps no conversation, so one serves any number of episodes and threads.
 
     It remembers only what the server has turned out to need.
@@ -52,7 +52,7 @@ class Model:
             reply = self._asked_in_its_api(question)
         except (RequestRejected, QuestionTooLong) as refusal:
             raise advised(refusal, self._spec, question) from None
-        if not self._address.owner and (warning := context.doubt(question, reply)):
+        if not self._address.owner and (warning := diagnosis.doubt(question, reply)):
             reply = replace(reply, warning=warning)
             if not self._warned:
                 log.warning("%s", warning)

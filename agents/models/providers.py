@@ -1,12 +1,11 @@
 """Where each provider is, and which key may go where. Standard library only."""
 
-import ipaddress
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit, urlunsplit
 
+from ...base.network import same_server, shown
 from ..agent import AgentUnusable
 
 
@@ -84,34 +83,3 @@ class Address:
         parts, (path, _, query) = urlsplit(self.url), route.partition("?")
         query = "&".join(filter(None, [parts.query, query]))
         return urlunsplit(parts._replace(path=f"{parts.path}/{path}", query=query))
-
-
-def same_server(one: str, other: str) -> bool:
-    return _origin(one) is not None and _origin(one) == _origin(other)
-
-
-def is_web_address(url: str) -> bool:
-    return _origin(url) is not None
-
-
-def is_loopback(url: str) -> bool:
-    with suppress(ValueError):
-        host = urlsplit(url).hostname or ""
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    return False
-
-
-def shown(url: str) -> str:
-    """Without the parts that may hold a secret."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
-def _origin(url: str) -> tuple[str, str, int] | None:
-    with suppress(ValueError, KeyError):
-        parts = urlsplit(url)
-        usual_port = {"http": 80, "https": 443}[parts.scheme]
-        # HTTP libraries disagree about where a host with a backslash ends.
-        if parts.hostname and "\\" not in parts.netloc:
-            return parts.scheme, parts.hostname, parts.port or usual_port
-    return None

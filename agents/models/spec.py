@@ -10,8 +10,9 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
+from ...base.network import is_web_address, same_server
 from ..agent import AgentUnusable, Json
-from .providers import PROVIDERS, Address, Provider, is_web_address, same_server
+from .providers import PROVIDERS, Address, Provider
 
 KEY_SHAPE = re.compile(r"\b(sk-[\w-]{16,}|AIza[\w-]{16,}|(hf|gsk)_[A-Za-z0-9]{24,})")
 KEY_OPTION = re.compile(r"(key|token|secret|password|authorization)\s*=", re.IGNORECASE)

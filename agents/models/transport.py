@@ -2,30 +2,26 @@
 
 import json
 import logging
-import random
 import re
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import count
 from typing import Any
 
 import requests
-from urllib3.exceptions import InvalidHeader, MaxRetryError
-from urllib3.util import Retry
+from urllib3.exceptions import MaxRetryError
 
 from ...base.limits import MODEL_TIME
-from ..agent import AgentError, AgentOutage, AgentUnusable, Json, heard, pause
+from ...base.network import TryAgain, backoff, retried, retry_after, shown
+from ..agent import AgentError, AgentOutage, AgentUnusable, Json, heard
 from .connection import Answer, Endless, exchange
 from .diagnosis import diagnose, status_within, what_it_said
 from .dialect import MISSHAPEN
-from .providers import Address, shown
+from .providers import Address
 
 TRIES = 8  # the waits between them outlast a rate limit that is counted by the minute
 FIRST_TRIES = 3  # to reach an address that has never answered
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # s
 FIRST_NEWS, NEWS = 2.0, 10.0  # s until a reply's progress is logged, and logged again
-JITTER = 1.25  # so that calls which were turned away together do not return together
 RETRY_DELAY = re.compile(r'"retryDelay": *"([0-9]+(?:\.[0-9]+)?)s"')
 
 log = logging.getLogger("housewright")
@@ -51,7 +47,7 @@ class Endpoint:
         check: Callable[[Any], Json],
         tries: int = TRIES,
     ) -> Json:
-        for tried in count(1):
+        def send(tried: int) -> Json:
             answer, seconds = None, MODEL_TIME.value
             try:
                 with exchange(
@@ -68,11 +64,10 @@ class Endpoint:
                 fault = outage
             barred = answer and answer.headers.get("x-should-retry") == "false"
             if not isinstance(fault, AgentOutage) or barred or tried == tries:
-                break
-            wait = _wait(answer, tried)
-            log.info("%s Trying again in %.1f s.", fault, wait)
-            pause.get()(wait)
-        raise fault
+                raise fault
+            raise TryAgain(str(fault), _wait(answer, tried))
+
+        return retried(send)
 
     def _read(
         self, answer: Answer, assemble: Callable[[Any], Json], check: Callable[[Any], Json]
@@ -134,17 +129,9 @@ def _progress() -> Callable[[int], None]:
 
 
 def _wait(answer: Answer | None, tried: int) -> float:
-    asked = _asked_wait(answer) if answer else None
-    wait = FIRST_WAIT * 2.0 ** (tried - 1) if asked is None else max(0.0, asked)
-    return min(wait, LONGEST_WAIT) * random.uniform(1, JITTER)
-
-
-def _asked_wait(answer: Answer) -> float | None:
-    with suppress(KeyError, ValueError):
-        return float(answer.headers["retry-after-ms"]) / 1000
-    with suppress(KeyError, ValueError):
-        return float(answer.headers["Retry-After"])
-    with suppress(KeyError, ValueError, OverflowError, InvalidHeader):
-        return Retry().parse_retry_after(answer.headers["Retry-After"])  # a date
-    delay = RETRY_DELAY.search(answer.text)
-    return float(delay[1]) if delay else None
+    asked = retry_after(answer.headers) if answer else None
+    if asked is None and answer and (delay := RETRY_DELAY.search(answer.text)):
+        asked = float(delay[1])
+    if asked is None:
+        return backoff(tried, FIRST_WAIT, LONGEST_WAIT)
+    return min(max(0.0, asked), LONGEST_WAIT)

@@ -16,15 +16,16 @@ from unittest.mock import patch
 import peer
 from forgetting import forget
 from housewright.agents.agent import Question, Reply
-from housewright.agents.frame.builtin import stub
-from housewright.harness.blender.steps import finish
-from housewright.harness.blender.worker import Worker
-from housewright.harness.blender.workshop import Workshop
-from housewright.harness.frame.episode import Episode
-from housewright.harness.frame.judge import Judge
-from housewright.harness.frame.settings import settings_for
-from housewright.harness.frame.trial import Trial
+from housewright.base.files import write_file
+from housewright.base.processes import finish
+from housewright.evaluation import episode
+from housewright.sandbox.sandbox import Sandbox
 from housewright.taskpack.frame.catalog import Catalog
+from housewright.tracks.frame.agents import stub
+from housewright.tracks.frame.environment import FrameEnvironment
+from housewright.tracks.frame.judge import Judge
+from housewright.tracks.frame.settings import Settings
+from housewright.tracks.frame.track import FrameTrack
 from rows import faster
 
 HOUSES = Path(__file__).parents[2] / "tests" / "houses"
@@ -61,8 +62,7 @@ class Drawing(Judge):
 
 
 def attempts(scratch):
-    worker = Worker(scratch)
-    with peer.serving(scratch) as url, Workshop(peer.TASK, worker=worker):
+    with peer.serving(scratch) as url, Sandbox(peer.TASK) as sandbox:
         for name, times, runs in CASES:
             script = script_of(name)
             theirs, counted = min(their_attempt(script, url, scratch) for _ in range(runs))
@@ -71,7 +71,7 @@ def attempts(scratch):
                 (Judge(), "… with its likeness too", None),
                 (Drawing(), "… and the three pictures of `--pictures`", None),
             ):
-                timed = [our_attempt(script, judge, worker, scratch) for _ in range(1 + OUR_RUNS)]
+                timed = [our_attempt(script, judge, sandbox, scratch) for _ in range(1 + OUR_RUNS)]
                 assert {members for _, members in timed} == {counted}, (timed, counted)
                 ours = median(seconds for seconds, _ in timed[1:])
                 yield faster(measure, ours, theirs, "DreamHouse", target)
@@ -83,29 +83,26 @@ def script_of(name):
     return stub(Question("", [], [], [])).text
 
 
-def our_attempt(script, judge, worker, scratch):
+def our_attempt(script, judge, sandbox, scratch):
     """The first attempt of a new episode, on a worker that is already running."""
-    catalog = Catalog()
-    workshop = Workshop(peer.TASK, worker=worker, inside=scratch)
-    folder, settings = Path(mkdtemp(dir=scratch)), settings_for("benchmark", judge)
-    task = catalog.task(peer.TASK)
-    episode = Episode(task, catalog.views(task), workshop, folder, settings)
-    steps = episode.next_attempt()
-    next(steps)
+    catalog, folder = Catalog(), Path(mkdtemp(dir=scratch))
+    environment = FrameEnvironment(Settings(), catalog, sandbox, judge)
+    opening = environment.reset(catalog.task(peer.TASK))
+    turn = episode.Episode(FrameTrack, environment, opening, "benchmark", folder).turn()
+    next(turn)
     forget()
     time.sleep(THINKING)
-    stored, store = {}, Trial.store
+    stored = {}
 
-    def timed_store(trial, name, content):
-        path = store(trial, name, content)
-        stored[name] = time.perf_counter()
-        return path
+    def timed_write(path, content, durable):
+        write_file(path, content, durable)
+        stored[path.name] = time.perf_counter()
 
-    with patch.object(Trial, "store", timed_store), suppress(StopIteration):
+    with patch.object(episode, "write_file", timed_write), suppress(StopIteration):
         start = time.perf_counter()
-        steps.send(Reply(script))
-        finish(steps)
-    return stored["result.json"] - start, episode.summary.history[0].member_count
+        turn.send(Reply(script))
+        finish(turn)
+    return stored["result.json"] - start, environment.record.history[0].member_count
 
 
 def their_attempt(script, url, scratch):

@@ -8,8 +8,8 @@ import re
 
 import numpy as np
 from attempts import script_of
-from housewright.harness.blender.workshop import Workshop
-from random_scripts import stock_workshop
+from housewright.sandbox.sandbox import Sandbox
+from random_scripts import stock_sandbox
 from rows import Row, duration, faster
 
 SCRIPTS = ("gable_ops_apply.py", "saltbox_array_modifier.py", "colonial_ops_scale.py")
@@ -58,7 +58,7 @@ UNLINKING = re.compile(r"( +for c in .*users_collection.*\n)?.*objects\.unlink\(
 
 
 def operators(scratch):
-    with Workshop(None) as fast, stock_workshop(None, 600) as stock:
+    with Sandbox(None) as fast, stock_sandbox(None, 600) as stock:
         for name, script in [*((n, script_of(n)) for n in SCRIPTS), *LARGE.items()]:
             ours, frame = timed(fast, script, RUNS)
             if name in SCRIPTS:  # stock Blender would need a quarter of an hour for the others
@@ -87,8 +87,8 @@ def through_data(script):
     )
 
 
-def timed(workshop, script, runs):
-    builds = [workshop.build(TIMED.format(script)) for _ in range(runs)]
+def timed(sandbox, script, runs):
+    builds = [sandbox.build(TIMED.format(script)) for _ in range(runs)]
     assert builds[0].frame, builds[0].error
     return min(float(build.output.split()[-1]) for build in builds), builds[0].frame
 

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from forgetting import forget
 from housewright import api
-from housewright.harness.frame.judge import Judge
-from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, Starter, starter_frame
+from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.frame import Frame
 from rows import Row, duration
 

@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 from forgetting import forget
-from housewright.taskpack.frame.starter import Starter, starter_frame
+from housewright.taskpack.frame.generated import Starter, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.judging import judge

@@ -11,7 +11,7 @@ from mathutils.geometry import tessellate_polygon
 from shapely.geometry.base import BaseGeometry
 from shapely.geometry.polygon import orient
 
-from ...drawing.layout import sheet
+from ...drawing import floor_plan
 from ...validation.layout.geometry import polygons
 from ...validation.layout.room_types import OUTDOOR
 from ...validation.layout.survey import Survey
@@ -35,13 +35,13 @@ def replace_rooms(survey: Survey) -> None:
     objects.remove(objects.tagged(ROOM) + objects.tagged(TRIM))
     if survey.plan.is_graph or not survey.rooms:
         return
-    shifts, start = sheet.level_shifts(survey), _clear_ground(*sheet.extent(survey))
+    shifts, start = floor_plan.level_shifts(survey), _clear_ground(*floor_plan.extent(survey))
     for id, room in survey.rooms.items():
         middle, (dx, dy) = room.shape.centroid, shifts[room.level]
         ring = room.corners if shapely.LinearRing(room.corners).is_ccw else room.corners[::-1]
         corners = [Vector((x - middle.x, y - middle.y, 0)) / unit() for x, y in ring]
         made = _object(
-            id, _mesh(id, corners, [range(len(corners))]), sheet.colour_of(survey.types[id])
+            id, _mesh(id, corners, [range(len(corners))]), floor_plan.colour_of(survey.types[id])
         )
         made.location = Vector((middle.x + dx + start, middle.y + dy, FLOOR)) / unit()
         made[ROOM], made[TYPE], made[LEVEL], made[SHIFT] = (
@@ -56,12 +56,12 @@ def replace_rooms(survey: Survey) -> None:
 
 def redraw_trim(survey: Survey) -> None:
     objects.remove(objects.tagged(TRIM))
-    doorways, rooms = sheet.doorways(survey), objects.rooms()
+    doorways, rooms = floor_plan.doorways(survey), objects.rooms()
     for id, room in survey.rooms.items():
         floor, kind = rooms[id], survey.types[id]
         if floor.data.materials[:1] and floor.data.materials[0] and TRIM in floor.data.materials[0]:
-            floor.data.materials[0] = _material(sheet.colour_of(kind))
-        walls = sheet.walls_of(survey, id, doorways)
+            floor.data.materials[0] = _material(floor_plan.colour_of(kind))
+        walls = floor_plan.walls_of(survey, id, doorways)
         _attach(
             floor, _prism(f"{id} walls", walls, RAIL if kind in OUTDOOR else WALL, floor), "wall"
         )
@@ -69,9 +69,9 @@ def redraw_trim(survey: Survey) -> None:
         if swings:
             lines = shapely.union_all(shapely.buffer(swings, 0.015, quad_segs=1))
             _attach(floor, _prism(f"{id} doors", lines, INK, floor), "door")
-        spot, width, depth = sheet.label_spot(survey, id)
-        text = [*sheet.name_lines(room), f"{survey.area(id):.1f} m²"]
-        size, is_turned = sheet.lettering(text, width, depth, LETTER)
+        spot, width, depth = floor_plan.label_spot(survey, id)
+        text = [*floor_plan.name_lines(room), f"{survey.area(id):.1f} m²"]
+        size, is_turned = floor_plan.lettering(text, width, depth, LETTER)
         label = bpy.data.curves.new(f"{id} label", "FONT")
         label.body, label.size = "\n".join(text), max(size, SMALLEST_LETTER) / unit()
         label.align_x = label.align_y = "CENTER"
@@ -108,7 +108,7 @@ def _clear_ground(width: float, depth: float) -> float:
     for low, high in sorted(boxes, key=lambda box: box[0].x):
         is_in_the_way = low.x < start + width and high.x > start and low.y < depth and high.y > 0
         if is_in_the_way and (high - low).length < LANDSCAPE:
-            start = math.ceil(high.x) + sheet.GAP
+            start = math.ceil(high.x) + floor_plan.GAP
     return start
 
 

@@ -1,6 +1,6 @@
-"""Finds and removes the plan's objects: those that carry our tags and lie in its collection.
+"""Finds the plan's objects in the scene, and removes them.
 
-One that a user moves to another collection is theirs from then on.
+They carry our tags and lie in its collection. One that a user moves elsewhere is theirs.
 """
 
 import hashlib

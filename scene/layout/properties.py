@@ -1,9 +1,45 @@
-"""What the layout track stores in each scene."""
+"""What the layout track stores in each scene, and the cases that this names."""
 
-from typing import Any
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, PointerProperty, StringProperty
+
+from ...base.errors import HousewrightError
+
+if TYPE_CHECKING:
+    from ...taskpack.layout.catalog import LayoutCase
+
+
+def chosen_case() -> "LayoutCase":
+    """Read afresh, since a user's file may have changed."""
+    from ...taskpack.layout.catalog import find_case, load_cases
+
+    _remembered.cache_clear()
+    return find_case(load_cases(_source()), layout_state().case)
+
+
+def listed_cases() -> tuple[list["LayoutCase"], str]:
+    """For drawing: the cases as last read, or why there are none."""
+    return _remembered(_source())
+
+
+def _source() -> Path | None:
+    given = layout_state().cases.strip()
+    return Path(bpy.path.abspath(given)).expanduser() if given else None
+
+
+@lru_cache(maxsize=1)
+def _remembered(source: Path | None) -> tuple[list["LayoutCase"], str]:
+    from ...taskpack.layout.catalog import load_cases
+
+    try:
+        return load_cases(source), ""
+    except HousewrightError as error:
+        return [], str(error)
+
 
 FORMAT_VERSION = 1
 
@@ -13,7 +49,6 @@ def layout_state() -> Any:
 
 
 def _case_ids(_state: Any, _context: Any, _typed: str) -> list[tuple[str, str]]:
-    from .cases import listed_cases
 
     return [(case.id, f"{case.title} ({case.group})") for case in listed_cases()[0]]
 

@@ -1,17 +1,98 @@
-"""Executes a script, and words what went wrong."""
+"""Executes a script under a time limit, and words what went wrong."""
 
 import ast
+import ctypes
+import re
 import shutil
+import sys
+import threading
+import time
 import traceback
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from types import CodeType
 from typing import Any
 
-from ...base.limits import SCRIPT_MEMORY, SCRIPT_TIME
-from ..job import Job
-from . import source
-from .surroundings import own_imports, own_surroundings
-from .watchdog import Overtime, watchdog
+from ...sandbox.job import Job, overtime_message
+from .surroundings import own_imports, own_surroundings, patched
+
+FILENAME = "<script>"
+PLACEHOLDERS = ("COLLECTION_NAME", "__COLLECTION__")
+# A predefined list that gets an exception once time is up.
+OVERTIME = "__overtime__"
+
+
+def compiled(tree: ast.Module, collection: str) -> CodeType:
+    placeholder = re.compile("|".join(PLACEHOLDERS))
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = placeholder.sub(lambda _: collection, node.value)
+        elif isinstance(node, ast.While | ast.For):
+            # A bare `except` inside the loop would swallow the watchdog's exception for ever.
+            check = ast.parse(f"if {OVERTIME}: raise {OVERTIME}[0]").body[0]
+            for part in ast.walk(check):
+                ast.copy_location(part, node)
+            node.body.insert(0, check)
+    return compile(tree, FILENAME, "exec", dont_inherit=True)
+
+
+def last_lines(tree: ast.Module) -> set[int]:
+    """The lines after which the script, or their function, has nothing left to do."""
+    lines: set[int] = set()
+    bodies = [
+        node.body for node in ast.walk(tree) if isinstance(node, ast.Module | ast.FunctionDef)
+    ]
+    while bodies:
+        match bodies.pop():
+            case [*_, ast.If() | ast.Try() | ast.With() as last]:
+                handlers = [handler.body for handler in getattr(last, "handlers", [])]
+                bodies += [
+                    last.body,
+                    getattr(last, "orelse", []),
+                    getattr(last, "finalbody", []),
+                    *handlers,
+                ]
+            case [*_, ast.Expr() | ast.Raise() as last]:
+                lines.update(range(last.lineno, (last.end_lineno or last.lineno) + 1))
+    return lines
+
+
+REARM = 0.1  # s
+
+
+class Overtime(BaseException):
+    """Not an `Exception`, so that a script's `except Exception` lets it through."""
+
+
+@contextmanager
+def watchdog(seconds: float, overtime: list[type[BaseException]]) -> Iterator[None]:
+    """Raises `Overtime` in the script, again and again until it ends, and adds it to `overtime`."""
+    script_thread, done = threading.get_ident(), threading.Event()
+    deadline, sleep = time.monotonic() + seconds, time.sleep
+
+    def watch() -> None:
+        wait = min(seconds, threading.TIMEOUT_MAX)
+        while not done.wait(wait):
+            wait = REARM
+            stack = traceback.walk_stack(sys._current_frames()[script_thread])
+            if any(frame.f_code.co_filename == FILENAME for frame, _ in stack):
+                overtime[:] = [Overtime]
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(script_thread), ctypes.py_object(Overtime)
+                )
+
+    def nap(duration: float) -> None:  # an exception cannot wake a sleeping thread
+        sleep(min(duration, max(deadline - time.monotonic(), 0) + REARM))
+
+    thread = threading.Thread(target=watch, name="housewright-watchdog", daemon=True)
+    thread.start()
+    try:
+        with patched(time, sleep=nap):
+            yield
+    finally:
+        done.set()
+        thread.join()
+
 
 LONGEST_MESSAGE = 2000
 DEEPEST_TRACE = 6
@@ -39,25 +120,10 @@ def ours(function: Callable[..., Any], *arguments: Any) -> Any:
         raise HarnessFault from error
 
 
-def overtime_message(seconds: float) -> str:
-    return (
-        f"The script was stopped at the time limit of {seconds:g} s. Look for an endless loop, or "
-        "build with bpy.data, which is faster than bpy.ops. --timeout, "
-        f"{SCRIPT_TIME.variable} or the add-on's preferences can raise the limit."
-    )
-
-
-def memory_message(megabytes: float) -> str:
-    return (
-        f"The script was stopped at the memory limit of {megabytes:,.0f} MB. Build less "
-        f"geometry; {SCRIPT_MEMORY.variable}, or the add-on's preferences, can raise it."
-    )
-
-
 def parse(script: str) -> ast.Module:
     try:
-        tree = ast.parse(script, source.FILENAME)
-        compile(tree, source.FILENAME, "exec", dont_inherit=True)  # `return` outside a function
+        tree = ast.parse(script, FILENAME)
+        compile(tree, FILENAME, "exec", dont_inherit=True)  # `return` outside a function
     except SyntaxError as error:
         where = _quote(script, [error.lineno] if error.lineno else [])
         raise ScriptError(f"{where}{type(error).__name__}: {error.msg}", error.lineno) from None
@@ -79,12 +145,12 @@ def execute(
     """
     shutil.rmtree(job.work, ignore_errors=True)  # an earlier try's
     job.work.mkdir(exist_ok=True)
-    code = source.compiled(tree, job.collection)
-    namespace: dict[str, Any] = dict.fromkeys(source.PLACEHOLDERS, job.collection)
+    code = compiled(tree, job.collection)
+    namespace: dict[str, Any] = dict.fromkeys(PLACEHOLDERS, job.collection)
     namespace |= {
         "__name__": "__main__",
         "__file__": job.file or str(job.work / "script.py"),
-        source.OVERTIME: overtime,
+        OVERTIME: overtime,
     }
     helpers: list[str] = []
     try:
@@ -101,12 +167,12 @@ def execute(
         raise
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno or 0 for frame in frames if frame.filename == source.FILENAME]
+        lines = [frame.lineno or 0 for frame in frames if frame.filename == FILENAME]
         if not lines and not overtime:
             raise
         # `sys.exit(0)` with nothing left to do is an ordinary end.
         left = isinstance(error, SystemExit) and not error.code
-        if overtime or not (left and set(lines) <= source.last_lines(tree)):
+        if overtime or not (left and set(lines) <= last_lines(tree)):
             cause = overtime_message(job.timeout) if overtime else _cause(error)
             raise ScriptError(
                 _quote(job.script or "", lines) + cause,

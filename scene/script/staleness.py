@@ -12,7 +12,7 @@ from typing import Any
 
 import bpy
 
-from .patching import added
+from .surroundings import added
 
 read = bpy.types.bpy_struct.__getattribute__  # past the watch
 write = bpy.types.bpy_struct.__setattr__

@@ -1,20 +1,22 @@
 """All the tasks on this machine, by id."""
 
 import difflib
+import fnmatch
 import hashlib
 import json
+import os
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ...base.errors import HousewrightError
 from ...base.files import write_file
-from ...base.installed import installed
-from ...base.places import OFFICIAL_DOWNLOAD, artifacts_folder, path_from_environment
+from ...base.places import OFFICIAL_DOWNLOAD, artifacts_folder, installed, path_from_environment
 from ...base.wording import listed
-from .artifacts import files_under
 from .dhpack import Pack
 from .folders import Folders
-from .starter import HOUSES, Starter
+from .generated import HOUSES, Starter
 from .task import VIEWS, Source, Task
 
 OFFICIAL_PACK = "dreamhouse_tasks_1200.dhpack"
@@ -144,3 +146,47 @@ def _open(path: Path) -> Source:
 
 def _plain(style: str) -> str:
     return re.sub(r"[\W_]", "", style).lower()
+
+
+def chosen_tasks(catalog: Catalog, patterns: Sequence[str], limit: int | None) -> list[str]:
+    """Each pattern is an id or a glob, in any case; or several, with commas between."""
+    if limit is not None and limit < 1:
+        raise HousewrightError(f"The limit is {limit}. Give 1 or more tasks.")
+    known, chosen = catalog.ids(), []
+    for given in patterns:
+        for pattern in [given] if given in known else given.split(","):
+            chosen += _matching(catalog, known, pattern.strip())
+    if not chosen:
+        raise HousewrightError("No task is chosen. `housewright list-tasks` shows them all.")
+    return list(dict.fromkeys(chosen))[:limit]
+
+
+def _matching(catalog: Catalog, known: list[str], pattern: str) -> list[str]:
+    if not pattern:
+        return []
+    if pattern in known or not set(pattern) & set("*?["):
+        return [catalog.task(pattern).id]
+    if found := [task for task in known if fnmatch.fnmatchcase(task.lower(), pattern.lower())]:
+        return found
+    raise HousewrightError(f"No task matches {pattern!r}. `housewright list-tasks` shows them all.")
+
+
+VALIDATOR = re.compile(r"validation([-_]cp[0-9]+)?\.pyc")
+DEEPEST = 3  # levels of folders: a downloaded folder often lies inside another
+
+
+def files_under(folder: Path) -> dict[str, Path]:
+    """By name; of namesakes, the one nearest the top. Hidden entries are left out."""
+    files: dict[str, Path] = {}
+    level = [folder]
+    for _ in range(DEEPEST):
+        entries = [entry for each in level for entry in _entries(each)]
+        level = [Path(entry) for entry in entries if entry.is_dir()]
+        files = {entry.name: Path(entry) for entry in reversed(entries) if entry.is_file()} | files
+    return dict(sorted(files.items()))
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return sorted((e for e in entries if not e.name.startswith(".")), key=lambda e: e.name)
+    return []

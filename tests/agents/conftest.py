@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
-from housewright.agents.agent import pause
+from housewright.base.network import pause
 from PIL import Image
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from housewright.agents.agent import AgentRaised, AgentUnusable, Exchange, Question, Reply
-from housewright.agents.loading import agent_maker, load_agent
+from housewright.agents.loading import load_agent, named_agents
 from housewright.base.errors import HousewrightError
 from places import ROOT
 
@@ -38,7 +38,7 @@ def backend():
 
 
 def test_each_episode_has_its_own_instance_which_hears_each_thing_once(backend):
-    make = agent_maker(backend)
+    make = named_agents(backend, {})[0].load()
     one, other = make(), make()
     assert not backend.made
     one(FIRST), other(Question("Another.")), one(SECOND)

@@ -1,9 +1,9 @@
 import pytest
 from housewright.agents.agent import AgentError, Question
-from housewright.agents.frame.builtin import baseline
-from housewright.agents.frame.prompt import frame_prompt
-from housewright.taskpack.frame.starter import Starter
+from housewright.taskpack.frame.generated import Starter
 from housewright.taskpack.frame.task import Task, describe
+from housewright.tracks.frame.agents import baseline
+from housewright.tracks.frame.prompt import frame_prompt
 from housewright.validation.frame.judging import judge
 from housewright.validation.frame.strict import STRICT
 

@@ -1,6 +1,6 @@
 import pytest
 from housewright.agents.agent import Reply
-from housewright.agents.frame.code import BadReply, extract_script
+from housewright.tracks.frame.scripts import BadReply, extract_script
 from hypothesis import given
 from hypothesis import strategies as st
 from places import HOUSES

@@ -1,10 +1,10 @@
 import pytest
 import requests
 from housewright.agents.agent import Question
-from housewright.agents.frame.code import BadReply, extract_script
 from housewright.agents.loading import load_agent
-from housewright.agents.mock_model import MockModel
 from housewright.base.errors import HousewrightError
+from housewright.mock_model.server import MockModel
+from housewright.tracks.frame.scripts import BadReply, extract_script
 from models import AGENTS, QUESTION
 
 SCRIPT = "```python\nimport bpy\n" + "print(1)\n" * 9 + "```"

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from housewright.agents.agent import AgentError, AgentUnusable, Question, QuestionTooLong, Tool
 from housewright.agents.loading import agent_identity, as_model, load_agent
-from housewright.agents.models import pictures
+from housewright.agents.models import dialect
 from housewright.agents.models.providers import PROVIDERS
 from housewright.base.errors import HousewrightError
 from models import AGENTS, KEY, QUESTION, completion, error
@@ -182,10 +182,10 @@ def test_an_agents_identity_has_what_its_name_hides(monkeypatch, tmp_path):
 def test_a_picture_is_made_to_fit(tmp_path, monkeypatch):
     def sent(picture):
         picture.save(tmp_path / "a.png")
-        return base64.b64decode(pictures.encoded(str(tmp_path / "a.png")))
+        return base64.b64decode(dialect.encoded(str(tmp_path / "a.png")))
 
     assert Image.open(io.BytesIO(sent(Image.new("L", (4000, 100))))).size == (2000, 50)
-    monkeypatch.setattr(pictures, "LARGEST", 5000)
+    monkeypatch.setattr(dialect, "LARGEST", 5000)
     assert (
         1000
         < len(sent(Image.frombytes("L", (100, 100), random.Random(0).randbytes(10**4))))
@@ -193,7 +193,7 @@ def test_a_picture_is_made_to_fit(tmp_path, monkeypatch):
     )
     (tmp_path / "a.png").write_text("no picture")
     with pytest.raises(AgentError, match="Cannot send the image"):
-        pictures.encoded(str(tmp_path / "a.png"))
+        dialect.encoded(str(tmp_path / "a.png"))
 
 
 def test_a_request_that_is_too_large_is_not_sent(mock_model):

@@ -1,8 +1,7 @@
 import pytest
 from housewright.agents.agent import Reply
-from housewright.agents.frame.code import BadReply
-from housewright.agents.frame.phases import split_phases
-from housewright.agents.frame.plan import extract_plan
+from housewright.tracks.frame.phases import extract_plan, split_phases
+from housewright.tracks.frame.scripts import BadReply
 
 PLAN = '{"construction_order": [{"step": 1, "description": "Sills, ]", "section": "base"}, "Roof"]}'
 

@@ -23,9 +23,9 @@ from housewright.agents.agent import (
     ToolResult,
 )
 from housewright.agents.loading import load_agent
-from housewright.agents.mock_model.faults import ERRORS, RESULTS
-from housewright.agents.mock_model.formats import SIGNATURE
 from housewright.agents.models import gemini
+from housewright.mock_model.faults import ERRORS, RESULTS
+from housewright.mock_model.formats import SIGNATURE
 from models import AGENTS, KEY, QUESTION, streamed
 from openai.types.chat import completion_create_params
 from openai.types.responses import response_create_params

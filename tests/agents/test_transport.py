@@ -17,11 +17,11 @@ from housewright.agents.agent import (
     Question,
     QuestionTooLong,
     Reply,
-    pause,
 )
 from housewright.agents.loading import load_agent
-from housewright.agents.mock_model import MockModel
-from housewright.agents.models.transport import FIRST_TRIES, JITTER, TRIES
+from housewright.agents.models.transport import FIRST_TRIES, TRIES
+from housewright.base.network import JITTER, pause
+from housewright.mock_model.server import MockModel
 from models import AGENTS, KEY, QUESTION, completion, error
 
 MOCK_FAULTS = {

@@ -9,10 +9,8 @@ import pytest
 from descriptions import any_house
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House, Openings
-from housewright.builder.script import as_script
-from housewright.builder.timbers import as_frame
-from housewright.taskpack.frame.fresh import fresh_task
-from housewright.taskpack.frame.starter import HOUSES, starter_frame
+from housewright.builder.timbers import as_frame, as_script
+from housewright.taskpack.frame.generated import HOUSES, fresh_task, starter_frame
 from housewright.validation.frame.judging import judge
 
 MAIN = Block((0, 12), (0, 6), pitch=0.5)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from housewright.agents.mock_model import MockModel
+from housewright.mock_model.server import MockModel
 from places import HOUSES, ROOT
 from scripts import ONE_JOIST
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from frames import floor
 from housewright import api
-from housewright.harness.frame.sources import save_submission
-from housewright.taskpack.frame.starter import starter_frame
+from housewright.taskpack.frame.generated import starter_frame
+from housewright.tracks.frame.sources import save_submission
 from validators import SOUND, compiled
 
 TASK = "starter-carriage-house-1"

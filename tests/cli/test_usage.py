@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 from commands import main
-from housewright.cli.parser import parser
+from housewright.cli.main import parser
 
 
 def commands(group):

@@ -21,7 +21,7 @@ import servers
 from commands import main
 from housewright import api
 from housewright.base.version import VERSION
-from housewright.cli.parser import parser
+from housewright.cli.main import parser
 from manual import PAGES, Block, blocks
 from places import ROOT
 from validators import SOUND, compiled
@@ -174,7 +174,7 @@ def is_sound(words):
                 for file in ROOT.glob("[!.]*/**/*.py")
             )
         case ["blender", "--command", "extension", "install-file", *_, zipped]:
-            return zipped.startswith(f"dist/housewright-{VERSION}-")  # tests/installs runs it
+            return zipped.startswith(f"dist/housewright-{VERSION}-")  # tests/distribution runs it
         case ["transformers", "serve", *_] | ["vf-eval", "homebench", *_]:
             return True  # other people's programs, in environments of their own
     pytest.fail(f"No rule here runs or checks: {shlex.join(words)}")

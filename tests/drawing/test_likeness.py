@@ -11,10 +11,10 @@ from housewright.builder.house import SPACINGS, Openings
 from housewright.builder.timbers import as_frame
 from housewright.drawing.camera import CAMERAS, NOTE_KEY, Camera
 from housewright.drawing.likeness import References
+from housewright.drawing.outline import Wireframe
 from housewright.drawing.silhouette import true_scale
 from housewright.drawing.views import draw_views
-from housewright.drawing.wireframe import Wireframe
-from housewright.taskpack.frame.starter import HOUSES, Starter
+from housewright.taskpack.frame.generated import HOUSES, Starter
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from PIL import Image, ImageDraw

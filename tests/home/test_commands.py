@@ -2,8 +2,13 @@ import json
 from random import Random
 
 import pytest
-from housewright.validation.home.answers import read_answer, read_calls
-from housewright.validation.home.commands import REFUSAL, Command, read_commands
+from housewright.validation.home.commands import (
+    REFUSAL,
+    Command,
+    read_answer,
+    read_calls,
+    read_commands,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 

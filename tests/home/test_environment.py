@@ -3,19 +3,21 @@ import json
 import pytest
 from homes import calling, executing
 from housewright.agents.agent import Reply
-from housewright.harness.home.environment import Environment
-from housewright.validation.home.commands import REFUSAL
+from housewright.taskpack.home.data import load_data
+from housewright.tracks.home.environment import HomeEnvironment, HomeSettings
 
 BALCONY, LIGHT = {"room_name": "balcony"}, {"room_name": "ding_room", "device_name": "light"}
 
 
 @pytest.fixture
 def environment(samples):
-    return Environment(samples["dim"].home, 3)
+    environment = HomeEnvironment(load_data("starter", "test"), HomeSettings(3))
+    environment.reset(samples["dim"])
+    return environment
 
 
 def test_six_tools_look_at_the_home_in_one_turn(environment):
-    exchange = environment.step(
+    step = environment.step(
         calling(
             ("list_rooms", {}),
             ("list_devices", BALCONY),
@@ -29,7 +31,7 @@ def test_six_tools_look_at_the_home_in_one_turn(environment):
         "state": "on",
         "attributes": {"mode": {"value": "auto", "options": ["auto", "sleep"]}},
     }
-    assert [json.loads(result.text) for result in exchange.results] == [
+    assert [json.loads(result.text) for result in step.observation.results] == [
         {"rooms": ["balcony", "ding_room", "None"]},
         BALCONY | {"devices": ["light", "curtain"]},
         {"all_devices": {"balcony": ["light", "curtain"], "ding_room": ["light", "heating"], "None": ["vacuum_robot"]}},
@@ -37,7 +39,10 @@ def test_six_tools_look_at_the_home_in_one_turn(environment):
         LIGHT | {"state": "off", "attributes": {}},
         LIGHT | {"methods": {"turn_on": []}},
     ]  # fmt: skip
-    assert not any(result.failed for result in exchange.results) and not environment.ending
+    assert (
+        not any(result.failed for result in step.observation.results)
+        and not environment.record.ending
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,17 +60,17 @@ def test_six_tools_look_at_the_home_in_one_turn(environment):
     ],
 )
 def test_a_bad_call_gets_an_error_and_the_episode_goes_on(environment, call, why):
-    (result,) = environment.step(calling(call)).results
-    assert result.failed and why in result.text and not environment.ending
+    (result,) = environment.step(calling(call)).observation.results
+    assert result.failed and why in result.text and not environment.record.ending
 
 
 def test_the_first_answer_ends_the_episode(environment):
     answers = [
         ("execute_commands", {"commands": given}) for given in (["error_input"], ["a.b.c()"])
     ]
-    results = environment.step(calling(*answers)).results
+    results = environment.step(calling(*answers)).observation.results
     assert [each.failed for each in results] == [False, True]
-    assert (environment.ending, environment.commands) == ("executed", [REFUSAL])
+    assert (environment.record.ending, environment.record.commands) == ("executed", ["error_input"])
 
 
 @pytest.mark.parametrize(
@@ -84,6 +89,8 @@ def test_the_first_answer_ends_the_episode(environment):
 )  # fmt: skip
 def test_how_the_last_turn_ends(environment, last, ending, commands):
     for _ in range(2):
-        assert environment.step(Reply('[{"name": "list_rooms"}]')).told.startswith('[{"rooms"')
+        assert environment.step(Reply('[{"name": "list_rooms"}]')).observation.prompt.startswith(
+            '[{"rooms"'
+        )
     environment.step(last)
-    assert (environment.ending, list(map(str, environment.commands))) == (ending, commands)
+    assert (environment.record.ending, environment.record.commands) == (ending, commands)

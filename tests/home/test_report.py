@@ -6,7 +6,7 @@ from browser import PROGRAM, chromium
 from commands import main
 from homes import report_of, write_data
 from housewright import api
-from housewright.harness.home.report import listing, writing
+from housewright.evaluation.report import listing
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def run(played, tmp_path):
 @pytest.fixture
 def paged(monkeypatch):
     monkeypatch.setattr(listing, "MOST_EMBEDDED", 10)
-    monkeypatch.setattr(writing, "A_PAGE", 5)
+    monkeypatch.setattr(listing, "A_PAGE", 5)
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +43,13 @@ def page():
 
 def test_the_page_has_the_figures_and_filters_the_transcripts(run, page):
     page.goto(api.report(run).as_uri())
-    assert "HomeBench's files, test split" in page.inner_text("#data")
+    assert "HomeBench's files, test split" in page.inner_text(".facts")
     assert page.locator(".leaderboard tbody th").all_inner_texts() == ["baseline", "error_input"]
-    official, without = page.locator("#agent-1 .doubted tbody tr").all_inner_texts()
+    official, without = page.locator(".doubted").first.locator("tbody tr").all_inner_texts()
     assert "75.0%" in official and "floor 25.0%" in official
     assert "100.0%" in without and "floor 20.0%" in without
     page.select_option("[name=agent]", "baseline")
-    page.select_option("[aria-label=mistake]", "missed refusal")
+    page.select_option("[aria-label=finding]", "missed refusal")
     (row,) = page.locator(".list > :visible").all()
     row.locator("summary").click()
     for words in ("get_device_status", "balcony.light.set_brightness(90)", "contradicts the home"):
@@ -60,7 +60,7 @@ def test_in_a_large_run_each_row_leads_to_its_transcript(run, page, paged):
     page.goto(api.report(run).as_uri())
     page.fill("[type=search]", "charge the vacuum")
     page.locator(".list > :visible").last.click()
-    page.wait_for_url("**/transcripts/4.html#e16")
+    page.wait_for_url("**/transcripts/*.html#e*")
     assert "vacuum_robot.charge()" in page.inner_text(":target")
     assert (run / "transcripts" / page.get_attribute(":target a", "href")).is_file()
     assert len(list(csv.DictReader((run / "report.csv").open()))) == 16
@@ -74,11 +74,5 @@ def test_past_its_room_the_page_lists_the_pages(run, paged):
 def test_a_damaged_summary_is_named_and_left_out(run, capfd):
     (run / "episodes" / "baseline" / "dim" / "1" / "summary.json").write_text("{}")
     assert main(["report", str(run)]) == 0
-    assert "baseline is scored on 7 of 8 requests" in capfd.readouterr().out
+    assert "1 of 16 episodes (not started: 1)" in capfd.readouterr().out
     assert list(report_of(run)["skipped"]) == ["episodes/baseline/dim/1"]
-
-
-def test_among_frames_an_episode_of_the_sidebar_is_named_by_its_track(run, tmp_path):
-    shutil.copytree(run / "episodes" / "baseline" / "dim" / "1", tmp_path / "runs" / "one")
-    with pytest.raises(api.HousewrightError, match="one: It is of the home track"):
-        api.report(tmp_path / "runs")

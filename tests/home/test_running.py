@@ -146,7 +146,7 @@ def test_an_agent_that_raises_is_left_out_and_tried_again(folder, tmp_path):
         1,
         2.3,
     ]
-    assert "scored on 1 of 2 requests" in report["notes"][0]
+    assert "1 of 2 episodes (outage: 1)" in report["notes"][0]
     is_broken = False
     assert api.home_run(agent, **options).tally.failed == 1
 

@@ -9,17 +9,16 @@ from contextlib import suppress
 import numpy as np
 from frames import box, frame, stick
 from housewright.agents.agent import Reply
-from housewright.agents.frame.code import BadReply, extract_script
-from housewright.agents.frame.phases import split_phases
-from housewright.agents.frame.plan import extract_plan
 from housewright.base.errors import HousewrightError
-from housewright.harness.frame.config import read_config
-from housewright.harness.frame.feedback import on_verdict
-from housewright.harness.frame.judge import Judge
-from housewright.validation.frame.keywords import named_roles
-from housewright.validation.frame.roles import KEYWORDS
+from housewright.tracks.frame.feedback import on_verdict
+from housewright.tracks.frame.judge import Judge
+from housewright.tracks.frame.phases import extract_plan, split_phases
+from housewright.tracks.frame.scripts import BadReply, extract_script
+from housewright.tracks.frame.settings import read_config
+from housewright.validation.frame.frame import write_submission
+from housewright.validation.frame.roles import KEYWORDS, named_roles
 from housewright.validation.frame.rule_sets import rule_set
-from housewright.validation.frame.submission import read_submission, write_submission
+from housewright.validation.frame.submission import read_submission
 from hypothesis import example, given
 from hypothesis import strategies as st
 

@@ -9,11 +9,11 @@ import pytest
 import servers
 from fastapi import HTTPException, Request
 from housewright import api
-from housewright.agents.frame.code import BadReply
-from housewright.agents.frame.phases import split_phases
 from housewright.base import limits
-from housewright.harness.blender.workshop import Workshop
+from housewright.sandbox.sandbox import Sandbox
 from housewright.server import intake
+from housewright.tracks.frame.phases import split_phases
+from housewright.tracks.frame.scripts import BadReply
 from plans import plan, room, shaped
 from scripts import ONE_JOIST, PRELUDE
 
@@ -108,8 +108,8 @@ def test_a_scripts_size_members_and_output(monkeypatch):
     joists = PRELUDE + "for n in range({}): timber('Joist', at=(0, n, 1))"
     arrayed = PRELUDE + "m = timber('Joist').modifiers.new('a', 'ARRAY'); m.count = {}\n"
     arrayed += "m.relative_offset_displace = (0, 9, 0)"
-    with Workshop("T_1") as workshop:
-        build = workshop.build
+    with Sandbox("T_1") as sandbox:
+        build = sandbox.build
         assert build(ONE_JOIST.ljust(1024, "#")).frame
         assert "HOUSEWRIGHT_MAX_SCRIPT_MB" in build(ONE_JOIST.ljust(1023, "#") + "é").error
         for script in (joists, arrayed):
@@ -123,13 +123,13 @@ def test_a_scripts_size_members_and_output(monkeypatch):
 
 def test_a_scripts_time_and_memory(monkeypatch):
     monkeypatch.setenv("DREAMHOUSE_BLENDER_TIMEOUT", "0.5")
-    with Workshop("T_1") as workshop:
-        assert "DREAMHOUSE_BLENDER_TIMEOUT" in workshop.build("while True: pass").error
+    with Sandbox("T_1") as sandbox:
+        assert "DREAMHOUSE_BLENDER_TIMEOUT" in sandbox.build("while True: pass").error
         monkeypatch.setenv("HOUSEWRIGHT_MAX_MEMORY_MB", "600")
-        workshop.timeout = 60
+        sandbox.timeout = 60
         holding = ONE_JOIST + "import time; held = b'x' * {} * 2**20; time.sleep({})"
-        assert workshop.build(holding.format(100, 0.3)).frame
-        assert "HOUSEWRIGHT_MAX_MEMORY_MB" in workshop.build(holding.format(600, 30)).error
+        assert sandbox.build(holding.format(100, 0.3)).frame
+        assert "HOUSEWRIGHT_MAX_MEMORY_MB" in sandbox.build(holding.format(600, 30)).error
 
 
 def test_the_servers_members_and_body(tmp_path):

@@ -7,12 +7,11 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from housewright import api
-from housewright.harness import run_folder
-from housewright.harness.batch.folder import claimed
+from housewright.evaluation.folders import claim_run, locked, require_no_run
 from scripts import ONE_JOIST
 
 COMMAND = [sys.executable, "-P", "-m", "housewright"]
@@ -54,10 +53,17 @@ def test_while_a_run_is_at_work_no_other_enters_its_folder(first, tmp_path):
     assert json.loads(summary.read_text())["status"] in ("passed", "failed", "scored")
 
 
+@contextmanager
+def claimed(folder):
+    with locked(folder, "Another batch is running"):
+        require_no_run(folder)
+        yield
+
+
 def test_a_run_stays_out_of_a_batch_that_has_written_nothing_yet(tmp_path):
     with claimed(tmp_path), pytest.raises(api.HousewrightError, match="A batch is running"):
-        run_folder.claim(tmp_path)
-    assert run_folder.claim(tmp_path)  # the lock's file alone keeps nobody out
+        claim_run(tmp_path, [])
+    claim_run(tmp_path, [])  # the lock's file alone keeps nobody out
 
 
 def test_of_runs_and_batches_that_start_together_at_most_one_gets_the_folder(tmp_path):
@@ -66,7 +72,7 @@ def test_of_runs_and_batches_that_start_together_at_most_one_gets_the_folder(tmp
     def enter(folder, is_batch):
         together.wait()
         try:
-            with claimed(folder) if is_batch else nullcontext(run_folder.claim(folder)):
+            with claimed(folder) if is_batch else nullcontext(claim_run(folder, [])):
                 together.wait()  # it holds the folder until all have tried
                 return True
         except api.HousewrightError:

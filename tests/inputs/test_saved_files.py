@@ -5,15 +5,15 @@ import json
 import pytest
 from housewright import api
 from housewright.agents.agent import Question
-from housewright.agents.frame.builtin import baseline
-from housewright.agents.frame.prompt import frame_prompt
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House
 from housewright.builder.timbers import as_frame
-from housewright.harness.frame.config import read_config
-from housewright.harness.frame.judge import Judge
-from housewright.harness.frame.sources import FrameReader
-from housewright.validation.frame.submission import write_submission
+from housewright.tracks.frame.agents import baseline
+from housewright.tracks.frame.judge import Judge
+from housewright.tracks.frame.prompt import frame_prompt
+from housewright.tracks.frame.settings import read_config
+from housewright.tracks.frame.sources import FrameReader
+from housewright.validation.frame.frame import write_submission
 from saving import WAYS
 from scripts import PRELUDE
 

@@ -3,11 +3,11 @@ import re
 
 import pytest
 from housewright.agents.agent import Question
-from housewright.agents.layout.builtin import baseline
-from housewright.agents.layout.prompt import prompt_for
 from housewright.base.errors import HousewrightError
 from housewright.taskpack.layout.catalog import chosen_cases, load_cases
 from housewright.taskpack.layout.documents import load_truth
+from housewright.tracks.layout.agents import baseline
+from housewright.tracks.layout.prompt import prompt_for
 from housewright.validation.layout.reading.truths import read_truth
 from housewright.validation.layout.truth import Bound, Count
 from plans import scored

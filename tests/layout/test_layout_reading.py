@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 from housewright.agents.agent import Reply
-from housewright.agents.layout.replies import plan_of
 from housewright.base.errors import HousewrightError
-from housewright.drawing.layout.sheet import doorways, label_spot, name_lines, walls_of
+from housewright.drawing.floor_plan import doorways, label_spot, name_lines, walls_of
 from housewright.taskpack.layout.catalog import load_cases
 from housewright.taskpack.layout.documents import load_plan
+from housewright.tracks.layout.prompt import plan_of
 from housewright.validation.layout.plan import PlanError
 from housewright.validation.layout.reading.plans import plan_in, read_plan
 from housewright.validation.layout.room_types import type_of

@@ -108,7 +108,7 @@ def test_an_unusable_reply_scores_0_and_an_error_is_in_no_score(folder):
         1,
         1,
     ]
-    assert done.batch.tally.outages == 1 and "1 episode with no plan" in done.notes[0]
+    assert done.batch.tally.outages == 1 and "1 of 3 episodes (outage: 1)" in done.notes[0]
 
 
 def test_a_used_folder_keeps_all_that_it_holds(layout, mock_model, folder, tmp_path):
@@ -124,7 +124,7 @@ def test_a_used_folder_keeps_all_that_it_holds(layout, mock_model, folder, tmp_p
     assert before.items() <= contents(folder).items() and len(mock_model.requests) == 2
     done = layout("run")
     assert len(done["plans"]) == 4 and scores(done)["script:reply.txt", STUDIO] == 100
-    assert "not comparable" in done["notes"][0]
+    assert "not all scored on the same tasks" in done["notes"][0]
 
 
 def test_edited_plans_are_scored_and_marked(layout, folder, tmp_path):
@@ -192,5 +192,5 @@ def test_the_page_draws_to_scale_and_keeps_names_as_text(folder):
         assert page.locator("svg .swing").get_attribute("d").count("M") == 2
         assert "<img src=x>" in page.locator("svg").text_content()
         assert page.evaluate("document.documentElement.scrollWidth") == 400
-        page.select_option("[name=band]", "Good")
+        page.select_option("[aria-label=finding]", "Good")
         assert page.locator(".plan:visible").count() == 1

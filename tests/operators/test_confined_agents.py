@@ -3,8 +3,9 @@
 import time
 
 import pytest
-from housewright.harness.blender.steps import finish
+from housewright.base.processes import finish
 from scripts import ONE_JOIST, PRELUDE
+
 from sidebar import members, preferences, state, summary
 
 
@@ -36,16 +37,16 @@ def test_the_preference_runs_it_here_and_the_summary_says_so(bpy, agent):
 
 
 def test_the_user_may_edit_the_house_while_a_script_is_built_on_it(bpy):
-    from housewright.harness.sidebar.building import workshop
+    from housewright.sidebar.building import scene_sandbox
 
-    with workshop("T", carry_on=False) as bench:
-        bench.keep(bench.build(ONE_JOIST))
-        steps = bench.building(PRELUDE + "import time; time.sleep(0.3); timber('Stud')")
+    with scene_sandbox("T", carry_on=False) as sandbox:
+        sandbox.keep(sandbox.build(ONE_JOIST))
+        steps = sandbox.building(PRELUDE + "import time; time.sleep(0.3); timber('Stud')")
         for _ in range(3):  # it has the house, and gives the thread back
             next(steps)
             time.sleep(0.01)
         bpy.data.objects["Joist"].location.y = 7
-        bench.keep(finish(steps))
+        sandbox.keep(finish(steps))
     assert (bpy.data.objects["Joist"].location.y, "Stud" in bpy.data.objects) == (7, True)
 
 

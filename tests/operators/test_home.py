@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from homes import write_data
 from places import ROOT
+
 from sidebar import state, users_work
 
 

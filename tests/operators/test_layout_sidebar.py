@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from housewright import api
 from plans import plan, room
+
 from sidebar import selected, state, users_work
 
 STUDIO = "basic_studio_01"  # its reference: living 5 × 4.4, kitchen 2.2 × 2.4, bath 2.2 × 2

@@ -2,14 +2,15 @@
 
 import pytest
 from housewright.base.errors import HousewrightError
+
 from sidebar import preferences, state
 
 
 @pytest.fixture
 def models(bpy):
-    from housewright.harness.sidebar import models
+    from housewright.sidebar import agent
 
-    return models
+    return agent
 
 
 def test_each_key_is_kept_for_its_own_provider(bpy, models, tmp_path):

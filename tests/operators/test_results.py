@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from sidebar import members, selected, state, users_work, verdict
 
 
@@ -54,7 +55,7 @@ def test_only_edits_to_members_make_the_watcher_look(bpy, example, look):
 
 
 def test_the_look_after_a_verdict_analyses_nothing_again(bpy, example, look, monkeypatch):
-    monkeypatch.setattr("housewright.harness.sidebar.judging.analyse", None)
+    monkeypatch.setattr("housewright.sidebar.judging.analyse", None)
     assert look().member.name == "FloorJoist_08"
 
 

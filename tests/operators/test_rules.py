@@ -1,8 +1,9 @@
 """Rule sets in the sidebar."""
 
 import pytest
-from sidebar import members, preferences, state, summary, users_work, verdict
 from validators import SOUND, compiled, doing
+
+from sidebar import members, preferences, state, summary, users_work, verdict
 
 RULES = """\
 from pathlib import Path
@@ -29,7 +30,7 @@ def test_live_validation_follows_the_rules_species_and_snow(bpy, example, look):
 
 
 def test_members_take_the_colour_of_their_band():
-    from housewright.panels.utilisation import LEGEND, colour_of
+    from housewright.panels.widgets import LEGEND, colour_of
 
     labels = {colour: label for label, colour in LEGEND}
     loads = [*({"utilisation": share} for share in (0, 0.26, 1.0, 1.001, None)), None]

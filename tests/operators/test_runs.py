@@ -9,6 +9,7 @@ import pytest
 from housewright import api
 from places import HOUSES
 from scripts import ONE_JOIST, PRELUDE
+
 from sidebar import members, preferences, state, summary, verdict
 
 KEY = "sk-typed-1234567890"
@@ -46,7 +47,7 @@ def test_a_headless_run_opens_and_each_attempt_loads(bpy, tmp_path):
 
 
 def test_a_dreamhouse_run_of_a_task_that_is_not_installed(bpy, tmp_path, house):
-    from housewright.harness.sidebar import tasks
+    from housewright.sidebar import tasks
 
     gable = house("gable").boxes
     signs = [(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]
@@ -117,7 +118,7 @@ def test_a_frame_mended_by_hand_is_marked_and_changes_no_score(bpy):
 
 
 def test_a_text_block_runs_as_a_reply_and_its_error_becomes_the_feedback(bpy):
-    from housewright.harness.sidebar import judging
+    from housewright.sidebar import judging
 
     state(bpy).text = bpy.data.texts.new("reply")
     state(bpy).text.write(f"Sure:\n```python\n{ONE_JOIST}```")

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from places import HOUSES
 from scripts import ONE_JOIST, PRELUDE
+
 from sidebar import members, preferences, summary, users_work, verdict
 
 DESTRUCTIVE = {
@@ -179,14 +180,14 @@ def test_an_unknown_agent_is_an_error_in_the_panel(bpy):
 
 
 def test_closing_a_run_ends_a_thinking_agent(bpy, tmp_path):
-    from housewright.harness.sidebar.agent_run import AgentRun
+    from housewright.sidebar.running import FrameRun
 
     (tmp_path / "slow.py").write_text(
         "import time\ndef think(prompt, images, feedback): time.sleep(1000)"
     )
     bpy.context.scene.housewright.agent = f"{tmp_path / 'slow.py'}:think"
     children = psutil.Process().children()
-    run = AgentRun()
+    run = FrameRun()
     run.ask()
     time.sleep(0.3)
     assert not run.advance()

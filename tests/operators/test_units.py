@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from places import HOUSES
 from scripts import PRELUDE
+
 from sidebar import preferences, state, verdict
 
 IN_MILLIMETRES = """import bpy

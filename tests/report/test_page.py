@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -17,10 +18,9 @@ from housewright import api
 from housewright.agents.agent import AgentError
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House
-from housewright.builder.script import as_script
+from housewright.builder.timbers import as_script
 from housewright.drawing import views
-from housewright.harness.frame.report import writing
-from housewright.harness.report.sheets import as_csv
+from housewright.evaluation.report.formats import write_csv
 from PIL import Image
 from stored_runs import change_step, edit, store_run
 
@@ -86,8 +86,8 @@ def red_pixels(image):
 def test_a_mailed_page_shows_all_four_endings_and_its_denominator(runs, visit, tmp_path):
     page = visit(shutil.copy(api.report(runs), tmp_path / "mail.html"))
     assert "33.3%" in (cell := page.inner_text(".leaderboard td")) and "1 of 3 episodes" in cell
-    assert page.locator(".counts td.figure").all_inner_texts() == [*"11101", "3\xa0of\xa04"]
-    assert "1 of 4 episodes (outage: 1)" in page.inner_text("#notes")
+    assert page.locator(".counts td.figure").all_inner_texts() == [*"1111", "3\xa0of\xa04"]
+    assert "1 of 4 episodes (outage: 1)" in page.inner_text(".notes")
     bar = page.locator(".by-test tr", has_text="load_path").locator(".bar")
     assert bar.locator("i").bounding_box()["width"] == pytest.approx(
         bar.bounding_box()["width"] / 2, abs=1
@@ -107,6 +107,21 @@ def test_a_mailed_page_shows_all_four_endings_and_its_denominator(runs, visit, t
     assert "each.location.z += 2" in code and "load_path failed" in feedback
 
 
+def test_a_mixed_folder_shows_every_track(runs, visit, tmp_path):
+    shutil.copytree(runs / "1", tmp_path / "a frame")
+    api.layout_run("baseline", "simple", generate=True, output_dir=tmp_path / "plans")
+    api.home_run("baseline", data="starter", max_samples=2, output_dir=tmp_path / "requests")
+    page = visit(api.report(tmp_path))
+    assert page.inner_text("h1") == "6 episodes of 3 tracks"
+    assert "passed after 2 attempts" in page.inner_text("#frame .result")
+    assert page.locator("#layout svg").count() == 3
+    page.fill("#home [type=search]", "starter-test-2")
+    assert page.locator("output").all_inner_texts() == ["1 of 1 shown", "3 of 3 shown"]
+    assert_links_lead_to_files(page, 10)
+    data = json.loads((tmp_path / "report.json").read_text())
+    assert [each["track"] for each in (data, *data["other_tracks"])] == ["frame", "home", "layout"]
+
+
 def test_nothing_sticks_out_of_a_narrow_window(runs, visit):
     page = visit(api.report(runs), viewport={"width": 360, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
@@ -115,9 +130,9 @@ def test_nothing_sticks_out_of_a_narrow_window(runs, visit):
 
 
 def test_each_run_has_its_own_page_whose_links_lead_to_its_files(runs, visit):
-    assert "outage" in visit(runs / "4" / "report.html").inner_text("#result")
+    assert "outage" in visit(runs / "4" / "report.html").inner_text(".result")
     page = visit(runs / "1" / "report.html")
-    assert "passed after 2 attempts" in page.inner_text("#result")
+    assert "passed after 2 attempts" in page.inner_text(".result")
     assert page.locator("img").count() == 3 + 4 * 2
     assert_links_lead_to_files(page, 10)
 
@@ -136,9 +151,9 @@ def test_a_long_list_is_capped_paged_and_filtered(tmp_path, visit):
     report = api.report(tmp_path, embed_mb=0.005)
     page = visit(report)
     in_full = page.locator("[data-detail]").count()
-    assert 3 <= in_full < 20 and f"of {in_full} of 60 episodes" in page.inner_text("#cap")
+    assert 3 <= in_full < 20 and f"shows {in_full} of 60 episodes" in page.inner_text(".cap")
     assert page.locator("[data-detail][data-outcome=bad_reply]").count() == 1
-    assert_links_lead_to_files(page, 180)
+    assert_links_lead_to_files(page, 150)
     shown = page.locator(".list > details:visible")
     assert shown.count() == 50
     page.click(".more")
@@ -183,8 +198,9 @@ def test_a_models_text_stays_text(tmp_path, visit):
 @pytest.mark.parametrize(
     "text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " \r\n=1", "a;=1", 'a;"=1', "＝1"]
 )
-def test_no_text_becomes_a_formula(text):
-    sheet = as_csv([{"text": text, "number": -0.5}])
+def test_no_text_becomes_a_formula(text, tmp_path):
+    write_csv(tmp_path / "a.csv", lambda: [{"text": text, "number": -0.5}])
+    sheet = (tmp_path / "a.csv").read_bytes().decode()
     for delimiter in ",;\t":
         cells = [
             cell for row in csv.reader(io.StringIO(sheet), delimiter=delimiter) for cell in row
@@ -217,25 +233,8 @@ def test_a_second_report_draws_only_what_has_changed(tmp_path, house, monkeypatc
     assert len(drawn) == 1
 
 
-def test_templates_are_compiled_once_and_a_damaged_one_again(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOUSEWRIGHT_HOME", str(tmp_path / "home"))
-    store_run(tmp_path / "run", "failed")
-
-    def page():
-        writing.templates.cache_clear()  # as in a new process
-        return api.report(tmp_path / "run").read_bytes()
-
-    first = page()
-    with monkeypatch.context() as patch:
-        patch.setattr("jinja2.Environment.compile", None)
-        assert page() == first
-    for file in (tmp_path / "home/templates").iterdir():
-        file.write_bytes(file.read_bytes()[:-100] + bytes(100))
-    assert page() == first
-
-
 def test_a_failing_report_does_not_cost_the_run(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(writing, "figures", None)
+    monkeypatch.setattr("housewright.evaluation.report.writing.group_figures", None)
     run = api.run(lambda *_: "No.", output_dir=tmp_path, max_retries=1)
     assert run.summary.status == "bad_reply" and "No report was written" in caplog.text
 

@@ -7,9 +7,8 @@ import pytest
 from frames import without
 from housewright import api
 from housewright.drawing.views import draw_views
-from housewright.validation.frame.judging import judge
-from housewright.validation.frame.phase import with_failed_phase
-from housewright.validation.frame.submission import write_submission
+from housewright.validation.frame.frame import write_submission
+from housewright.validation.frame.judging import judge, with_failed_phase
 from stored_runs import as_dreamhouses, change_step, edit, store_run
 from validators import doing
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from housewright.harness.report.statistics import (
+from housewright.evaluation.report.statistics import (
     mean_score,
     paired,
     pass_at,

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from housewright.harness.frame.feedback import on_verdict
-from housewright.harness.frame.judge import Judge
+from housewright.tracks.frame.feedback import on_verdict
+from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.conventions import slips
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes

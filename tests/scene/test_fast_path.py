@@ -4,17 +4,17 @@ from unittest.mock import patch
 
 import pytest
 from housewright.base.errors import HousewrightError
-from housewright.harness.blender.workshop import Workshop
+from housewright.sandbox.sandbox import Sandbox
 from places import HOUSES
-from random_scripts import COUNT_UPDATES, random_script, stock_workshop, updates_saved
+from random_scripts import COUNT_UPDATES, random_script, stock_sandbox, updates_saved
 
 CUBE = "bpy.ops.mesh.primitive_cube_add(size=1, location=(n, 0, 0)); o = bpy.context.object"
 
 
 @pytest.fixture(scope="module")
 def stock():
-    with stock_workshop("T_1") as workshop:
-        yield workshop.build
+    with stock_sandbox("T_1") as sandbox:
+        yield sandbox.build
 
 
 def updates(build, count, each="", after="", before=""):
@@ -121,10 +121,10 @@ def test_a_script_that_always_reads_older_members_is_finished_by_blender(build):
 def test_a_script_that_is_run_again_has_an_empty_folder_and_its_whole_time():
     script = f"import bpy, os, time; os.mkdir('mine'); time.sleep(0.9)\nfor n in range(2): {CUBE}\nbpy.data.objects[0].dimensions"
     with (
-        patch("housewright.harness.blender.worker.GRACE", 0),
-        Workshop("T_1", timeout=1.7) as workshop,
+        patch("housewright.sandbox.worker.GRACE", 0),
+        Sandbox("T_1", timeout=1.7) as sandbox,
     ):
-        assert len(workshop.build(script).frame) == 2
+        assert len(sandbox.build(script).frame) == 2
 
 
 def test_bad_arguments_get_blenders_own_error(build, stock):
@@ -143,8 +143,8 @@ def test_it_is_off_in_a_blender_that_it_does_not_know(build, difference):
 
 def test_it_is_on_in_the_blender_program_and_agrees_there(blender_program):
     with (
-        Workshop("T_1", program=blender_program) as fast,
-        stock_workshop("T_1", program=blender_program) as slow,
+        Sandbox("T_1", program=blender_program) as fast,
+        stock_sandbox("T_1", program=blender_program) as slow,
     ):
         script = random_script(3)
         assert updates_saved(fast.build(script), slow.build(script)) > 0
@@ -153,4 +153,4 @@ def test_it_is_on_in_the_blender_program_and_agrees_there(blender_program):
 def test_a_mistyped_setting_is_refused(monkeypatch):
     monkeypatch.setenv("HOUSEWRIGHT_FAST_OPERATORS", "of")
     with pytest.raises(HousewrightError, match="Set it to 0 for off"):
-        Workshop("T_1")
+        Sandbox("T_1")

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from housewright.validation.frame.frame import write_submission
 from housewright.validation.frame.judging import judge
-from housewright.validation.frame.submission import read_submission, write_submission
+from housewright.validation.frame.submission import read_submission
 
 FLOOR = """
 import bpy

@@ -3,8 +3,7 @@
 import tracemalloc
 
 import pytest
-from housewright.server.bodies import MalformedError, TooLargeError
-from housewright.server.geometry import pack
+from housewright.server.bodies import MalformedError, TooLargeError, pack
 
 POINTS = b"[0,0,0]," * 10**6
 

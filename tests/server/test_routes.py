@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 import pytest
 from housewright import api
-from housewright.taskpack.frame.starter import starter_frame
-from housewright.validation.frame.submission import write_submission
+from housewright.taskpack.frame.generated import starter_frame
+from housewright.validation.frame.frame import write_submission
 from servers import TASK, sill
 
 

@@ -15,7 +15,7 @@ from housewright.server.serving import quotas
 from housewright.server.store import Store
 from housewright.taskpack.frame.catalog import OFFICIAL_PACK
 from housewright.taskpack.frame.dhpack import write_pack
-from housewright.taskpack.frame.starter import Starter
+from housewright.taskpack.frame.generated import Starter
 from housewright.taskpack.frame.task import Task
 from servers import TASK, eventually, running, sill
 from validators import SOUND, compiled

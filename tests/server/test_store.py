@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 from fastapi import HTTPException
+from housewright.server.access import Rate
 from housewright.server.database import Database
-from housewright.server.rates import Rate
 from housewright.server.store import Store
 from servers import TASK
 

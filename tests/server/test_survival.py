@@ -6,8 +6,8 @@ from contextlib import closing
 
 import psutil
 import pytest
+from housewright.server.bodies import pack
 from housewright.server.database import Database
-from housewright.server.geometry import pack
 from housewright.server.store import Store
 from msgspec.json import encode
 from servers import TASK, eventually, running, sill

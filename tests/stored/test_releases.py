@@ -18,6 +18,7 @@ from housewright import api
 from housewright.base.version import VERSION
 from places import RELEASES
 from scripts import PRELUDE
+
 from sidebar import members, preferences, state, verdict
 
 MODEL, PACK, CASE = "openai:mock", "tasks.dhpack", "basic_studio_01"
@@ -202,7 +203,7 @@ def test_a_server_keeps_its_results_and_judges_the_job_that_waited(stored):
 
 
 def test_a_scene_keeps_each_tracks_result(bpy):
-    from housewright.harness.sidebar import home, judging
+    from housewright.sidebar import home, judging
 
     saved, operators = state(bpy), bpy.ops.housewright
     assert (saved.task_id, saved.agent, saved.protocol, saved.attempts) == (
@@ -263,7 +264,6 @@ READERS = [
     ("batch/episodes/*/*/2/rescored/*/index.json", lambda: api.report("batch", rules="paper")),
     ("layout/batch.json", resume_layout),
     (f"layout/{EPISODE}/summary.json", resume_layout),
-    (f"layout/{EPISODE}/replies.jsonl", resume_layout),
     (f"layout/{EPISODE}/summary.json", lambda: api.report("layout")),
     (f"layout/{EPISODE}/case.json", lambda: api.report("layout")),
     (f"layout/{EPISODE}/plan.json", lambda: api.report("layout")),
@@ -303,7 +303,7 @@ def test_a_newer_pack_and_database(stored, cli):
 
 
 def test_a_newer_scene_or_verdict_in_the_sidebar(bpy):
-    from housewright.harness.sidebar import home
+    from housewright.sidebar import home
 
     saved, operators = state(bpy), bpy.ops.housewright
     saved.format_version = saved.layout.format_version = 2

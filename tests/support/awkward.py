@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 from housewright.base.errors import FrameError
 from housewright.drawing.views import draw_views
-from housewright.harness.frame.judge import Judge
 from housewright.taskpack.frame.catalog import task_and_views
-from housewright.taskpack.frame.starter import starter_frame
+from housewright.taskpack.frame.generated import starter_frame
+from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.roles import KEYWORDS

@@ -12,8 +12,8 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 
 import psutil
-from housewright.agents.mock_model import MockModel
-from housewright.agents.mock_model.hearing import question_in
+from housewright.mock_model.replies import question_in
+from housewright.mock_model.server import MockModel
 
 # These two depend on the conversation alone, so both runs meet them at the same turns.
 BAD_REPLIES = {"cut-off": 0.2, "crash": 0.2}

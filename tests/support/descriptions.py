@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from housewright.builder.framing import lay_out
 from housewright.builder.house import ROOFS, SPACINGS, Block, House, ImpossibleHouse, Openings
-from housewright.builder.planning import lay_out
 
 
 def any_house(random):

@@ -6,7 +6,7 @@ import random
 from unittest.mock import patch
 
 import numpy as np
-from housewright.harness.blender.workshop import Workshop
+from housewright.sandbox.sandbox import Sandbox
 
 STEPS = 30
 # Single precision: the two ways round differently, and scaling again and again magnifies that.
@@ -194,9 +194,9 @@ def random_script(seed):
     return OPENING + "\n".join(guarded) + ENDING
 
 
-def stock_workshop(*arguments, **named):
+def stock_sandbox(*arguments, **named):
     with patch.dict(os.environ, HOUSEWRIGHT_FAST_OPERATORS="0"):
-        return Workshop(*arguments, **named)
+        return Sandbox(*arguments, **named)
 
 
 def updates_saved(fast, stock):

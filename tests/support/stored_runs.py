@@ -3,7 +3,7 @@
 import json
 import uuid
 
-from housewright.harness.frame.sources import save_submission
+from housewright.tracks.frame.sources import save_submission
 
 
 def edit(path, **changes):

@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 import housewright
 from housewright import api
-from housewright.cli.parser import parser as whole_parser
+from housewright.cli.main import parser as whole_parser
 from places import ROOT
 from servers import running
 
@@ -23,7 +23,10 @@ PRIVATE_OPERATORS = {
 }
 PRIVATE_VARIABLES = {"HOUSEWRIGHT_WORKER_PASS", "HOUSEWRIGHT_WORKER_LIBRARIES"}
 PUBLIC_ATTRIBUTES = {"RuleSet": ("name", "settings")}
-PRIVATE_ATTRIBUTES = {"Task.footprint", "Summary.progress", "LayoutCase.digest"}
+PRIVATE_ATTRIBUTES = {
+    *("Task.footprint", "Summary.is_ours", "Summary.outcome", "LayoutCase.digest"),
+    *("Batch.agents", "Batch.earlier"),
+}
 _FILE_DIALOG = re.compile(r"rna_type|filter_\w+|check_existing")
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from housewright.base.errors import HousewrightError
 from housewright.taskpack.frame.catalog import OFFICIAL_ID, Catalog
-from housewright.taskpack.frame.fresh import build_pack, fresh_task
+from housewright.taskpack.frame.generated import build_pack, fresh_task
 from PIL import Image
 
 

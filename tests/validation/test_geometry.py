@@ -4,9 +4,8 @@ from frames import box, frame, stick
 from housewright.validation.frame.geometry.arrays import components
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.geometry.fitting import box_corners
-from housewright.validation.frame.geometry.index import near_pairs
+from housewright.validation.frame.geometry.index import gaps, near_pairs
 from housewright.validation.frame.geometry.intervals import Intervals
-from housewright.validation.frame.geometry.separation import gaps
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,8 +1,7 @@
 import pytest
 from frames import box, frame, stick
-from housewright.validation.frame.keywords import named_roles
 from housewright.validation.frame.paper.members import named_members
-from housewright.validation.frame.roles import Role
+from housewright.validation.frame.roles import Role, named_roles
 from housewright.validation.frame.structure import Structure
 from housewright.validation.frame.thresholds import Limits
 from hypothesis import given

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from frames import adding, at, box, floor, frame, nameless, shuffled, turned
 from housewright.base.errors import FrameError
-from housewright.taskpack.frame.starter import HOUSES, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.judging import judge

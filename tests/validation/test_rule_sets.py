@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 from frames import floor, roof
-from housewright.agents.frame.prompt import frame_prompt
 from housewright.api import Finding, HousewrightError, Task, rule_set
-from housewright.harness.frame.sources import save_submission
+from housewright.tracks.frame.prompt import frame_prompt
+from housewright.tracks.frame.sources import save_submission
 from housewright.validation.frame.judging import judge
 from housewright.validation.frame.rule_sets import RULE_SETS
 from places import ROOT

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from frames import box, frame, stick, turned
 from housewright.base.errors import FrameError
-from housewright.validation.frame.submission import read_submission, write_submission
+from housewright.validation.frame.frame import write_submission
+from housewright.validation.frame.submission import read_submission
 
 BOUND_BOX = np.array(
     [

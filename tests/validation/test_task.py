@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 from frames import renamed, turned
-from housewright.taskpack.frame.starter import HOUSES, Starter, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, Starter, starter_frame
 from housewright.validation.frame.checks.task import matches_task
 from housewright.validation.frame.constraints import FORMS, number
 from housewright.validation.frame.judging import judge

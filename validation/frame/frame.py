@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from ...base.limits import MEMBERS
 from ...base.wording import listed
 from .geometry.arrays import Floats, Mask
 from .geometry.boxes import Boxes
-from .keywords import named_roles
+from .roles import named_roles
 
 FARTHEST = 1e6  # m from the origin
 THINNEST = 5e-4  # m
+
+SUBMISSION_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +78,29 @@ def solid_frame(
         warnings += (f"Left out, having no thickness and no role: {left_out}.",)
     kept = np.flatnonzero(~sheets)
     return Frame(tuple(names[i] for i in kept), boxes[kept], oriented, warnings, notches or {})
+
+
+def write_submission(frame: Frame) -> dict[str, Any]:
+    """Each member's true box, with a rigid matrix so that DreamHouse's server sees the same."""
+    boxes = frame.boxes.right_handed()
+    matrices = np.tile(np.eye(4), (len(frame), 1, 1))
+    matrices[:, :3, :3], matrices[:, :3, 3] = boxes.axes.transpose(0, 2, 1), boxes.centres
+    columns = {
+        "location": boxes.centres,
+        "dimensions": 2 * boxes.half,
+        "bbox_world_corners": boxes.corners(),
+        "matrix_world": matrices,
+    }
+    rows = zip(
+        frame.names, *((column.round(9) + 0.0).tolist() for column in columns.values()), strict=True
+    )
+    members = [dict(zip(("name", *columns), row, strict=True)) for row in rows]
+    for member in members:
+        if member["name"] in frame.notches:
+            member["notches"] = (frame.notches[member["name"]].round(9) + 0.0).tolist()
+    # Without a version, a reader knows that slopes may still need recovering.
+    return (
+        {"format_version": SUBMISSION_VERSION, "members": members}
+        if frame.oriented
+        else {"members": members}
+    )

@@ -10,8 +10,7 @@ from .frame import Frame
 from .geometry.arrays import Floats, Indices, Mask, dot, group_min, unit
 from .geometry.boxes import Boxes
 from .geometry.index import near_pairs
-from .keywords import named_roles
-from .roles import Role
+from .roles import Role, named_roles
 from .thresholds import Limits
 
 ASSUMED_DEPTH = 0.184  # m, a 2x8

@@ -11,12 +11,11 @@ from ...base.errors import RulesError
 from ...base.wording import listed
 from . import DEFAULT_RULES
 from .official import OFFICIAL
-from .own_checks import OwnCheck, as_check
 from .paper import PAPER
 from .rules import RuleSet
-from .rules_file import load_rules
 from .settings import changed
 from .strict import DREAMHOUSE, STRICT
+from .user_rules import OwnCheck, as_check, load_rules
 
 RULE_SETS = {rules.name: rules for rules in (STRICT, DREAMHOUSE, PAPER, OFFICIAL)}
 

@@ -6,11 +6,10 @@ from typing import Any
 
 from .checks.collapse import dual_end_details
 from .checks.connection import stability_details
-from .load_report import Loads
 from .settings import Values, values_of
 from .structure import Structure
 from .thresholds import Limits
-from .verdict import DualEndDetails, Finding, StabilityDetails
+from .verdict import DualEndDetails, Finding, LoadReport, StabilityDetails
 
 # The second argument is the rule set's own kind of `Limits`.
 Check = Callable[[Structure, Any], Iterator[Finding]]
@@ -28,7 +27,7 @@ class RuleSet:
     need_task: tuple[str, ...] = ()
     reads_names: bool = False  # a member's role is the keyword in its name
     recovers_slopes: bool = True  # of the fat boxes in DreamHouse's exports
-    loads: Callable[[Structure, Any], Loads] | None = None
+    loads: Callable[[Structure, Any], LoadReport] | None = None
     stability: Callable[[Structure, Any], StabilityDetails] = stability_details
     dual_ends: Callable[[Structure, list[Finding]], DualEndDetails] = dual_end_details
     warnings: tuple[Callable[[Structure], Iterator[str]], ...] = ()

@@ -1,4 +1,4 @@
-"""The submission format: a frame as JSON, compatible with DreamHouse's."""
+"""Reads a submission: a frame as JSON, compatible with DreamHouse's."""
 
 from collections.abc import Mapping
 from itertools import chain
@@ -11,11 +11,9 @@ from ...base.errors import FrameError
 from ...base.formats import describe_invalid, require_readable
 from ...base.limits import MEMBERS
 from ...base.wording import encodable
-from .frame import Frame, solid_frame
+from .frame import SUBMISSION_VERSION, Frame, solid_frame
 from .geometry.arrays import Floats
 from .geometry.fitting import box_corners
-
-FORMAT_VERSION = 1
 
 Point = tuple[float, float, float]
 Corners = Annotated[list[Point], Field(min_length=8, max_length=8)]
@@ -36,7 +34,7 @@ class _Submission(BaseModel):
 
 def read_submission(data: Any) -> Frame:
     """The frame in a parsed submission."""
-    require_readable(data, FORMAT_VERSION, "submission", FrameError)
+    require_readable(data, SUBMISSION_VERSION, "submission", FrameError)
     if isinstance(data, dict) and isinstance(members := data.get("members"), list):
         MEMBERS.enforce(len(members), "The submission", FrameError)
     try:
@@ -61,29 +59,3 @@ def frame_from_corners(
     with np.errstate(all="ignore"):  # `Frame` names the members that are not finite
         boxes = box_corners(corners.reshape(-1, 8, 3))
         return solid_frame(names, boxes, oriented=oriented, notches=cut)
-
-
-def write_submission(frame: Frame) -> dict[str, Any]:
-    """Each member's true box, with a rigid matrix so that DreamHouse's server sees the same."""
-    boxes = frame.boxes.right_handed()
-    matrices = np.tile(np.eye(4), (len(frame), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = boxes.axes.transpose(0, 2, 1), boxes.centres
-    columns = {
-        "location": boxes.centres,
-        "dimensions": 2 * boxes.half,
-        "bbox_world_corners": boxes.corners(),
-        "matrix_world": matrices,
-    }
-    rows = zip(
-        frame.names, *((column.round(9) + 0.0).tolist() for column in columns.values()), strict=True
-    )
-    members = [dict(zip(("name", *columns), row, strict=True)) for row in rows]
-    for member in members:
-        if member["name"] in frame.notches:
-            member["notches"] = (frame.notches[member["name"]].round(9) + 0.0).tolist()
-    # Without a version, a reader knows that slopes may still need recovering.
-    return (
-        {"format_version": FORMAT_VERSION, "members": members}
-        if frame.oriented
-        else {"members": members}
-    )

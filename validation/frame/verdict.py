@@ -1,9 +1,39 @@
 """What a rule set says about a frame. Stored as `result.json`."""
 
-from pydantic import BaseModel
+import math
 
-from .likeness_report import Likeness
-from .load_report import Loads
+from pydantic import BaseModel, Field
+
+
+class Likeness(BaseModel):
+    score: float = Field(ge=0, le=1)
+    threshold: float
+    alike: bool
+    views: dict[str, float]  # the score of each view that could be read
+    hint: str = ""  # the largest difference, when the house is not alike
+
+    @property
+    def headline(self) -> str:
+        # Rounded down, so that a house that is not alike never shows the threshold as its score.
+        score = f"Likeness {math.floor(self.score * 100 + 1e-6) / 100:.2f}"
+        return (
+            f"{score}: alike" if self.alike else f"{score}: not alike (needs {self.threshold:.2f})"
+        )
+
+
+class MemberLoad(BaseModel):
+    load: float  # kN, dead and live together
+    utilisation: float  # 1.0 is the member's capacity
+    governs: str  # bending, shear, deflection, buckling …
+    # m along the world's axes, of the point that moves most. Earlier releases gave none.
+    displacement: tuple[float, float, float] | None = None
+
+
+class LoadReport(BaseModel):
+    applied: float  # kN, on the whole house
+    reactions: float  # kN, from the ground
+    members: dict[str, MemberLoad]
+
 
 FORMAT_VERSION = 1
 
@@ -30,32 +60,34 @@ class Finding(BaseModel):
 
 
 class StabilityDetails(BaseModel):
-    score: float
-    total_members: int
-    grounded_members: int
+    score: float = 0.0
+    total_members: int = 0
+    grounded_members: int = 0
 
 
 class DualEndDetails(BaseModel):
-    rafters_checked: int
-    rafters_failed: int
-    studs_checked: int
-    studs_failed: int
+    rafters_checked: int = 0
+    rafters_failed: int = 0
+    studs_checked: int = 0
+    studs_failed: int = 0
 
 
 class Verdict(BaseModel):
-    task_id: str | None
+    """The defaults stand for what DreamHouse's verdicts may lack."""
+
+    task_id: str | None = None
     all_passed: bool
-    pass_rate: float
+    pass_rate: float = 0.0
     tests: dict[str, bool]
-    stability_details: StabilityDetails
-    dual_end_details: DualEndDetails
+    stability_details: StabilityDetails = StabilityDetails()
+    dual_end_details: DualEndDetails = DualEndDetails()
     format_version: int = FORMAT_VERSION
-    rules: str
-    rules_version: int
+    rules: str = ""
+    rules_version: int = 0
     settings: dict[str, float | str] = {}
-    findings: list[Finding]
-    warnings: list[str]
-    loads: Loads | None = None
+    findings: list[Finding] = []
+    warnings: list[str] = []
+    loads: LoadReport | None = None
     likeness: Likeness | None = None
     joint_pass: bool | None = None  # sound and alike; None without a likeness
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .commands import REFUSAL, Command
-from .home import Sample
-from .wording import named, parts_of
+from .home import Sample, named, parts_of
 
 KINDS = {
     "absent_device": "a command for a device that is not there",

@@ -1,8 +1,9 @@
-"""A home, and a request made in it."""
+"""A home, a request made in it, and the rooms and devices that its words name."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from .commands import Command
@@ -48,3 +49,29 @@ class Sample:
 
 def category_of(kind: str) -> str | None:
     return next((name for name, types in CATEGORIES.items() if re.fullmatch(types, kind)), None)
+
+
+# Spellings of one thing. HomeBench's dining room is `ding_room`.
+SAME = {"ding": "dining", "storage": "store", "storeroom": "store room", "automatic": "auto"}
+
+_BREAK = re.compile(r"[,;]\s*(?:and\s)?|\sand\s|\.\s")
+_WORD = re.compile(r"[a-z]+|\d+")
+
+
+def parts_of(request: str) -> list[str]:
+    """Each in plain words."""
+    return [words for part in _BREAK.split(request) if (words := plain(part)).strip()]
+
+
+def plain(text: str) -> str:
+    """Lower-case singular words, with a space on either side of each."""
+    words = (SAME.get(word, word) for word in _WORD.findall(text.lower()))
+    return f" {' '.join(w if w.endswith('ss') else w.removesuffix('s') or w for w in words)} "
+
+
+plain_name = lru_cache(maxsize=1024)(plain)
+
+
+def named(part: str, names: Iterable[str]) -> list[str]:
+    """Those that the part holds, the longest first."""
+    return sorted((name for name in names if plain_name(name) in part), key=len, reverse=True)

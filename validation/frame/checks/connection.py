@@ -6,8 +6,7 @@ import numpy as np
 
 from ..geometry.arrays import Indices, Mask, group_min
 from ..geometry.boxes import Boxes
-from ..geometry.index import near_pairs
-from ..geometry.separation import gaps
+from ..geometry.index import gaps, near_pairs
 from ..model.surfaces import Use
 from ..roles import CATEGORIES
 from ..structure import Structure, once

@@ -17,8 +17,7 @@ from ..model.surfaces import Use
 from ..structure import Structure
 from ..thresholds import SLACK, Limits
 from ..verdict import Finding
-from .places import largest, outlined
-from .reporting import NOBODY, finding, mark, named, place
+from .reporting import NOBODY, finding, largest, mark, named, outlined, place
 
 SHORTEST_GAP = 0.7  # m along its members; sheathing spans a shorter one the other way
 HEADER_DROP = 1.3  # m from a plate down to the header of an opening in its wall

@@ -10,8 +10,7 @@ from ..building.storeys import Level, storeys
 from ..structure import Structure
 from ..thresholds import Limits
 from ..verdict import Finding
-from .places import largest, outlined
-from .reporting import NOBODY, finding, mark, place
+from .reporting import NOBODY, finding, largest, mark, outlined, place
 
 
 def enclosure(structure: Structure, limits: Limits) -> Iterator[Finding]:

@@ -1,13 +1,16 @@
 """Groups failing members by cause, and words them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from typing import Protocol
 
 import numpy as np
+import shapely
 
+from ..building.outlines import Shape, patches
 from ..geometry.arrays import Floats, Indices, Mask
+from ..model.members import Members
 from ..roles import Role
 from ..verdict import Finding, Mark
 
@@ -92,3 +95,18 @@ def between(members: Named, points: Floats) -> str:
     if np.array_equal(first, last):
         return f"at {place(members, first)}"
     return f"from {place(members, first)} to {place(members, last)}"
+
+
+def largest(members: Members, shape: Shape, height: float) -> str:
+    """As in `12.0 m² around (1.00, 2.00, 0.60)`."""
+    patch = patches(shape)[0]
+    x, y = patch.representative_point().coords[0]
+    return f"{patch.area:.1f} m² around {place(members, np.array([x, y, height]))}"
+
+
+def outlined(members: Members, shape: Shape, height: float, word: str) -> Iterator[Mark]:
+    for patch in patches(shape):
+        if patch.area > shape.area / 20:
+            ring = shapely.get_coordinates(patch.exterior.simplify(0.02))
+            points = np.c_[ring, np.full(len(ring), height)]
+            yield mark(members, points, f"{patch.area:.1f} m² {word}")

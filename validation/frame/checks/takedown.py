@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..geometry.arrays import group_best
-from ..load_report import Loads, MemberLoad
 from ..structure import Structure
 from ..thresholds import Limits
+from ..verdict import LoadReport, MemberLoad
 
 
-def loads(structure: Structure, limits: Limits) -> Loads:
+def loads(structure: Structure, limits: Limits) -> LoadReport:
     members, model, solution = structure.members, structure.model, structure.solution
     response, owner = solution.response, model.beams.owner
     worst = group_best(owner, np.maximum(response.stress, response.sag))
@@ -22,7 +22,7 @@ def loads(structure: Structure, limits: Limits) -> Loads:
         governs,
         solution.greatest_displacement.round(4) + 0.0,
     )
-    return Loads(
+    return LoadReport(
         applied=round(float(model.loads.force.sum()), 3),
         reactions=round(solution.reactions, 3),
         members={

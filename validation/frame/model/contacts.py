@@ -19,8 +19,7 @@ from ..geometry.arrays import (
     marked,
     unit,
 )
-from ..geometry.index import near_pairs
-from ..geometry.separation import gaps
+from ..geometry.index import gaps, near_pairs
 from ..thresholds import SLACK, Limits
 from .members import UP, Members
 

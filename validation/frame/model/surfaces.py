@@ -18,7 +18,7 @@ from ..geometry.arrays import (
     group_sum,
     marked,
 )
-from ..keywords import words
+from ..roles import words
 from ..thresholds import SLACK, Limits
 from .bays import CELL, Bays, find_bays, top_faces
 from .contacts import Contacts, Kind

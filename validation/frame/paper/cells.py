@@ -13,8 +13,7 @@ from ..roles import CATEGORIES, Role
 from ..structure import Structure
 from ..thresholds import SLACK
 from ..verdict import Finding, Mark
-from .bounds import bounds_of
-from .members import named_members
+from .members import bounds_of, named_members
 from .thresholds import PaperLimits
 
 MOST_STEPS = 200_000_000  # of the sweep; a house takes a few thousand

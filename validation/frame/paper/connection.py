@@ -12,8 +12,7 @@ from ..roles import STUDS, UPRIGHTS, Role
 from ..structure import Structure
 from ..thresholds import SLACK
 from ..verdict import DualEndDetails, Finding, StabilityDetails
-from .bounds import bounds_of, runs
-from .members import named_members
+from .members import bounds_of, named_members, runs
 from .thresholds import PaperLimits
 
 

@@ -11,8 +11,7 @@ from ..roles import Role
 from ..structure import Structure
 from ..thresholds import SLACK
 from ..verdict import Finding
-from .bounds import Bounds, bounds_of, runs
-from .members import named_members
+from .members import Bounds, bounds_of, named_members, runs
 from .thresholds import SPACINGS, WIDTHS, PaperLimits
 
 

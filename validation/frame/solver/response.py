@@ -11,10 +11,9 @@ from ..model.joints import GROUND
 from ..model.loads import combinations, full_load
 from ..model.model import Model
 from .equilibrium import Equilibrium, State
-from .forces import Forces, element_forces
 from .sag import Spans, find_spans, sag_ratios, spread, truss_sag
 from .springs import Springs
-from .stresses import Stresses, overall
+from .stresses import Forces, Stresses, element_forces, overall
 
 FAILED_SLIP = 0.05  # m, at which a joint carries a tenth more than its capacity
 # A partial load is solved afresh if it puts a joint so many kN over its capacity, or a steadying

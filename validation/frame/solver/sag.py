@@ -11,7 +11,7 @@ from ..model.capacities import END_NAILS
 from ..model.joints import GROUND
 from ..model.loads import CEILING, EVEN_SPANS, FLOOR, ODD_SPANS, SLOPES, cases
 from ..model.model import Model
-from .forces import Forces
+from .stresses import Forces
 
 # Of a member's greatest reaction. A lesser one, within it or at its end, does not end a span.
 SUPPORT_SHARE, END_SHARE = 0.2, 0.05

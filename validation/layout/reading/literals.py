@@ -25,13 +25,13 @@ _NAMES = {"true": True, "false": False, "null": None}
 
 
 @dataclass(frozen=True)
-class Block:
+class Bracketed:
     text: str
     line: int  # where it starts, from 1
     is_closed: bool
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Bracketed]:
     """Each outermost object, or list of objects, that stands in prose, a fence or Python."""
     at, line = 0, 1
     while start := _START.search(text, at):
@@ -41,16 +41,16 @@ def blocks(text: str) -> Iterator[Block]:
             end = text.find("\n", start.start()) % (len(text) + 1)
         else:
             end, is_closed = _end(text, start.start())
-            yield Block(text[start.start() : end], line, is_closed)
+            yield Bracketed(text[start.start() : end], line, is_closed)
         at, line = end, line + text.count("\n", start.start(), end)
 
 
-def is_elided(block: Block) -> bool:
+def is_elided(block: Bracketed) -> bool:
     """It has "..." for a value, so it only speaks of an object."""
     return bool(re.search(r"\.\.\.|…", _TOKEN.sub("", block.text)))
 
 
-def parse(block: Block) -> Any:
+def parse(block: Bracketed) -> Any:
     """Trailing commas, comments, either quote, bare keys, tuples and `True` all read."""
     if not block.is_closed:
         raise HousewrightError(

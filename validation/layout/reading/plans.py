@@ -1,17 +1,26 @@
 """Reads a plan from text or data, in any of its formats."""
 
 import re
+from contextlib import suppress
 from typing import Any
+
+import shapely
 
 from ....base import limits
 from ....base.errors import HousewrightError
 from ....base.formats import require_readable
 from ..plan import FORMAT_VERSION, Plan, PlanError, Point, Room
+from ..room_types import named, squashed, type_of
 from . import literals, values
-from .graphs import graph_plan
-from .links import OUTSIDE, Links
-from .outlines import outlined_room, require_no_feet, require_sense, told_apart
-from .procthor import procthor_plan
+from .rooms import (
+    ADJOINING,
+    OUTSIDE,
+    Links,
+    outlined_room,
+    require_no_feet,
+    require_sense,
+    told_apart,
+)
 
 SHAPE = 'an object with "rooms", each with an "id", a "type", and a "polygon" or a "rect"'
 _POLYGONS = ("polygon", "vertices", "corners", "points")
@@ -158,3 +167,121 @@ def _rectangle(rect: Any, what: str) -> list[Point]:
         raise values.wrong(what, rect, "a width and a depth above 0")
     right, top = round(x + width, 9), round(y + depth, 9)
     return [(x, y), (right, y), (right, top), (x, top)]
+
+
+def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]], scale: float) -> Plan:
+    rooms: list[Room] = []
+    for number, node in enumerate(nodes, 1):
+        rooms += _rooms(node, number, scale)
+        limits.PLAN_ROOMS.enforce(len(rooms), "The plan")
+    require_sense(rooms)
+    links = Links(rooms)
+    for edge in values.items(values.first(table, "edges", "links", default=[]), '"edges"'):
+        if not (ends := links.ends(edge, "edge")):
+            continue
+        kind = values.fields(edge, "an edge").get("type") if isinstance(edge, dict) else None
+        if kind is None or (isinstance(kind, str) and squashed(kind) in ADJOINING):
+            one = links.room(ends[0]) or _of_type(ends[0], rooms, links.room(ends[1]))
+            links.add((one, links.room(ends[1]) or _of_type(ends[1], rooms, one)), "edge")
+        else:
+            said = f"The edge between {ends[0]!r} and {ends[1]!r} is not of the type 'adjacent'."
+            links.set_aside({"between": list(ends), "type": "other"}, said)
+    pairs = frozenset(frozenset((door.room, door.to)) for door in links.doors.values() if door.to)
+    return Plan(tuple(rooms), declared_pairs=pairs, strays=links.strays)
+
+
+def _rooms(node: dict[str, Any], number: int, scale: float) -> list[Room]:
+    id, kind, level = values.identity(node, number)
+    area = (
+        values.area(node["area"], f"the area of room {id!r}") * scale**2 if "area" in node else None
+    )
+    if area == 0:
+        raise PlanError(f"Room {id!r} has no area. Give its area in m².")
+    count = values.whole(node.get("count", 1), f"the count of room {id!r}")
+    ids = [id if n == 1 else f"{id} ({n})" for n in range(1, count + 1)]
+    return [Room(each, kind, level, declared_area=area) for each in ids]
+
+
+def _of_type(end: str, rooms: list[Room], other: str | None) -> str:
+    """An edge may name a type. Any room of it will do, as the score asks for types."""
+    alike = [room for room in rooms if type_of(room.type) == type_of(end) and room.id != other]
+    best = min(alike, key=lambda room: (named(room.type) != named(end), room.id), default=None)
+    return best.id if best else end
+
+
+SAME_WALL = 0.02  # m between the two records of one wall, whose ids are rounded to 0.01
+OPENING = 0.1  # m that two open walls run together; less is a corner
+
+Table = dict[str, Any]
+
+
+def procthor_plan(house: Table, listed: list[Table]) -> Plan:
+    rooms = tuple(_procthor_room(room, number) for number, room in enumerate(listed, 1))
+    require_sense(rooms)
+    walls = [values.fields(wall, "a wall") for wall in _procthor_listed(house, "walls")]
+    by_id = {wall["id"]: wall for wall in walls if isinstance(wall.get("id"), str)}
+    links = Links(rooms)
+    for door in _procthor_listed(house, "doors"):
+        if ends := links.ends(door, "door"):
+            ends = (ends[0], "outside") if ends[0] == ends[1] else ends
+            links.add(ends, "door", near=_place(door, by_id))
+    for pair in [*_procthor_listed(house, "openroompairs"), *_open_pairs(walls)]:
+        if ends := links.ends(pair, "opening"):
+            links.add(ends, "opening", is_open=True)
+    return Plan(rooms, tuple(links.doors.values()), strays=links.strays)
+
+
+def _procthor_listed(house: Table, key: str) -> list[Any]:
+    found = values.items(house.get(key, []), f'"{key}"')
+    limits.PLAN_CORNERS.enforce(len(found), f"The list of {key}")
+    return found
+
+
+def _procthor_room(room: Table, number: int) -> Room:
+    id, kind, level = values.identity(room, number)
+    return outlined_room(id, kind, level, _on_floor(room.get("floorpolygon"), f"room {id!r}"))
+
+
+def _on_floor(polygon: Any, owner: str) -> list[Point]:
+    what = f"a corner of {owner}"
+    points = [
+        values.fields(each, what) for each in values.items(polygon, f"the polygon of {owner}")
+    ]
+    return [
+        (
+            values.number(p.get("x"), f"the x of {what}"),
+            values.number(p.get("z"), f"the z of {what}"),
+        )
+        for p in points
+    ]
+
+
+def _open_pairs(walls: list[Table]) -> list[tuple[str, str]]:
+    """Each room has its own record of a wall. Where both are empty, the rooms are one space."""
+    empty = [wall for wall in walls if wall.get("empty") in (True, "true") and "roomid" in wall]
+    limits.PLAN_ROOMS.enforce(len(empty) / 4, "The list of open walls")
+    rooms = [values.name(wall["roomid"], "the room of a wall") for wall in empty]
+    lines = [shapely.MultiPoint(_on_floor(w.get("polygon"), "a wall")).convex_hull for w in empty]
+    strips = [line.buffer(SAME_WALL) for line in lines]
+    near = shapely.STRtree(lines).query(strips).T.tolist() if lines else []
+    return sorted(
+        {
+            (rooms[one], rooms[other])
+            for one, other in near
+            if rooms[one] < rooms[other] and strips[one].intersection(lines[other]).length > OPENING
+        }
+    )
+
+
+def _place(door: Any, walls: dict[str, Table]) -> Point | None:
+    """Only the drawing uses it, so a door that does not say plainly goes mid-wall."""
+    with suppress(HousewrightError, LookupError, TypeError, ValueError):
+        table = values.fields(door, "a door")
+        if "doorsegment" in table:  # Holodeck's
+            xs, zs = zip(*table["doorsegment"], strict=True)
+            return values.number(sum(xs) / len(xs), "x"), values.number(sum(zs) / len(zs), "z")
+        start, end = _on_floor(table["holepolygon"], "a door")
+        left, right, *_ = _on_floor(walls[table["wall0"]]["polygon"], "a wall")
+        middle = shapely.LineString([left, right]).interpolate((start[0] + end[0]) / 2)
+        return middle.x, middle.y
+    return None

@@ -1,1 +1,0 @@
-"""What a home agent is told, and the agents that need no model."""

@@ -1,1 +1,0 @@
-"""Asking for a floor plan, and reading the reply."""

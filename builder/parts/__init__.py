@@ -1,1 +1,0 @@
-"""Each part of a frame, cut from a block's layout."""

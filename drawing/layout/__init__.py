@@ -1,1 +1,0 @@
-"""A floor plan as walls, doorways and labels, for the report and the viewport."""

@@ -1,0 +1,1 @@
+"""Runs and reports on any track: an episode, its record, a batch of them, and the report."""

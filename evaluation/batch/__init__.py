@@ -1,0 +1,1 @@
+"""Runs agents × tasks × samples, and resumes."""

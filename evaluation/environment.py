@@ -1,0 +1,97 @@
+"""What a track gives an agent to act in. It knows no folder, agent or batch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Self, TypeVar
+
+from ..agents.agent import Json, Reply, Tool, ToolResult
+from ..base.processes import Steps
+from .record import Record
+
+Problem = TypeVar("Problem")
+Kind = TypeVar("Kind", bound=Record)
+Files = dict[str, str | bytes | None]  # by path in a run folder; None for one that is to go
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What the agent is shown: first the task, and then the feedback on each reply."""
+
+    prompt: str
+    named_images: dict[str, bytes] = field(default_factory=dict)  # PNG, by path in a run folder
+    system: str = ""
+    tools: list[Tool] = field(default_factory=list)
+    results: list[ToolResult] = field(default_factory=list)  # one for each of the reply's calls
+    request: str = ""  # what is asked next, for an agent that sees only the first prompt
+
+    @property
+    def images(self) -> list[bytes]:
+        return list(self.named_images.values())
+
+
+@dataclass(frozen=True)
+class Step:
+    observation: Observation
+    reward: float
+    done: bool
+    verdict: Any = None  # the track's own judgement of the reply, if it has one
+
+
+class Environment(ABC, Generic[Problem, Kind]):
+    """A track needs only `reset` and `step`. They keep `record` up to date."""
+
+    record: Kind
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def reset(self, task: Problem) -> Observation:
+        """Begins an episode, with a new record."""
+
+    @abstractmethod
+    def step(self, reply: Reply) -> Step:
+        """Judges a reply. The last step gives the record its status."""
+
+    def stepping(self, reply: Reply) -> Steps[Step]:
+        """`step`, for a caller that must not block while another process works."""
+        yield from ()
+        return self.step(reply)
+
+    def checking(self) -> Steps[None]:
+        """Fails now if no reply could be judged, before a model is paid for one."""
+        yield from ()
+
+    def skip(self, reason: str) -> bool:
+        """The agent's own code raised. Returns whether that only costs it this turn."""
+        return False
+
+    def truncate(self, reason: str) -> None:
+        """The conversation has outgrown the model. Ends the episode as it stands."""
+        self.record.status = "failed"
+
+    def history(self) -> list[Json]:
+        """The earlier turns, as a user's function gets them."""
+        return []
+
+    def files(self) -> Files:
+        """What the last reset or step made, for a caller that keeps it."""
+        return {}
+
+    def restore(
+        self, stored: Kind, read: Callable[[str], bytes | None]
+    ) -> list[Observation | None]:
+        """Takes up an unfinished record and its files, where judging again would not do.
+
+        Returns what was observed in each turn that it keeps; None for one that was skipped.
+        The saved replies of later turns are given to `step` again.
+        """
+        return []
+
+    def close(self) -> None:
+        """Frees what it holds."""
+        return

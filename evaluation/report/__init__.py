@@ -1,0 +1,1 @@
+"""The leaderboard, with its statistics, as a page, CSV and JSON."""

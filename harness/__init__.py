@@ -1,1 +1,0 @@
-"""Episodes, workshops and run folders: the code that every front door calls."""

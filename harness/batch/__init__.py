@@ -1,1 +1,0 @@
-"""Runs agents × tasks × samples for any track, and resumes."""

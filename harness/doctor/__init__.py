@@ -1,1 +1,0 @@
-"""Checks all that a run needs. Imports are late, since a broken install must still be told so."""

@@ -1,1 +1,0 @@
-"""The frame track: ask for a script, build it, judge it, feed the failures back."""

@@ -1,1 +1,0 @@
-"""Frames in a batch: the track, and the work that it sends to the pool."""

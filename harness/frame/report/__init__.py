@@ -1,1 +1,0 @@
-"""The frame track's report: runs to records, records to figures, and both to a page."""

@@ -1,1 +1,0 @@
-"""Runs that are already on disk: reading them, and judging them again."""

@@ -1,1 +1,0 @@
-"""The home track: the environment, an episode, a batch of them, and scoring answers from a file."""

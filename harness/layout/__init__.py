@@ -1,1 +1,0 @@
-"""Asking agents for floor plans, and scoring a folder of them."""

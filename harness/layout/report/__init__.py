@@ -1,1 +1,0 @@
-"""The report on a folder of floor plans."""

@@ -1,1 +1,0 @@
-"""Fetches, verifies and installs what is not ours to ship."""

@@ -1,1 +1,0 @@
-"""What the sidebar does, on the current scene. Needs Blender."""

@@ -1,0 +1,1 @@
+"""A local endpoint that speaks every provider's format, and fails as it is told to."""

@@ -1,0 +1,1 @@
+"""What a script may touch, and how each system enforces that."""

@@ -1,0 +1,1 @@
+"""What the sidebar's buttons do, on the current scene. Needs Blender."""

@@ -1,0 +1,1 @@
+"""The frame track: ask for a script, build it, judge it, and feed the failures back."""

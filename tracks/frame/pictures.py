@@ -1,0 +1,86 @@
+"""Small pictures to embed: a task's views, and a stored house with its failing members red."""
+
+import base64
+import hashlib
+import io
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+
+from PIL import Image, WebPImagePlugin  # noqa: F401 (or Pillow loads all its formats to find it)
+
+from ...base.errors import HousewrightError
+from ...base.files import write_file
+from ...drawing import views
+from ...evaluation.search import file_in
+from ...validation.frame.frame import Frame
+from ...validation.frame.recovery import recover_slopes
+from ...validation.frame.thresholds import Limits
+from .sources import read_submission_file
+
+CACHE = ".report-pictures"
+QUALITY = 60  # WebP's
+MOST_PIXELS = 25e6  # in a reference, as for the likeness
+
+
+class Pictures:
+    """Gives `data:` addresses by view. A picture that cannot be made is left out."""
+
+    def __init__(self, side: int, keep_in: Path | None) -> None:
+        self._side, self._home = side, keep_in
+
+    def references(self, run: Path, wanted: Sequence[str]) -> dict[str, str]:
+        found = {}
+        for view in wanted:
+            if path := file_in(run, f"images/{view}.png"):
+                with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+                    png = path.read_bytes()
+                    found[view] = self._address(png, "reference", partial(_on_white, png))
+        return found
+
+    def house(self, path: Path, failing: Collection[str], wanted: Sequence[str]) -> dict[str, str]:
+        frame = cache(lambda: _as_built(read_submission_file(path)))
+
+        def address(source: bytes, view: str) -> str:
+            variant = ascii((views.VERSION, view, sorted(failing)))
+            return self._address(
+                source, variant, lambda: views.pictures(frame(), failing, [view])[view]
+            )
+
+        with suppress(OSError, HousewrightError):
+            source = path.read_bytes()
+            return {view: address(source, view) for view in wanted}
+        return {}
+
+    def _address(self, source: bytes, variant: str, draw: Callable[[], Image.Image]) -> str:
+        digest = hashlib.sha256(source + f"{variant} {self._side} {QUALITY}".encode()).hexdigest()
+        name = f"{CACHE}/{digest[:32]}.webp"
+        kept = self._home and file_in(self._home, name)
+        webp = kept.read_bytes() if kept else _small(draw(), self._side)
+        if self._home and not kept and not (self._home / CACHE).is_symlink():
+            with suppress(HousewrightError):  # it only costs the drawing time
+                write_file(self._home / name, webp)
+        return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
+
+
+def _as_built(frame: Frame) -> Frame:
+    return frame if frame.oriented else recover_slopes(frame, Limits())
+
+
+def _on_white(png: bytes) -> Image.Image:
+    with Image.open(io.BytesIO(png), formats=["PNG"]) as stored:
+        if stored.width * stored.height > MOST_PIXELS:
+            raise ValueError("too large")
+        if not stored.has_transparency_data:
+            return stored.convert("RGB")
+        picture = stored.convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+
+
+def _small(picture: Image.Image, side: int) -> bytes:
+    picture = picture.convert("RGB")
+    picture.thumbnail((side, side))
+    webp = io.BytesIO()
+    picture.save(webp, "WEBP", quality=QUALITY, method=2)
+    return webp.getvalue()

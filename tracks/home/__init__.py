@@ -1,0 +1,1 @@
+"""The home track: a request, tools to look at a smart home, and commands to score."""

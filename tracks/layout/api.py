@@ -1,0 +1,134 @@
+"""The layout track's part of the Python API."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...agents.agent import UserFunction
+from ...agents.loading import named_agents
+from ...base.errors import HousewrightError
+from ...base.places import Place, given_path
+from ...base.wording import listed
+from ...evaluation.batch.backlog import Tally
+from ...evaluation.batch.budget import Budget, checked_prices
+from ...evaluation.batch.runner import Batch, BatchOptions, run_batch
+from ...evaluation.folders import MANIFEST, RUNS
+from ...evaluation.record import SUMMARY
+from ...evaluation.report.writing import TrackReport, write_report
+from ...evaluation.search import track_of
+from ...taskpack.layout.catalog import LayoutCase, chosen_cases, find_case, load_cases
+from ...taskpack.layout.documents import load_plan, load_truth
+from ...validation.layout.reading.plans import read_plan
+from ...validation.layout.reading.truths import read_truth
+from ...validation.layout.score import PlanScore
+from ...validation.layout.scoring import score_survey
+from ...validation.layout.survey import Survey
+from .agents import AGENTS
+from .report import LayoutSection, no_plans
+from .track import LayoutTrack
+
+MOST_ATTEMPTS = 100
+
+
+@dataclass(frozen=True)
+class LayoutRun:
+    """Of the agents and cases that were named. The report has the whole folder."""
+
+    folder: Path
+    report: Path
+    leaderboard: list[dict[str, Any]]
+    plans: list[dict[str, Any]]
+    notes: list[str]
+    batch: Batch | None  # None without `generate`
+
+
+def get_test_cases(cases: Place | None = None) -> list[LayoutCase]:
+    """The 20 layout cases, or those in your own file or folder."""
+    return load_cases(given_path(cases))
+
+
+def layout_score(
+    plan: Place | dict[str, Any],
+    test: str | None = None,
+    *,
+    truth: Place | dict[str, Any] | None = None,
+    cases: Place | None = None,
+) -> PlanScore:
+    """Scores a plan against a case or your own ground truth. Each is a file, or its data."""
+    if (test is None) == (truth is None):
+        raise HousewrightError("Give either a case (--test ID) or a ground truth (--truth FILE).")
+    if isinstance(truth, str | PathLike):
+        asked = load_truth(Path(truth).expanduser())
+    else:
+        asked = read_truth(truth) if test is None else find_case(get_test_cases(cases), test).truth
+    is_file = isinstance(plan, str | PathLike)
+    read = load_plan(Path(plan).expanduser()) if is_file else read_plan(plan)  # type: ignore[arg-type]
+    return score_survey(Survey(read), asked)
+
+
+def layout_run(
+    agents: str | UserFunction | Sequence[str | UserFunction] = (),
+    tests: str | Sequence[str] = (),
+    *,
+    generate: bool = False,
+    output_dir: Place = RUNS / "layout",
+    cases: Place | None = None,
+    max_retries: int = 1,
+    samples: int = 1,
+    jobs: int | None = None,
+    prices: Mapping[str, Sequence[float]] | None = None,
+    token_budget: int | None = None,
+    cost_budget: float | None = None,
+    same_model: bool | None = None,
+    progress: Callable[[Tally], object] | None = None,
+) -> LayoutRun:
+    """Scores the plans in the folder. With `generate`, first asks for those that it lacks."""
+    folder, known = Path(output_dir).expanduser().absolute(), get_test_cases(cases)
+    tests = [tests] if isinstance(tests, str) else tests
+    section, batch, remarks = LayoutSection(known if cases else (), folder), None, []
+    if generate:
+        if not (isinstance(max_retries, int) and 1 <= max_retries <= MOST_ATTEMPTS):
+            raise HousewrightError(f"--max-retries is {max_retries}. Give 1 to {MOST_ATTEMPTS}.")
+        track = LayoutTrack(chosen_cases(known, tests), max_retries)
+        given = {each.name: each for each in named_agents(agents or "baseline", AGENTS)}
+        named = {name: track.set_apart(each, folder) for name, each in given.items()}
+        priced = {named[name].name: p for name, p in checked_prices(prices or {}, [*given]).items()}
+        budget = Budget(token_budget, cost_budget)
+        options = BatchOptions(samples, jobs, None, None, budget, priced, same_model, progress)
+        batch = run_batch(folder, track, list(named.values()), options, section)
+        page, names, ids = batch.report, set(batch.agents), set(track.tasks)
+        if batch.earlier:
+            remarks.append(
+                f"The folder held {batch.earlier:,} of these plans already, and nothing is asked "
+                "twice. For new plans, raise --samples or choose another --output-dir."
+            )
+    else:
+        page = _report(folder, section)
+        agents = [agents] if isinstance(agents, str) or callable(agents) else agents
+        names = {str(getattr(agent, "__qualname__", agent)).strip() for agent in agents}
+        found = [row.own.case for row in section.listed]
+        ids = {case.id for case in chosen_cases([*known, *found], tests)}
+    shown = [r for r in section.listed if r.task in ids and (not names or r.own.agent in names)]
+    if not shown and not generate:
+        there = listed(dict.fromkeys(row.own.agent for row in section.listed))
+        raise HousewrightError(
+            f"The folder has no plan of that agent for those cases; it has plans by {there}. "
+            "Add --generate to ask for them."
+        )
+    data = TrackReport(LayoutTrack.name, section, shown).data()
+    remarks += [f"Skipped, {name}: {why}" for name, why in section.skipped.items()]
+    notes = [*data["notes"], *remarks]
+    return LayoutRun(folder, page, data["leaderboard"], data["episodes"], notes, batch)
+
+
+def _report(folder: Path, section: LayoutSection) -> Path:
+    if not folder.is_dir():
+        raise no_plans(folder, {})
+    has_results = any((folder / name).exists() for name in (MANIFEST, SUMMARY))
+    if has_results and track_of(folder) != LayoutTrack.name:
+        raise HousewrightError(
+            f"{folder} holds another track's results. Choose another --output-dir."
+        )
+    return write_report(folder, {LayoutTrack.name: section})
