@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -24,8 +25,11 @@ from housewright.evaluation.episode import Episode
 from housewright.sandbox.sandbox import Sandbox
 from housewright.taskpack.frame.catalog import Catalog
 from housewright.taskpack.frame.generated import HOUSES
+from housewright.tracks.frame.environment import FrameEnvironment
+from housewright.tracks.frame.judge import Judge
 from housewright.tracks.frame.pictures import CACHE
 from housewright.tracks.frame.settings import Settings
+from housewright.tracks.frame.track import FrameTrack
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from browser import chromium
@@ -65,14 +69,14 @@ def write_plan(folder, tasks, samples):
 
 def run_batch(folder):
     catalog, random = Catalog(), Random(1)
-    for task in TASKS:
-        for n, (name, skill) in enumerate(SKILLS.items()):
-            for sample in range(SAMPLES):
-                run = folder / "episodes" / str(n) / task / str(sample)
-                with Sandbox(task) as sandbox, suppress(AgentError):
-                    chosen = catalog.task(task)
-                    episode = Episode(chosen, catalog.views(chosen), sandbox, run, Settings(name))
-                    episode.run(scripted(skill, task, random))
+    with FrameEnvironment(Settings(), catalog, Sandbox(None), Judge()) as environment:
+        for task, (n, name), sample in product(TASKS, enumerate(SKILLS), range(SAMPLES)):
+            run = folder / "episodes" / str(n) / task / str(sample)
+            episode = Episode(
+                FrameTrack, environment, environment.reset(catalog.task(task)), name, run
+            )
+            with suppress(AgentError):
+                episode.run(scripted(SKILLS[name], task, random))
     write_plan(folder, TASKS, SAMPLES)
 
 

@@ -207,7 +207,7 @@ def home_report(folder: Path):
     from housewright import api
 
     agent = f"{ROOT / 'examples' / 'my_home_agent.py'}:act"
-    return api.home_run(agent, data="starter", output_dir=folder).report, "#agent-1"
+    return api.home_run(agent, data="starter", output_dir=folder).report, ".agent"
 
 
 STATES = {"frame": frame_states, "layout": layout_states, "home": home_states}

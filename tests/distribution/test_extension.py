@@ -140,7 +140,7 @@ def test_the_sidebar_in_a_real_window(blender, mock_model, tmp_path):
     done = blender(
         "--enable-event-simulate",
         "--python",
-        TESTS / "installs" / "in_window.py",
+        TESTS / "distribution" / "in_window.py",
         "--",
         tmp_path,
         before=["xvfb-run", "-a"],
