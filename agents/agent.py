@@ -41,8 +41,8 @@ class Reply:
     turn: Json | None = None  # the provider's own message, to be sent back untouched
     calls: list[ToolCall] = field(default_factory=list)
     file: str | None = None  # where the text lies, if it is a script that the user named
-    warning: str = ""  # about the server that gave it
-    seconds: float = field(default=0.0, compare=False)  # that it was waited for
+    warning: str = ""  # a warning about the server that gave the reply
+    seconds: float = field(default=0.0, compare=False)  # spent waiting for the reply
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", encodable(self.text))
@@ -98,8 +98,8 @@ class Question:
 Agent = Callable[[Question], Reply]
 UserFunction = Callable[[str, list[str], list[Json]], str]
 
-# Is told how many more characters of a reply have arrived.
-heard: ContextVar[Callable[[int], object]] = ContextVar("heard", default=int)
+# Called with the number of characters of a reply that have just arrived.
+on_characters_received: ContextVar[Callable[[int], object]] = ContextVar("heard", default=int)
 
 
 class AgentError(HousewrightError):

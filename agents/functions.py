@@ -18,6 +18,9 @@ from .agent import Agent, AgentRaised, AgentUnusable, Question, Reply, UserFunct
 
 SIGNATURE = "(prompt, images, feedback)"
 
+METHODS = {"start_session": ("system_prompt",), "generate": ("prompt", "images")}
+PLAIN_SYSTEM = "Do as the user asks."  # some APIs refuse an empty system prompt
+
 
 def function_agent(function: UserFunction) -> Agent:
     def ask(question: Question) -> Reply:
@@ -34,7 +37,7 @@ def function_agent(function: UserFunction) -> Agent:
 
 
 def with_tools_as_text(question: Question) -> Question:
-    """A user's agent has no system prompt and no tool calls, so it reads all in its prompt."""
+    """Puts the system prompt and the tools into the prompt, since a user's agent gets neither."""
     if not question.tools:
         return question
     example = max(question.tools, key=lambda tool: bool(tool.parameters["required"]))
@@ -56,7 +59,7 @@ def as_reply(text: object) -> Reply:
 
 
 def load_own(location: str, name: str) -> Any:
-    """A function or a class, from a file or from a module, which the working directory may hold."""
+    """Loads a user's function or class from a .py file, or from an importable module."""
     try:
         module = (
             _load_file(Path(location).expanduser())
@@ -103,7 +106,7 @@ def takes(function: Any, arguments: int) -> bool:
 
 
 def source_file(location: str) -> Path | None:
-    """The agent's own file, unless it is an installed package."""
+    """Returns the agent's source file, or None if it comes from an installed package."""
     if location.lower().endswith(".py"):
         return Path(location).expanduser()
     return in_working_directory(location) if location else None
@@ -146,7 +149,7 @@ def _load_file(path: Path) -> ModuleType:
 
 
 def _search_first(folder: Path) -> None:
-    """As Python does for a script, so that an agent can import its neighbours, even lazily.
+    """Puts a folder first on `sys.path`, so that an agent can import its neighbours, even lazily.
 
     The sidebar loads agents in a helper process, so a user's Blender session never sees this.
     """
@@ -155,12 +158,8 @@ def _search_first(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
-METHODS = {"start_session": ("system_prompt",), "generate": ("prompt", "images")}
-PLAIN_SYSTEM = "Do as the user asks."  # some APIs refuse an empty system prompt
-
-
 class Conversation:
-    """One episode's conversation, which an instance of the class holds."""
+    """An agent for one episode, backed by an instance of a user's conversational class."""
 
     def __init__(self, backend: type) -> None:
         self._backend = backend
@@ -169,12 +168,14 @@ class Conversation:
 
     def __call__(self, question: Question) -> Reply:
         question = with_tools_as_text(question)
-        instance = self._instance = self._made() if self._instance is None else self._instance
+        instance = self._instance = (
+            self._new_instance() if self._instance is None else self._instance
+        )
         opening, turn = (question.system, question.prompt), len(question.exchanges)
         # After an error, what the instance remembers is unknown.
         goes_on, self._expected = self._expected == (*opening, turn), None
         last = question.exchanges[-1] if goes_on else None
-        text, images = (last.told, last.images) if last else _so_far(question)
+        text, images = (last.told, last.images) if last else _conversation_as_prompt(question)
         try:
             if not goes_on:
                 instance.start_session(question.system or PLAIN_SYSTEM)
@@ -185,7 +186,7 @@ class Conversation:
         self._expected = (*opening, turn + 1)
         return reply
 
-    def _made(self) -> Any:
+    def _new_instance(self) -> Any:
         try:
             return self._backend()
         except (Exception, SystemExit) as error:
@@ -195,7 +196,7 @@ class Conversation:
 
 
 def check_backend(backend: type) -> None:
-    """Without making an instance, which may load a model."""
+    """Checks a class's methods without making an instance, which may load a model."""
     for name, parameters in METHODS.items():
         method = inspect.getattr_static(backend, name, None)
         arguments = len(parameters) + inspect.isfunction(method)  # a plain one takes `self` too
@@ -211,8 +212,8 @@ def check_backend(backend: type) -> None:
         )
 
 
-def _so_far(question: Question) -> tuple[str, list[str]]:
-    """A new session cannot be given earlier turns, so it reads them in its first prompt."""
+def _conversation_as_prompt(question: Question) -> tuple[str, list[str]]:
+    """Joins all earlier turns into one prompt, since a new session cannot be given them."""
     text, images = question.prompt, list(question.images)
     for number, exchange in enumerate(question.exchanges, 1):
         text += f"\n\n# Your reply {number}\n{exchange.reply.text}"

@@ -1,4 +1,4 @@
-"""The process in which the sidebar's agent thinks, since Blender supports no lasting thread.
+"""The process that runs the sidebar's agent, since Blender supports no lasting thread.
 
 It reads one question a line, and writes each answer to a file, apart from whatever the agent
 prints. It runs in a user's own Python too, with none of our packages.
@@ -18,10 +18,10 @@ from ..base.child import private_stdin
 from ..base.errors import HousewrightError
 from ..base.files import write_json
 from ..base.keys import redact
-from .agent import Agent, Question, heard
+from .agent import Agent, Question, on_characters_received
 from .loading import is_users_own, load_agent
 
-ARRIVED = "arrived"  # a file as long as what has come of the reply
+ARRIVED = "arrived"  # a file whose size is the number of the reply's characters so far
 
 
 def main(spec: str, built_in: str, answer_file: str, libraries: str) -> None:
@@ -40,15 +40,17 @@ def main(spec: str, built_in: str, answer_file: str, libraries: str) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     arrived = Path(answer_file).with_name(ARRIVED).open("ab", buffering=0)
-    heard.set(lambda characters: arrived.write(bytes(characters)))
+    on_characters_received.set(lambda characters: arrived.write(bytes(characters)))
     agent: Agent | None = None
     while True:
         asked = Question.from_json(json.loads(lines.get()))
         arrived.truncate(0)
         answer: dict[str, Any]
         try:
-            ours = {} if is_users_own(spec) else import_module(f"..{built_in}", __package__).AGENTS
-            agent = agent or load_agent(spec, ours)
+            provided = (
+                {} if is_users_own(spec) else import_module(f"..{built_in}", __package__).AGENTS
+            )
+            agent = agent or load_agent(spec, provided)
             answer = {"reply": agent(asked).to_json()}
         except Exception as error:
             message = str(error) if isinstance(error, HousewrightError) else traceback.format_exc()

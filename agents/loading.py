@@ -1,4 +1,4 @@
-"""From an `--agent` string to an agent. Each kind is imported only when it is asked for."""
+"""Turns an `--agent` string into an agent. Model clients are imported only when needed."""
 
 import hashlib
 import inspect
@@ -33,6 +33,12 @@ KINDS = (
 Given = str | UserFunction | type
 BuiltIn = Mapping[str, Agent]  # a track's agents that need no model
 
+HOSTED = "examples.openai_agent:generate"
+SELF_HOSTED = "examples.openai_compatible_agent:generate"
+ALIASES = (HOSTED, SELF_HOSTED)
+HOSTED_MODEL = "gpt-4.1"
+SELF_HOSTED_URL = "http://127.0.0.1:8001/v1"
+
 
 @dataclass(frozen=True)
 class NamedAgent:
@@ -43,18 +49,18 @@ class NamedAgent:
 
 
 def named_agents(given: Given | Sequence[Given], built_in: BuiltIn) -> list[NamedAgent]:
-    """They are checked, and not yet loaded."""
+    """Names and checks each agent, without loading it."""
     agents = [given] if isinstance(given, str) or callable(given) else given
     return [_named(agent, built_in) for agent in agents]
 
 
 def load_agent(spec: Given, built_in: BuiltIn | None = None) -> Agent:
-    """For one episode."""
-    return _maker(spec, built_in or {})()
+    """Loads an agent for one episode."""
+    return _agent_factory(spec, built_in or {})()
 
 
 def require_access(agent: str, settings: Mapping[str, str] | None = None) -> None:
-    """`settings` are what will be added to the agent's environment."""
+    """Refuses a model that offline mode forbids. `settings` add to the agent's environment."""
     environment = {**os.environ, **(settings or {})}
     # First, so that a name with a key in it is refused before it is kept.
     model = as_model(agent, environment)
@@ -63,7 +69,7 @@ def require_access(agent: str, settings: Mapping[str, str] | None = None) -> Non
 
 
 def _named(agent: Given, built_in: BuiltIn) -> NamedAgent:
-    load = partial(_maker, agent, built_in)
+    load = partial(_agent_factory, agent, built_in)
     if isinstance(agent, str):
         identity = agent_identity(agent)  # first, since it refuses a key in the string
         require_access(agent)
@@ -75,12 +81,12 @@ def _named(agent: Given, built_in: BuiltIn) -> NamedAgent:
     return NamedAgent(name, identity, load, is_paid=False)
 
 
-def _maker(spec: Given, built_in: BuiltIn) -> Callable[[], Agent]:
+def _agent_factory(spec: Given, built_in: BuiltIn) -> Callable[[], Agent]:
     """Loads and checks the agent once. Call the result for each episode, from any thread."""
     if isinstance(spec, str) and not is_users_own(spec):
-        agent = _ours(_canonical(spec), built_in)
+        agent = _provided_agent(_canonical(spec), built_in)
         return lambda: agent
-    own = _own(spec.strip()) if isinstance(spec, str) else spec
+    own = _load_users_agent(spec.strip()) if isinstance(spec, str) else spec
     if isinstance(own, type):
         check_backend(own)
         return partial(Conversation, own)
@@ -93,7 +99,7 @@ def as_model(spec: str, environment: Mapping[str, str] = os.environ) -> ModelSpe
 
 
 def agent_identity(spec: str) -> dict[str, str]:
-    """What decides an agent's replies that its name does not show. It asks and runs nothing."""
+    """Returns the model's name or a digest of the agent's code, without running the agent."""
     spec = _canonical(spec)
     if model := as_model(spec):
         return {"model": model.model}
@@ -113,7 +119,7 @@ def is_users_own(spec: str) -> bool:
     return not is_ours and (":" in name or name.endswith(".py"))
 
 
-def _ours(spec: str, built_in: BuiltIn) -> Agent:
+def _provided_agent(spec: str, built_in: BuiltIn) -> Agent:
     if model := model_spec(spec):
         from .models.model import ModelAgent
 
@@ -130,7 +136,7 @@ def _ours(spec: str, built_in: BuiltIn) -> Agent:
     return built_in[spec.lower()]
 
 
-def _own(spec: str) -> Any:
+def _load_users_agent(spec: str) -> Any:
     location, _, name = spec.rpartition(":")
     if not (location and name.isidentifier()):
         refuse_keys(spec)
@@ -161,20 +167,13 @@ def _scripts(files: str) -> list[Reply]:
 
 
 def _replay(files: str) -> Agent:
-    """One file an attempt; the last is repeated."""
+    """An agent that replies with one file for each attempt, and then repeats the last."""
     replies = _scripts(files)
     return lambda question: replies[min(len(question.exchanges), len(replies) - 1)]
 
 
-HOSTED = "examples.openai_agent:generate"
-SELF_HOSTED = "examples.openai_compatible_agent:generate"
-ALIASES = (HOSTED, SELF_HOSTED)
-HOSTED_MODEL = "gpt-4.1"
-SELF_HOSTED_URL = "http://127.0.0.1:8001/v1"
-
-
 def unaliased(alias: str, environment: Mapping[str, str]) -> str:
-    """The self-hosted one must never fall back on the vendor, who would bill for it."""
+    """Expands an alias. The self-hosted one never falls back on OpenAI, which would bill for it."""
     openai = PROVIDERS["openai"]
     variables = openai.url_variable, openai.key_variable, "OPENAI_MODEL"
     url, key, model = (environment.get(name, "").strip() for name in variables)

@@ -13,7 +13,7 @@ _END = re.compile(r"<\|(end|return|call|(begin|end)_of_solution)\|>")
 
 
 def final_channel(text: str) -> str | None:
-    """None if the text ends while still in another."""
+    """Returns the text of the final channel, or None if the text ends in a reasoning channel."""
     *before, last = _ANSWER.split(text)
     if before:
         return _END.sub("", last)
@@ -21,7 +21,7 @@ def final_channel(text: str) -> str | None:
 
 
 def without_reasoning(text: str) -> str | None:
-    """None if there is nothing else."""
+    """Returns the text with its reasoning removed, or None if it is all reasoning."""
     if (answer := final_channel(text)) is None:
         return None
     kept, start, inside = "", 0, False

@@ -11,16 +11,16 @@ import sys
 from pathlib import Path
 from typing import IO
 
-# The variable with the word by which a worker proves to the harness who it is.
-WORKER_PASS = "HOUSEWRIGHT_WORKER_PASS"
-# And the one with the folder of the libraries that confine it.
+# The environment variable with the token by which a worker proves itself to its parent.
+WORKER_TOKEN_VARIABLE = "HOUSEWRIGHT_WORKER_PASS"
+# The environment variable with the folder of the libraries that confine a worker.
 LIBRARIES = "HOUSEWRIGHT_WORKER_LIBRARIES"
 
 
 def private_stdin() -> IO[bytes]:
-    """Standard input, moved aside for a thread to wait on.
+    """Moves standard input to a private descriptor, for a thread to block on.
 
-    On Windows, a library that loads meanwhile, as NumPy does, would look at it and wait too.
+    On Windows, a library that loads meanwhile, such as NumPy, would inspect it and block too.
     """
     ours = os.fdopen(os.dup(0), "rb")
     with open(os.devnull, "rb") as nothing:

@@ -9,7 +9,7 @@ class HousewrightError(Exception):
 
 
 class NewerFormat(HousewrightError):
-    """A later release wrote it. It is not damaged, and so must never be mended or replaced."""
+    """A later release wrote this data. It is not damaged, so never mend or replace it."""
 
 
 class FrameError(HousewrightError):
@@ -34,7 +34,7 @@ class HarnessError(HousewrightError):
 
 
 def describe_raised(error: BaseException) -> str:
-    """What a user's code raised, and where: called by the function that called that code."""
+    """Describes what a user's code raised, and where. Call it from that code's caller."""
     frames = traceback.extract_tb(error.__traceback__)
     own = next(
         (

@@ -1,4 +1,4 @@
-"""Reads text as people save it. Writes files whole or not at all, and never over a user's."""
+"""Reads text and JSON, writes files atomically and never over a user's, and checks disk room."""
 
 import errno
 import json
@@ -19,9 +19,16 @@ from .limits import MEGABYTE, Limit
 DRAFT = f".{'[0-9a-f]' * 8}.tmp"  # as a glob
 DEEPEST = 100  # brackets; copying or writing data recurses once for each
 
+HEAD = 4096  # bytes that are read to recognise a file that we wrote
+SUBMISSION = r'\{"format_version": ?\d+, ?"members": ?\['
+
+# Enough for the files of a few large houses, and for every reply that is on its way.
+LEAST_ROOM = 16  # MB
+NO_ROOM = {errno.ENOSPC, errno.EFBIG, errno.EDQUOT}
+
 
 def read_text(path: Path, limit: Limit | None = None) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """Reads UTF-8, UTF-16 or Windows-1252 text, and normalises its line ends."""
     try:
         if limit:
             limit.enforce(path.stat().st_size / MEGABYTE, str(path))
@@ -54,7 +61,7 @@ def parse_json(text: str | bytes, source: str) -> Any:
 
 
 def json_in(text: str) -> Any:
-    """The list or object that the whole of a model's text is, if that can be stored again."""
+    """Parses text that is one JSON list or object. Returns None if it is not, or nests too deep."""
     if not text.lstrip().startswith(("[", "{")):
         return None
     depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text))
@@ -65,7 +72,7 @@ def json_in(text: str) -> Any:
 
 
 def write_file(path: Path, content: str | bytes, durable: bool = True) -> None:
-    """One that is not `durable` outlasts a crash, but a power cut may leave it empty."""
+    """Writes a file atomically. Unless it is `durable`, a power cut may leave it empty."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(data)
@@ -76,7 +83,7 @@ def write_file(path: Path, content: str | bytes, durable: bool = True) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the path's place once it is whole."""
+    """Yields a temporary path, which replaces `path` if the block succeeds."""
     draft = path.with_name(f".{uuid.uuid4().hex[:8]}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,7 +100,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def reserved(path: Path, size: int) -> Iterator[Callable[[str], None]]:
-    """Takes the room now, so that the file can still be written once the disk has filled."""
+    """Reserves disk space for a file, and yields a function that writes it even on a full disk."""
     with ExitStack() as stack:
         file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         file.write(bytes(size))
@@ -117,12 +124,8 @@ def as_json(data: Any, indent: int | None = 2) -> str:
     return json.dumps(data, indent=indent, ensure_ascii=False) + "\n"
 
 
-HEAD = 4096  # bytes by which a file of ours is known
-SUBMISSION = r'\{"format_version": ?\d+, ?"members": ?\['
-
-
 def require_ours(path: Path, start: str, cure: str) -> None:
-    """Passes if nothing is there, or a file that begins with the pattern `start`."""
+    """Raises unless `path` is absent, empty, or a file that begins with the pattern `start`."""
     with suppress(OSError):
         if not os.path.lexists(path):
             return
@@ -140,13 +143,8 @@ def not_ours(path: Path, cure: str) -> HousewrightError:
     )
 
 
-# Enough for the files of a few large houses, and for every reply that is on its way.
-LEAST_ROOM = 16  # MB
-NO_ROOM = {errno.ENOSPC, errno.EFBIG, errno.EDQUOT}
-
-
 def require_room(folder: Path, reclaimable: int = 0) -> None:
-    """`reclaimable` bytes count as free."""
+    """Raises if the disk is nearly full. `reclaimable` bytes count as free."""
     if shutil.disk_usage(folder).free + reclaimable < LEAST_ROOM * MEGABYTE:
         raise HousewrightError(
             f"The disk is full: {folder} has less than {LEAST_ROOM} MB of space left. Make room."
@@ -154,13 +152,13 @@ def require_room(folder: Path, reclaimable: int = 0) -> None:
 
 
 def rule_out_full_disk(job: Path) -> None:
-    """After a failed job. A script that fills the disk itself has only itself to blame."""
+    """Raises if a job failed on a full disk, unless the job's own files filled it."""
     written = sum(path.stat().st_size for path in job.rglob("*") if path.is_file())
     require_room(job.parent, written)
 
 
 def can_write(folder: Path) -> bool:
-    """A quota or a limit on a file's size shows in no count of free space."""
+    """Tries a write, since a quota or a limit on file size does not show in the free space."""
     try:
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(bytes(LEAST_ROOM * MEGABYTE))
@@ -170,7 +168,7 @@ def can_write(folder: Path) -> bool:
 
 
 def explained(error: Exception) -> HousewrightError:
-    """Any error as one for a person. Call it while that error is being handled."""
+    """Converts any error to a `HousewrightError`. Call it while that error is being handled."""
     if isinstance(error, HousewrightError):
         return error
     if isinstance(error, OSError) and error.errno in NO_ROOM:

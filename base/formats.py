@@ -53,7 +53,7 @@ def read_record(file: Path, model: type[Stored], newest: int, cure: str) -> Stor
 
 
 def compiled_for(magic: bytes) -> str | None:
-    """As in "Python 3.11", from the file's first four bytes. None if it is no .pyc."""
+    """Names the Python that wrote a .pyc, from its first four bytes. None if it is no .pyc."""
     if magic[2:4] != b"\r\n":
         return None
     # From 3.11 on, each release of Python numbers its bytecode from 2900 + 50 × its minor version.

@@ -27,12 +27,12 @@ _remembered: set[str] = set()
 
 
 def remember(key: str) -> None:
-    """Has a key redacted that is not in the environment: one from a file, or typed."""
+    """Adds a key from outside the environment, typed or read from a file, to those redacted."""
     _remembered.add(key)
 
 
 def secret_variables() -> dict[str, str]:
-    """Those that are named like a secret, and those that hold one."""
+    """Returns the environment variables that are named like a secret or hold one."""
     secrets = _secrets()
     return {
         name: value

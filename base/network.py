@@ -23,7 +23,7 @@ log = logging.getLogger("housewright")
 
 
 class TryAgain(Exception):
-    """A request has failed for a reason that may pass."""
+    """A request has failed for a reason that may be temporary."""
 
     def __init__(self, why: str, wait: float) -> None:
         self.why, self.wait = why, wait
@@ -74,7 +74,7 @@ def require_online(url: str, who: str) -> None:
 
 
 def is_offline() -> bool:
-    # The wheel is a library in the user's own program, and has no such setting to honour.
+    # The bpy wheel is a library in the user's own program, and has no such setting to honour.
     app = getattr(sys.modules.get("bpy"), "app", None)
     return bool(app and app.binary_path and not app.online_access)
 
@@ -95,7 +95,7 @@ def is_loopback(url: str) -> bool:
 
 
 def shown(url: str) -> str:
-    """Without the parts that may hold a secret."""
+    """Returns a URL without the credentials and the query, which may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 

@@ -13,6 +13,10 @@ Place = str | os.PathLike[str]
 
 OFFICIAL_DOWNLOAD = "https://drive.google.com/drive/folders/1hY4xohyQ7IxxQSG5tz0U-e6OZOdGOV3b"
 
+FORMAT_VERSION = 1
+
+Part = Literal["pack", "validator", "blender"]
+
 
 def given_path(place: Place | None) -> Path | None:
     return Path(place).expanduser() if place else None
@@ -41,13 +45,8 @@ def artifacts_folder() -> Path:
     return dreamhouse_folder() / "artifacts"
 
 
-FORMAT_VERSION = 1
-
-Part = Literal["pack", "validator", "blender"]
-
-
 def installed(part: Part) -> Path | None:
-    """None also if it has been deleted since."""
+    """Returns the file that `setup` installed, or None if there is none or it was deleted."""
     place = _record().get(part)
     return Path(place) if isinstance(place, str) and Path(place).is_file() else None
 

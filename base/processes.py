@@ -10,7 +10,14 @@ from typing import TypeVar
 
 import psutil
 
-READINGS = 10  # of memory for each search for the family, which goes through every process
+READINGS = 10  # of memory between searches for child processes, which scan every process
+
+Result = TypeVar("Result")
+# Work that waits for another process, and yields after each poll. The sidebar advances it
+# from a timer, since Blender supports no lasting thread.
+Steps = Generator[None, None, Result]
+
+POLL = 0.05  # s that a poll blocks, where nothing else needs the thread
 
 
 def python_path() -> str:
@@ -20,9 +27,9 @@ def python_path() -> str:
 
 
 def in_use(process: subprocess.Popen[bytes]) -> Iterator[tuple[int, int]]:
-    """In bytes, the memory of the family's largest process, and its files that have no name.
+    """Yields, in bytes, the largest memory use in a process tree and the size of its deleted files.
 
-    Forks share most of their memory.
+    The largest is taken, not the sum, since forks share most of their memory.
     """
     while True:
         family = _family(process)
@@ -49,14 +56,6 @@ def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
             parent = psutil.Process(process.pid)
             return [parent, *parent.children(recursive=True)]  # first, or it may fork again
     return []
-
-
-Result = TypeVar("Result")
-# Work that waits for another process, and yields each time it has looked. The sidebar advances it
-# from a timer, since Blender supports no lasting thread.
-Steps = Generator[None, None, Result]
-
-POLL = 0.05  # s that a look waits, where nothing else needs the thread
 
 
 def finish(steps: Steps[Result]) -> Result:

@@ -17,7 +17,7 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 
 def encodable(text: str) -> str:
-    """JSON can carry half of an emoji, which no file and no model takes. It becomes �."""
+    """Replaces lone surrogates with �. JSON can carry them, but no file or model accepts them."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

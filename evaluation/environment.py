@@ -11,7 +11,7 @@ from .record import Record
 
 Problem = TypeVar("Problem")
 Kind = TypeVar("Kind", bound=Record)
-Files = dict[str, str | bytes | None]  # by path in a run folder; None for one that is to go
+Files = dict[str, str | bytes | None]  # by path in a run folder; None deletes the file
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Step:
 
 
 class Environment(ABC, Generic[Problem, Kind]):
-    """A track needs only `reset` and `step`. They keep `record` up to date."""
+    """One episode's world. A track implements `reset` and `step`, which update `record`."""
 
     record: Kind
 
@@ -67,7 +67,7 @@ class Environment(ABC, Generic[Problem, Kind]):
         yield from ()
 
     def skip(self, reason: str) -> bool:
-        """The agent's own code raised. Returns whether that only costs it this turn."""
+        """Called when the agent's own code raised. Returns whether the episode can go on."""
         return False
 
     def truncate(self, reason: str) -> None:
@@ -79,13 +79,13 @@ class Environment(ABC, Generic[Problem, Kind]):
         return []
 
     def files(self) -> Files:
-        """What the last reset or step made, for a caller that keeps it."""
+        """Returns the files that the last reset or step made, for the caller to save."""
         return {}
 
     def restore(
         self, stored: Kind, read: Callable[[str], bytes | None]
     ) -> list[Observation | None]:
-        """Takes up an unfinished record and its files, where judging again would not do.
+        """Restores an unfinished record and its files, where replaying the replies would not do.
 
         Returns what was observed in each turn that it keeps; None for one that was skipped.
         The saved replies of later turns are given to `step` again.
@@ -93,5 +93,5 @@ class Environment(ABC, Generic[Problem, Kind]):
         return []
 
     def close(self) -> None:
-        """Frees what it holds."""
+        """Frees the environment's resources."""
         return

@@ -25,7 +25,7 @@ from .search import file_in
 from .track import Track
 
 Turn = Generator[Question | None, Any, None]
-NAP = 0.1  # s
+INTERRUPT_POLL = 0.1  # s
 
 log = logging.getLogger("housewright")
 
@@ -39,7 +39,7 @@ class Episode:
         agent: str,
         folder: Path,
     ) -> None:
-        """`opening` is what the environment's `reset` gave. What the folder holds is taken up."""
+        """Resumes from the folder, if any. `opening` is what the environment's `reset` gave."""
         self.folder, self.turns = folder, 0
         self._track, self._environment, self._opening = track, environment, opening
         self._exchanges: list[Exchange] = []
@@ -67,7 +67,7 @@ class Episode:
                         question = turn.send(reply)
 
     def turn(self, asking: Callable[[], AbstractContextManager[None]] = nullcontext) -> Turn:
-        """Asks one question, unless its reply is saved. `asking` lasts until it is."""
+        """Plays one turn, with its saved reply if any. `asking` lasts until a new one is saved."""
         environment, images = self._environment, {}
         self.turns += 1
         try:
@@ -79,7 +79,7 @@ class Episode:
                     raise
                 self.record.finished = self.record.status != "interrupted"
             except QuestionTooLong as error:
-                if not self._exchanges:  # else it has filled its context itself, and has failed
+                if not self._exchanges:  # later on, the agent filled its own context, and fails
                     raise
                 environment.truncate(redact(str(error)))
                 self.record.finished = True
@@ -124,9 +124,9 @@ class Episode:
         self._request = observation.request
 
     def _resume(self) -> None:
-        """Without a sound record, the saved replies are played again from the first.
+        """Restores the stored record. Without a sound one, the saved replies are played again.
 
-        That also gives another chance to an agent whose own code raised to the end.
+        That also gives another chance to an agent whose own code raised on every turn.
         """
         stored = self._track.record.find(self.folder)
         remove_drafts(self.folder)
@@ -140,7 +140,7 @@ class Episode:
                 self._remember(observation)
 
     def _save(self, images: dict[str, bytes], is_last: bool = False) -> None:
-        """The record comes after the files that it names, and before those that go."""
+        """Writes the files, then the record that names them, and last deletes obsolete files."""
         record, files = self.record, self._environment.files() | images
         if not (files or is_last):
             return
@@ -187,7 +187,7 @@ def deferred_interrupt() -> Iterator[None]:
     def wait(seconds: float) -> None:
         end = time.monotonic() + seconds
         while not pressed and (left := end - time.monotonic()) > 0:
-            time.sleep(min(left, NAP))
+            time.sleep(min(left, INTERRUPT_POLL))
         if pressed:
             raise KeyboardInterrupt
 

@@ -44,7 +44,7 @@ def agent_folder(batch: Path, agent: str) -> Path:
 
 
 def safe_name(name: str) -> str:
-    """One path component, and another for every other name, even where case is ignored."""
+    """Makes a name into one path component that is unique even where case is ignored."""
     if re.fullmatch(rf"(?!({_DEVICES})$)[a-z0-9][a-z0-9_-]{{,{LONGEST_NAME - 1}}}", name):
         return name
     readable = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:LONGEST_NAME]
@@ -58,7 +58,7 @@ def new_folder(label: str, runs: Path = RUNS) -> Path:
 
 
 def claim_run(folder: Path, own_files: Iterable[str]) -> None:
-    """For a new run, which will write these files."""
+    """Claims a folder for a new run that will write these files. Raises if it is in use."""
     _lock_file(folder)
     names = (*RUN_FILES, MANIFEST, *(name.partition("/")[0] for name in own_files))
     if (used := _first_of(folder, names)) or not _make(folder / "attempts"):
@@ -66,7 +66,7 @@ def claim_run(folder: Path, own_files: Iterable[str]) -> None:
             f"{folder} already holds {used or 'attempts'}, as a run's folder does, and it is left "
             "as it is. Choose another --output-dir."
         )
-    # Each marks the folder and then looks for the other's mark, so at least one gives way.
+    # A run and a batch each mark the folder and then look for the other's mark, so one gives way.
     if _is_locked(folder) or (folder / MANIFEST).exists():
         (folder / "attempts").rmdir()
         raise HousewrightError(f"A batch is running in {folder}. Choose another --output-dir.")
@@ -74,7 +74,7 @@ def claim_run(folder: Path, own_files: Iterable[str]) -> None:
 
 @contextmanager
 def locked(folder: Path, holder: str) -> Iterator[None]:
-    """The system holds the lock for the process, so one that is killed leaves none."""
+    """Locks a folder. The system frees the lock when the process ends, even if it is killed."""
     lock = FileLock(_lock_file(folder))
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ def require_no_run(batch: Path) -> None:
 
 
 def remove_episodes(folder: Path, own_files: Iterable[str]) -> None:
-    """Episodes' or attempts' folders, unless the user has put something in them."""
+    """Deletes a folder of episodes or attempts. Raises if the user has put something in it."""
     ours = [*EPISODE_FILES, *(name.rpartition("/")[2] for name in own_files)]
     for path in folder.rglob("*"):
         is_folder = path.is_dir() and not path.is_symlink()
@@ -110,7 +110,7 @@ def remove_episodes(folder: Path, own_files: Iterable[str]) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those of a process that was killed."""
+    """Deletes the temporary files that a killed process left."""
     for draft in list(folder.rglob(DRAFT)):
         draft.unlink()
 
@@ -120,7 +120,7 @@ def _first_of(folder: Path, names: Iterable[str]) -> str | None:
 
 
 def _lock_file(folder: Path) -> Path:
-    """Taking a lock may empty its file, and ours is empty."""
+    """Returns the lock's path. Locking may empty a file, so one with content is refused."""
     require_ours(folder / LOCK, r"\Z", ELSEWHERE)
     return folder / LOCK
 
@@ -131,12 +131,12 @@ def _is_locked(folder: Path) -> bool:
     try:
         with FileLock(folder / LOCK, timeout=0):
             return False
-    except OSError:  # which its Timeout is
+    except OSError:  # filelock's Timeout is an OSError
         return True
 
 
 def _make(folder: Path) -> bool:
-    """Whether we were the ones to make it; of two runs at once, only one is."""
+    """Creates a folder, and returns False if it exists, so that only one of two runs gets it."""
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):

@@ -12,7 +12,7 @@ from .search import read_stored
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
 
-# How an episode can end, each with its label. Only what the agent answers for is scored.
+# How an episode can end, each with its label. Only what the agent is responsible for is scored.
 SCORED = {
     "passed": "passed",
     "failed": "failed",
@@ -38,7 +38,7 @@ class Record(BaseModel):
     task_id: str
     agent: str = ""
     model: str | None = None
-    status: str = "interrupted"  # until the episode ends, so that a killed one reads true
+    status: str = "interrupted"  # until the episode ends, so that it is right after a kill
     finished: bool = False  # not after an outage or a fault of ours: such an episode can go on
     error: str | None = None
     usage: dict[str, Count] = {}
@@ -50,7 +50,7 @@ class Record(BaseModel):
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:
-        """None if it is missing or damaged, which the saved replies can mend."""
+        """Reads the record, or returns None if it is missing or damaged; replies can rebuild it."""
         try:
             return cls.read(folder)
         except NewerFormat:
@@ -60,12 +60,12 @@ class Record(BaseModel):
 
     @property
     def outcome(self) -> str:
-        """One of `OUTCOMES`. A track with statuses of its own says which."""
+        """One of `OUTCOMES`. A track with statuses of its own overrides this."""
         outcome = _OUTCOME_OF_STATUS.get(self.status, self.status)
         return outcome if outcome in OUTCOMES else "failed"
 
     def stop(self, status: str, error: str | None = None) -> None:
-        """The episode is cut short, through no reply of the agent's."""
+        """Marks the episode as cut short by something other than the agent's reply."""
         self.status, self.error = status, error
 
     def warn(self, warning: str) -> None:
@@ -73,5 +73,5 @@ class Record(BaseModel):
             self.warnings.append(warning)
 
     def to_json(self) -> str:
-        """Not by pydantic, which refuses the half characters that a model may write."""
+        """Serialises with `json`, since pydantic refuses the lone surrogates that models write."""
         return json.dumps(self.model_dump(), indent=2, ensure_ascii=False)

@@ -40,7 +40,7 @@ class Replies(ABC):
 
     @abstractmethod
     def awaiting(self, turn: int, question: Question) -> AbstractContextManager[Save]:
-        """Lasts while the question is asked, and gives the function that saves its reply."""
+        """A context to hold while the question is asked. It gives a function to save the reply."""
 
     def close_gaps(self, own_files: Iterable[str]) -> None:
         """Readies the replies to be played again from the first."""
@@ -48,11 +48,11 @@ class Replies(ABC):
 
 
 class ReplyLog(Replies):
-    """One file with a line for each, for the many short replies of a cheap track."""
+    """Stores the replies in one file, a line each, for tracks with many short replies."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._file, self._whole = folder / LOG, 0  # the bytes on whole lines
+        self._file, self._whole = folder / LOG, 0  # the size of its complete lines
         try:
             data = self._file.read_bytes()
             self._whole = data.rfind(b"\n") + 1
@@ -92,7 +92,7 @@ class ReplyLog(Replies):
 
 
 class AttemptFolders(Replies):
-    """A folder for each, as DreamHouse has it, with the prompt and the reply as text too."""
+    """Stores each reply in a folder, as DreamHouse does, with the prompt and reply as text."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)

@@ -12,7 +12,7 @@ from ..base.formats import Stored, read_record
 from ..base.wording import natural_order
 from .folders import EPISODES, MANIFEST
 
-UNNAMED_TRACK = "frame"  # DreamHouse's runs name no track, nor do those of 0.1.0 that are like them
+UNNAMED_TRACK = "frame"  # DreamHouse's runs name no track, nor do the frame runs of 0.1.0
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Found:
 
 
 def find_runs(top: Path) -> defaultdict[str, Found]:
-    """By track. Hidden folders and the insides of a run are not searched."""
+    """Finds runs and batches, by track. It skips hidden folders and the insides of a run."""
     if not top.is_dir():
         cause = f"{top} is a file" if top.is_file() else f"There is no folder at {top}"
         raise HousewrightError(f"{cause}. Give a run folder, or a folder that holds some.")
@@ -68,7 +68,7 @@ def find_runs(top: Path) -> defaultdict[str, Found]:
 
 
 def track_of(folder: Path) -> str:
-    """Of a batch or an episode."""
+    """Returns the name of the track that a batch's or an episode's folder belongs to."""
     for name in (MANIFEST, "summary.json"):
         with suppress(HousewrightError, AttributeError):
             if isinstance(track := read_json(folder / name).get("track"), str):
@@ -77,7 +77,7 @@ def track_of(folder: Path) -> str:
 
 
 def steps_inward(name: str | None) -> tuple[str, ...]:
-    """The parts of a path stored on any system; none if it is absolute or climbs."""
+    """Splits a path stored on any system. Returns no parts if it is absolute or has `..`."""
     path = PureWindowsPath(name or "")
     return () if path.anchor or ".." in path.parts else path.parts
 
@@ -92,7 +92,7 @@ def file_in(folder: Path, name: str | None) -> Path | None:
 
 
 def read_stored(folder: Path, name: str, kind: type[Stored], newest: int = 1) -> Stored:
-    """A run's file. Its errors name no folder, as they go into reports."""
+    """Reads a run's JSON file. Errors leave out the folder's path, since they go into reports."""
     if not (path := file_in(folder, name)):
         raise HousewrightError(f"{name} is missing, or is a link.")
     try:

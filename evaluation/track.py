@@ -31,7 +31,7 @@ class Track(ABC):
 
     @abstractmethod
     def environment(self, agent: str, pool: Pool | None) -> Environment[Any, Any]:
-        """For one episode, in a thread among many. The pool runs `service`, if there is one."""
+        """Makes one episode's environment, on any thread. The pool runs `service`, if any."""
 
     def task(self, task_id: str) -> Any:
         """What the environment's `reset` takes."""

@@ -21,11 +21,11 @@ Advance = Callable[[int], object]  # told how far into the archive the work is
 
 
 class _Escape(Exception):
-    """Its argument is the entry that leads outside."""
+    """An archive's entry leads outside its folder. The argument is the entry's name."""
 
 
 def unpack(archive: Path, folder: Path, progress: Progress) -> None:
-    """Into an empty folder, which the caller throws away if this fails."""
+    """Unpacks an archive into an empty folder, which the caller must delete if this fails."""
     size, folder = archive.stat().st_size, folder.resolve()
     extract = {".xz": _tar, ".zip": _zip, ".dmg": _disk_image}[archive.suffix]
     try:
@@ -45,7 +45,7 @@ def unpack(archive: Path, folder: Path, progress: Progress) -> None:
 
 
 def _tar(archive: Path, folder: Path, advance: Advance) -> None:
-    """Links are made last, so that no file can be written through one."""
+    """Unpacks a .tar.xz. Links are made last, so that no file can be written through one."""
     if not hasattr(tarfile, "data_filter"):
         raise HousewrightError("This Python cannot unpack archives safely. Use 3.11.4 or later.")
     links = []
@@ -68,7 +68,7 @@ def _tar(archive: Path, folder: Path, advance: Advance) -> None:
 
 
 def _zip(archive: Path, folder: Path, advance: Advance) -> None:
-    """`zipfile` makes no links, and leaves out the modes."""
+    """Unpacks a .zip, and restores the executable bits that `zipfile` drops. It makes no links."""
     with zipfile.ZipFile(archive) as zipped:
         for member in zipped.infolist():
             _check_name(member.filename)
@@ -78,7 +78,7 @@ def _zip(archive: Path, folder: Path, advance: Advance) -> None:
 
 
 def _disk_image(archive: Path, folder: Path, advance: Advance) -> None:
-    """Only its applications: beside them lies a link to /Applications."""
+    """Copies only the applications out of a .dmg, which also holds a link to /Applications."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as volume:
         options = ["-nobrowse", "-readonly", "-noautoopen", "-mountpoint", volume]
         mounted = _hdiutil("attach", str(archive), *options)

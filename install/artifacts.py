@@ -44,12 +44,12 @@ def holds_artifacts(folder: Path) -> bool:
 
 
 def install_artifacts(folder: Path, may_download: bool, progress: Progress) -> Artifacts:
-    """No file takes its place until all are verified. None that is there is ever replaced."""
+    """Installs the pack and validators once all are verified. No existing file is replaced."""
     files, incoming = files_under(folder), folder / INCOMING
     expected = os.environ.get(PACK_VARIABLE, "").strip().lower() or PACK_SHA256
     pack = files.get(OFFICIAL_PACK)
     if pack and (found := sha256(pack, progress)) != expected:
-        raise _in_the_way(pack, found, expected)
+        raise _conflicting_file_error(pack, found, expected)
     parts = () if pack else PARTS
     if may_download:
         sums = _fetch(files, parts, incoming, progress)
@@ -67,7 +67,7 @@ def install_artifacts(folder: Path, may_download: bool, progress: Progress) -> A
 def _fetch(
     files: dict[str, Path], parts: tuple[str, ...], incoming: Path, progress: Progress
 ) -> dict[str, str]:
-    """Adds to `files` what they lack or have damaged, and returns the checksums."""
+    """Downloads what is missing from `files` or damaged, adds it, and returns the checksums."""
     url = ARTIFACTS.url
     on_drive = drive_files(url) if FOLDER.search(url) else None
 
@@ -88,13 +88,13 @@ def _fetch(
         found = sha256(files[name], progress) if name in files and name in sums else ""
         is_wrong = found and found != sums[name]
         if is_wrong and name not in PARTS:  # a part is only joined, and takes no file's place
-            raise _in_the_way(files[name], found, sums[name])
+            raise _conflicting_file_error(files[name], found, sums[name])
         if is_wrong or name not in files:
             files[name] = download(request(name), incoming / name, sums.get(name), progress)
     return sums
 
 
-def _in_the_way(file: Path, found: str, expected: str) -> HousewrightError:
+def _conflicting_file_error(file: Path, found: str, expected: str) -> HousewrightError:
     return HousewrightError(
         f"{mismatch(file, found, expected)} Move it away, and get it again with "
         "--download-artifacts."

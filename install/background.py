@@ -1,4 +1,4 @@
-"""A set-up in a helper process, so that Blender never waits for it and can end it at once."""
+"""Runs a set-up in a helper process, so that Blender never waits and can end it at once."""
 
 import json
 import os
@@ -20,6 +20,8 @@ from ..base.network import require_online
 from .options import SetupOptions
 from .setup import Installed, set_up
 
+INTERVAL = 0.1  # s between reports of progress
+
 
 class SetupProcess:
     def __init__(self, options: SetupOptions) -> None:
@@ -38,7 +40,7 @@ class SetupProcess:
         )
 
     def warnings(self) -> list[str] | None:
-        """None while it is still at work. Raises what ended it."""
+        """Returns the set-up's warnings, or None while it runs. Raises the error that ended it."""
         if (status := self._process.poll()) is None:
             with suppress(HousewrightError):
                 self.doing, self.done, self.total = read_json(self._folder / "progress.json")
@@ -59,11 +61,8 @@ class SetupProcess:
         self._scratch.cleanup()
 
 
-INTERVAL = 0.1  # s between reports of progress
-
-
 def main(options: str, folder: str) -> None:
-    threading.Thread(target=_leave_with_blender, daemon=True).start()
+    threading.Thread(target=_exit_when_blender_ends, daemon=True).start()
     outcome, due = Installed(), 0.0
 
     def progress(doing: str, done: int, total: int) -> None:
@@ -82,6 +81,6 @@ def main(options: str, folder: str) -> None:
     write_json(Path(folder, "end.json"), end | {"warnings": outcome.warnings})
 
 
-def _leave_with_blender() -> None:
-    os.read(sys.stdin.fileno(), 1)  # nothing is ever sent, so this is the pipe's end
+def _exit_when_blender_ends() -> None:
+    os.read(sys.stdin.fileno(), 1)  # nothing is ever sent, so this returns when the pipe closes
     os._exit(1)

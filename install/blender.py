@@ -18,7 +18,7 @@ MACHINES = {"x86_64": "x64", "amd64": "x64", "arm64": "arm64", "aarch64": "arm64
 
 
 def install_blender(version: str, progress: Progress) -> Path:
-    """The program. A release that is in our cache or in DreamHouse's is not fetched again."""
+    """Returns the program's path. A release in our cache or DreamHouse's is not fetched again."""
     series, (name, kind) = _series(version), _build(version)
     home = cache_folder() / "blender" / name
     if found := program_in(home) or dreamhouse_blender(version):
@@ -62,7 +62,7 @@ def _series(version: str) -> str:
 
 
 def _build(version: str) -> tuple[str, str]:
-    """Its name for this machine, and the kind of its archive."""
+    """Returns the name of the release's build for this machine, and its archive's extension."""
     system, machine = platform.system(), platform.machine().lower()
     if system not in SYSTEMS or machine not in MACHINES:
         raise HousewrightError(

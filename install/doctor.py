@@ -23,6 +23,10 @@ GET_VALIDATOR = "Run `housewright setup --download-artifacts`, or `setup --valid
 GET_CONFINED = "Use Linux 5.13 or later with Landlock and libseccomp, or else a container."
 GET_LIBRARIES = f"On Debian or Ubuntu: sudo {SYSTEM_LIBRARIES}"
 
+PACKAGES = (
+    "numpy scipy qdldl pydantic shapely PIL.Image psutil requests yaml jinja2 filelock tqdm bs4"
+)
+
 
 @dataclass(frozen=True)
 class Check:
@@ -34,7 +38,7 @@ class Check:
 
 @dataclass(frozen=True)
 class RunOptions:
-    """The options of the run that is to work."""
+    """The options of the run that `doctor` checks for."""
 
     pack: Path | None = None
     artifacts: Path | None = None
@@ -109,13 +113,8 @@ def _said(error: Exception) -> str:
     return redact(str(error) if known else f"{type(error).__name__}: {error}")
 
 
-PACKAGES = (
-    "numpy scipy qdldl pydantic shapely PIL.Image psutil requests yaml jinja2 filelock tqdm bs4"
-)
-
-
 class Absent(Exception):
-    """Something that a run can do without."""
+    """An optional part is not installed."""
 
 
 def packages() -> str:

@@ -1,4 +1,4 @@
-"""Downloads that go on from where they stopped, and that count only once they are verified."""
+"""Checksums, and downloads that resume and are kept only once they are verified."""
 
 import hashlib
 import re
@@ -20,9 +20,19 @@ Progress = Callable[[str, int, int], object]
 PARTIAL = ".partial"  # ends the name of a download until it is verified
 _LINE = re.compile(r"^\s*([0-9a-f]{64})\s+\*?(.+?)\s*$", re.IGNORECASE | re.MULTILINE)
 
+TRIES = 4  # in a row that bring nothing new
+FIRST_WAIT = 0.5  # s, and doubled each time
+SILENCE = 30.0  # s, to connect and between bytes
+PIECE = 2**16  # bytes; at most this is lost with a connection
+LARGEST_PAGE = 4 * MEGABYTE
+# download.blender.org refuses Python's default agent; ranges count bytes before any compression.
+HEADERS = {"User-Agent": f"housewright/{VERSION}", "Accept-Encoding": "identity"}
+
+Result = TypeVar("Result")
+
 
 def listed_sums(text: str) -> dict[str, str]:
-    """The output of `sha256sum`, by each file's bare name."""
+    """Parses the output of `sha256sum` into checksums by each file's bare name."""
     return {re.split(r"[/\\]", path)[-1]: digest.lower() for digest, path in _LINE.findall(text)}
 
 
@@ -53,23 +63,12 @@ def mismatch(file: object, found: str, expected: str) -> str:
     return f"{file} has the checksum {found}, and should have {expected}. Nothing was installed."
 
 
-TRIES = 4  # in a row that bring nothing new
-FIRST_WAIT = 0.5  # s, and doubled each time
-SILENCE = 30.0  # s, to connect and between bytes
-PIECE = 2**16  # bytes; at most this is lost with a connection
-LARGEST_PAGE = 4 * MEGABYTE
-# download.blender.org refuses Python's default agent; ranges count bytes before any compression.
-HEADERS = {"User-Agent": f"housewright/{VERSION}", "Accept-Encoding": "identity"}
-
-Result = TypeVar("Result")
-
-
 class DownloadError(HousewrightError):
     """A file could not be had from where it should be."""
 
 
 def get(url: str, headers: dict[str, str]) -> requests.Response:
-    """The body is still to be read."""
+    """Starts a GET request, and leaves the body to be streamed."""
     return requests.get(
         url, headers=HEADERS | headers, stream=True, timeout=SILENCE, proxies=proxies_for(url)
     )
@@ -98,7 +97,7 @@ def read_page(name: str, request: Request) -> str:
             response.raise_for_status()
             return text_of(response)
 
-    return _persisting(name, read, lambda: 0)
+    return _retry_while_progressing(name, read, lambda: 0)
 
 
 def download(
@@ -116,7 +115,7 @@ def download(
     draft.touch()
     resumed = draft.stat().st_size > 0
     receive = partial(_receive, request, draft, f"Downloading {file.name}", progress)
-    _persisting(file.name, receive, lambda: draft.stat().st_size)
+    _retry_while_progressing(file.name, receive, lambda: draft.stat().st_size)
     if expected and (found := digest(draft, progress)) != expected:
         draft.unlink()
         if resumed:  # its start may have been of another file
@@ -148,7 +147,9 @@ def _receive(request: Request, draft: Path, doing: str, progress: Progress) -> N
         raise requests.ConnectionError
 
 
-def _persisting(name: str, work: Callable[[], Result], gained: Callable[[], int]) -> Result:
+def _retry_while_progressing(
+    name: str, work: Callable[[], Result], gained: Callable[[], int]
+) -> Result:
     failures, most = 0, gained()
 
     def once(_: int) -> Result:
@@ -167,7 +168,7 @@ def _persisting(name: str, work: Callable[[], Result], gained: Callable[[], int]
 
 
 def _cause(error: requests.RequestException) -> tuple[str, bool]:
-    """And whether it may pass."""
+    """Describes a failed request, and says whether a retry may help."""
     where = shown(error.request.url) if error.request and error.request.url else ""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status = error.response.status_code

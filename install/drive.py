@@ -18,7 +18,7 @@ _FILE = re.compile(r"/file/d/([\w-]+)/")
 
 
 def drive_files(url: str, depth: int = DEEPEST) -> dict[str, Request]:
-    """By name; a file in a folder comes before its namesake in a subfolder."""
+    """Lists a Drive folder's files by name. A file hides one of the same name in a subfolder."""
     folder = FOLDER.search(url)
     assert folder
     listing = at(urljoin(url, f"/embeddedfolderview?id={folder[1]}"))
@@ -34,7 +34,7 @@ def drive_files(url: str, depth: int = DEEPEST) -> dict[str, Request]:
 
 
 def _confirmed(url: str, headers: dict[str, str]) -> requests.Response:
-    """For a large file Drive first shows a form, which says that it was not scanned for viruses."""
+    """Requests a file, and submits the virus-scan form that Drive shows first for a large one."""
     page = BeautifulSoup("", "html.parser")
     for _ in range(2):
         response = get(url, headers)

@@ -1,4 +1,4 @@
-"""Which of the things that a set-up installs are there, by ours or by DreamHouse's."""
+"""Which optional parts are installed, whether by our set-up or by DreamHouse's."""
 
 from contextlib import suppress
 from importlib.util import MAGIC_NUMBER
@@ -20,7 +20,7 @@ def inventory() -> dict[str, bool]:
 
 
 def _loads_here(validator: Path | None) -> bool:
-    """Bytecode suits one Python: this Blender's, or that of a named one, which a set-up tries."""
+    """Whether a validator suits this Python, or was tried by a set-up with `BLENDER_PATH` set."""
     if not validator or validator.suffix.lower() != ".pyc":
         return bool(validator)
     if path_from_environment("BLENDER_PATH") and validator == installed("validator"):

@@ -47,7 +47,7 @@ class SetupOptions:
 
     @property
     def origins(self) -> list[Origin]:
-        """Those that may be asked for files."""
+        """The origins that these options may download from."""
         wanted = (self.download_artifacts, self.blender_version, self.homebench)
         origins = (ARTIFACTS, BLENDER, HOMEBENCH)
         return [origin for origin, is_wanted in zip(origins, wanted, strict=True) if is_wanted]

@@ -27,7 +27,7 @@ from .blender import install_blender
 from .downloads import DownloadError, Progress, at, download, git_blob_id
 from .options import ARTIFACTS, BLENDER, BLENDER_VERSION, HOMEBENCH, Origin, SetupOptions
 
-# Each of these comes before what was installed.
+# Environment variables that take precedence over what was installed.
 OVERRIDES = {
     "pack": ("DREAMHOUSE_TASKS_PACK", "DREAMHOUSE_TASKS_DIR"),
     "validator": ("DREAMHOUSE_VALIDATOR",),
@@ -39,10 +39,20 @@ BY_HAND = {
     HOMEBENCH: "give `housewright home` a copy with --data",
 }
 
+USUAL_PYTHON = "Python 3.11"  # Blender 4.5's
+
+BLOB_IDS = {
+    "home_status_method.jsonl": "5c61266f1f7e1facac69414afa2d8833ec87b6ab",
+    "test_data.jsonl": "19cc48175e684cd2c85ce544b10134ce61ee5696",
+    "valid_data.jsonl": "4163539a470eeb47d473180de2fbf6b3d8dff26d",
+    "train_data_part1.jsonl": "9f89c157b0ac646e44cfcb53be6f51d3c69813f4",
+    "train_data_part2.jsonl": "168ba9437210d06234f41346fb91f0a1cf0a2aaf",
+}
+
 
 @dataclass
 class Installed:
-    """Filled as the work goes on, so that it holds what was done before an error."""
+    """What a set-up installed. It is filled step by step, so it is still right after an error."""
 
     installed: dict[str, Path] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -91,7 +101,7 @@ def _steps(options: SetupOptions, outcome: Installed, progress: Progress) -> Non
 
 
 def _artifacts(options: SetupOptions, outcome: Installed, progress: Progress) -> list[Path]:
-    """Installs the pack, if that is meant, and returns the validators beside it."""
+    """Installs the pack if the options call for it, and returns the validators beside it."""
     folder = Path(options.artifacts_dir or artifacts_folder()).expanduser().absolute()
     only_this = not (options.validator or options.homebench or options.blender_version)
     this_too = (options.artifacts_dir or options.blender_version) and holds_artifacts(folder)
@@ -126,11 +136,8 @@ def _from(origin: Origin) -> Iterator[None]:
         ) from None
 
 
-USUAL_PYTHON = "Python 3.11"  # Blender 4.5's
-
-
 def install_validator(files: list[Path], blender: Probe | None, program: Path | None) -> Path:
-    """With a working Blender, it is loaded there first."""
+    """Installs the validator that suits Blender's Python. A working Blender loads it first."""
     python = blender.python_series if blender else USUAL_PYTHON
     kinds = {file: _kind(file) for file in files}
     suited = [file for wanted in (python, "source") for file in files if kinds[file] == wanted]
@@ -154,7 +161,7 @@ def install_validator(files: list[Path], blender: Probe | None, program: Path | 
 
 
 def _kind(file: Path) -> str | None:
-    """By its content, since a name may mislead."""
+    """Returns "source", or the Python that compiled it: by content, as a name may mislead."""
     if not file.is_file() or file.suffix.lower() not in (".py", ".pyc"):
         raise HousewrightError(
             f"{file} is not a validator. Give DreamHouse's validation.pyc, or a .py file."
@@ -166,17 +173,8 @@ def _described(kind: str | None) -> str:
     return f"for {kind}" if kind else "not compiled Python"
 
 
-BLOB_IDS = {
-    "home_status_method.jsonl": "5c61266f1f7e1facac69414afa2d8833ec87b6ab",
-    "test_data.jsonl": "19cc48175e684cd2c85ce544b10134ce61ee5696",
-    "valid_data.jsonl": "4163539a470eeb47d473180de2fbf6b3d8dff26d",
-    "train_data_part1.jsonl": "9f89c157b0ac646e44cfcb53be6f51d3c69813f4",
-    "train_data_part2.jsonl": "168ba9437210d06234f41346fb91f0a1cf0a2aaf",
-}
-
-
 def install_homebench(progress: Progress) -> Path:
-    """All five files or none, so that no split is ever read in part."""
+    """Downloads HomeBench's five files, all or none, so that no split is ever read in part."""
     folder = homebench_folder()
     incoming = folder.with_name(f".{folder.name}")
     fetched = [

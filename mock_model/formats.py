@@ -8,6 +8,8 @@ from ..agents.agent import Json, Reply, ToolCall
 
 SIGNATURE = "bW9jaw=="  # stands for the signed reasoning that must come back untouched
 
+PIECES = 4
+
 
 def chat(reply: Reply) -> Json:
     message: Json = {"role": "assistant", "content": reply.text or None}
@@ -117,9 +119,6 @@ def _function(call: ToolCall) -> Json:
 
 def _object(call: ToolCall) -> Any:
     return call.arguments if isinstance(call.arguments, dict) else {}
-
-
-PIECES = 4
 
 
 def chat_events(answer: Json) -> Iterator[Json | str]:

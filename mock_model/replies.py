@@ -1,4 +1,4 @@
-"""Reads a request in any provider's format, and answers it as the track's baseline would."""
+"""Reads a request in any provider's format, and answers the home and layout tracks' prompts."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutput
 
 
 def question_in(request: Json) -> Question:
-    """Its text alone: no images, tools or system prompt."""
+    """Reads a request's conversation as text alone: no images, tools or system prompt."""
     items = request.get("messages") or request.get("contents") or request["input"]
     items = [{"role": "user", "content": items}] if isinstance(items, str) else items
     spoken = [item for item in items if item.get("role") not in ("system", "developer")]

@@ -136,7 +136,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(400, {"error": {"message": f"Not a usable request: {error!r}"}})
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Quiet."""
+        """Logs nothing."""
 
     def _answer(self, body: bytes) -> None:
         route = next(filter(None, (re.fullmatch(each, self.path) for each in ROUTES)), None)

@@ -32,7 +32,7 @@ def fail(operator: Any, error: Exception) -> set[Any]:
 
 
 def push_undo_step(name: str) -> None:
-    """By hand: an operator that itself undoes cannot leave this to its `UNDO` option."""
+    """Pushes an undo step. An operator that itself undoes cannot rely on its `UNDO` option."""
     if bpy.ops.ed.undo_push.poll():
         bpy.ops.ed.undo_push(message=name)
 

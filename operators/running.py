@@ -9,7 +9,7 @@ from ..scene.properties import state
 from .reporting import fail, push_undo_step, redraw
 
 TICK = 0.1  # s
-GRABS = {"PRESS", "CLICK", "DOUBLE_CLICK", "CLICK_DRAG"}
+PRESS_EVENTS = {"PRESS", "CLICK", "DOUBLE_CLICK", "CLICK_DRAG"}
 
 
 class ActiveRun(Protocol):
@@ -41,7 +41,7 @@ def stop() -> None:
 
 
 class Idle:
-    """For operators that would change the members under an agent's hands."""
+    """A mixin that disables an operator while an agent is working on the scene."""
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -50,7 +50,7 @@ class Idle:
 
 
 class Running(Idle):
-    """For an operator that runs an agent. In background mode it runs to the end."""
+    """A mixin for an operator that runs an agent. In background mode it runs to the end."""
 
     def new_run(self) -> ActiveRun:
         raise NotImplementedError
@@ -74,7 +74,7 @@ class Running(Idle):
     def modal(self, context: Any, event: Any) -> set[Any]:
         if not event.type.startswith("TIMER"):
             # A menu or a text field swallows all that follows the press which began it.
-            self._user_is_busy = event.value in GRABS and not event.type.startswith("WHEEL")
+            self._user_is_busy = event.value in PRESS_EVENTS and not event.type.startswith("WHEEL")
         outcome = {"RUNNING_MODAL"} if self._run in _running else {"CANCELLED", "PASS_THROUGH"}
         if "RUNNING_MODAL" in outcome and event.type == "TIMER" and not self._must_wait(context):
             outcome = self._advance()
@@ -88,7 +88,7 @@ class Running(Idle):
         stop()
 
     def _must_wait(self, context: Any) -> bool:
-        """Blender's own tools and fields hold pointers into the scene that a script empties."""
+        """Whether the user is in a tool, a field or another scene, which a script would disturb."""
         running = (
             each for window in context.window_manager.windows for each in window.modal_operators
         )

@@ -33,7 +33,7 @@ _cards: list[HomeCard] = []  # only the latest
 
 
 def card() -> HomeCard | None:
-    """The latest one. If it is out of date, a new one is on its way."""
+    """Returns the latest card, and schedules a reload if it is out of date."""
     latest = _cards[0] if _cards else None
     if not (latest and latest.key == _key()) and not bpy.app.timers.is_registered(load):
         bpy.app.timers.register(load)

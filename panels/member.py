@@ -12,12 +12,12 @@ class VIEW3D_PT_housewright_member(SidebarPanel):
     bl_label = "Member"
 
     def draw(self, context: Any) -> None:
-        layout, sight = self.layout, watcher.sight()
-        if not (report := sight.member):
-            hint = "Select a member." if sight.snapshot else "Validate, then select a member."
+        layout, cache = self.layout, watcher.scene_cache()
+        if not (report := cache.member):
+            hint = "Select a member." if cache.snapshot else "Validate, then select a member."
             paragraph(layout, context, hint, "INFO")
             return
-        pieces = f" (of {sight.pieces})" if sight.pieces > 1 else ""
+        pieces = f" (of {cache.pieces})" if cache.pieces > 1 else ""
         layout.label(text=report.name + pieces, icon="OBJECT_DATA", translate=False)
         facts = layout.column(align=True)
         facts.scale_y = 0.85
@@ -28,7 +28,7 @@ class VIEW3D_PT_housewright_member(SidebarPanel):
         field(facts, "Length", f"{report.length:.2f} m")
         if report.span:
             field(facts, "Clear Span", f"{report.span:.2f} m")
-        fresh = sight.snapshot and not sight.snapshot.stale
+        fresh = cache.snapshot and not cache.snapshot.stale
         if fresh and (load := loads_in(watcher.verdict()).get(report.name)):
             field(facts, "Load", f"{load['load']:.2f} kN")
             share = field(facts, "Utilisation", "")

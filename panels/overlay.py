@@ -28,7 +28,7 @@ def _is_shown() -> bool:
 
 
 def _marks() -> list[dict[str, Any]]:
-    verdict, snapshot = watcher.verdict(), watcher.sight().snapshot
+    verdict, snapshot = watcher.verdict(), watcher.scene_cache().snapshot
     if state().colour == "LOAD" and loads_in(verdict):  # their yellow would read as a band
         return []
     if not (
@@ -45,16 +45,16 @@ def _draw_in_space() -> None:
     view = bpy.context.space_data
     if not (_is_shown() and (state().verdict or state().show_footprint)):
         return
-    sight = watcher.sight()
-    if not (shapes := sight.shapes):
+    cache = watcher.scene_cache()
+    if not (shapes := cache.shapes):
         return
     with gpu.matrix.push_pop():
         gpu.matrix.scale_uniform(1 / unit())
-        if sight.snapshot and state().colour != "NONE" and not view.local_view:
-            shapes.draw_colours(sight, state().colour, watcher.verdict())
+        if cache.snapshot and state().colour != "NONE" and not view.local_view:
+            shapes.draw_colours(cache, state().colour, watcher.verdict())
         shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
         if state().show_footprint and (card := task_cache.card()) and card.footprint:
-            shapes.draw_lines(_segments(shapes.rectangle(sight, card.footprint)), FOOTPRINT)
+            shapes.draw_lines(_segments(shapes.rectangle(cache, card.footprint)), FOOTPRINT)
 
 
 def _segments(points: list[Any]) -> list[Any]:
@@ -89,18 +89,18 @@ def _draw_labels() -> None:
 
 
 def _loads_are_shown() -> bool:
-    snapshot, view = watcher.sight().snapshot, bpy.context.space_data
+    snapshot, view = watcher.scene_cache().snapshot, bpy.context.space_data
     return bool(
         snapshot and not (snapshot.stale or view.local_view) and loads_in(watcher.verdict())
     )
 
 
 def _draw_legend(context: Any) -> None:
-    """In the lower left corner, clear of the toolbar, with the active member last."""
+    """Draws the load legend at the lower left, clear of the toolbar, the active member last."""
     step = 1.5 * LABEL_POINTS * context.preferences.system.ui_scale
     left = step + sum(each.width for each in context.area.regions if each.type == "TOOLS")
     rows = [("Utilisation", None), *LEGEND]
-    if (member := watcher.sight().member) and (
+    if (member := watcher.scene_cache().member) and (
         load := loads_in(watcher.verdict()).get(member.name)
     ):
         facts = f"{load['load']:.2f} kN, {used(load):.1%}, {load['governs']}"

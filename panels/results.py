@@ -22,11 +22,11 @@ class VIEW3D_PT_housewright_results(SidebarPanel):
         row = column.row(align=True)
         row.operator("housewright.validate", icon="CHECKMARK")
         row.prop(state(), "live", toggle=True, icon="FILE_REFRESH")
-        sight = watcher.sight()
-        if verdict and sight.error and not sight.snapshot:
+        cache = watcher.scene_cache()
+        if verdict and cache.error and not cache.snapshot:
             box = layout.box()
             box.alert = True
-            paragraph(box, context, f"Not judged. {sight.error}", "ERROR")
+            paragraph(box, context, f"Not judged. {cache.error}", "ERROR")
         elif verdict:
             _draw_heading(layout, context, verdict)
             _draw_tests(layout, context, verdict)
@@ -43,7 +43,7 @@ class VIEW3D_PT_housewright_results(SidebarPanel):
 
 
 def _draw_heading(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
-    tests, passed, sight = verdict["tests"], verdict["all_passed"], watcher.sight()
+    tests, passed, cache = verdict["tests"], verdict["all_passed"], watcher.scene_cache()
     heading = layout.box().column(align=True)
     outcome = (
         f"{'Passed' if passed else 'Failed'}: {sum(tests.values())} of {len(tests)} tests pass"
@@ -59,12 +59,12 @@ def _draw_heading(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
     members = counted(verdict["stability_details"]["total_members"], "member")
     heading.label(text=", ".join(filter(None, [verdict["task_id"], members])), translate=False)
     paragraph(heading, context, f"Rules: {verdict['rules'].replace(',', ', ')}")
-    if sight.error or (sight.snapshot and sight.snapshot.stale):
+    if cache.error or (cache.snapshot and cache.snapshot.stale):
         heading.alert = True
         paragraph(
             heading,
             context,
-            sight.error or "Stale: the members or the rules have changed. Press Validate.",
+            cache.error or "Stale: the members or the rules have changed. Press Validate.",
             "ERROR",
         )
     layout.row(align=True).prop(state(), "colour", expand=True)
@@ -134,7 +134,7 @@ def _amount(value: float, unit: str) -> str:
 
 
 def _icon(passed: bool) -> str:
-    """Green, or a cross that the row turns red."""
+    """Returns a green icon for a pass, or a cross that the row turns red."""
     return "KEYTYPE_JITTER_VEC" if passed else "CANCEL"
 
 

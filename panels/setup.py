@@ -11,7 +11,7 @@ from .widgets import SidebarPanel, paragraph
 
 @lru_cache(maxsize=1)
 def _installed(_set_ups: int) -> dict[str, bool]:
-    """Looked up again after each set-up."""
+    """Returns the inventory. The argument counts set-ups, so that each one renews the cache."""
     from ..install.inventory import inventory
 
     try:

@@ -22,7 +22,7 @@ class HOUSEWRIGHT_UL_tasks(bpy.types.UIList):
         layout.label(text=item.name, translate=False)
 
     def draw_filter(self, context: Any, layout: Any) -> None:
-        """The search is above the list, in plain sight."""
+        """Draws nothing, since the search field is above the list."""
 
     def filter_items(self, context: Any, browser: Any, name: str) -> Any:
         card, search = task_cache.card(), browser.search.lower()

@@ -35,7 +35,7 @@ _previews: list[Any] = []
 
 
 def card() -> TaskCard | None:
-    """The latest one. If it is out of date, a new one is on its way."""
+    """Returns the latest card, and schedules a reload if it is out of date."""
     latest = _cards[0] if _cards else None
     is_current = latest and latest.key == _key() and len(browser().tasks) == len(latest.styles)
     if not is_current and not bpy.app.timers.is_registered(_load):
@@ -56,7 +56,7 @@ def _choose_row(browser: Any, row: int) -> None:
 
 
 class HousewrightTaskRow(bpy.types.PropertyGroup):
-    """Only its name, which Blender 5 lets be set only in a class of one's own."""
+    """A row with only a name. Blender 5 lets the name be set only in a subclass."""
 
 
 class HousewrightBrowser(bpy.types.PropertyGroup):
@@ -103,7 +103,7 @@ def _load() -> None:
 
 
 def _fill(preview: Any, path: Path) -> None:
-    """From pixels: `previews.load` would read the file later, and leave a thumbnail on disk."""
+    """Copies pixels into a preview. `previews.load` reads late, and leaves a thumbnail on disk."""
     import numpy as np
     from PIL import Image
 

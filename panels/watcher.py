@@ -3,7 +3,7 @@
 import json
 import time
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
@@ -14,17 +14,14 @@ from ..operators.reporting import redraw
 from ..scene import trust
 from ..scene.properties import FORMAT_VERSION, state
 from ..scene.units import unit
-from .sight import Sight
+from .scene_cache import SceneCache
 
-if TYPE_CHECKING:
-    pass
-
-# An edit is looked at at once. Blender then has this long to itself, or as long as the look took,
+# An edit is read at once. The next reading waits this long, or as long as the last one took,
 # so that dragging a member stays smooth.
 REST = 0.15  # s
 
 
-_sight = Sight()
+_cache = SceneCache()
 _parsed = lru_cache(maxsize=1)(json.loads)
 
 
@@ -33,17 +30,17 @@ def verdict() -> dict[str, Any] | None:
     return _parsed(state().verdict) if readable else None
 
 
-def sight() -> Sight:
-    """The latest. If it is out of date, a new look is on its way."""
-    if _sight.edited or (_sight.about, _sight.active) != (_about(), _active()):
+def scene_cache() -> SceneCache:
+    """Returns the cached reading of the scene, and schedules a refresh if it is out of date."""
+    if _cache.edited or (_cache.about, _cache.active) != (_about(), _active()):
         _schedule()
-    return _sight
+    return _cache
 
 
 def look() -> None:
     if state().track != "frame":
         return
-    if not (state().verdict or state().show_footprint or _sight.snapshot):
+    if not (state().verdict or state().show_footprint or _cache.snapshot):
         _mark_seen()
         return
     from ..scene.export import objects_of
@@ -51,38 +48,38 @@ def look() -> None:
     from ..validation.frame.inspection import inspect
     from . import shapes
 
-    _sight.shapes, start = shapes, time.monotonic()
-    _sight.looking, _sight.error, _sight.member = True, "", None
+    _cache.shapes, start = shapes, time.monotonic()
+    _cache.looking, _cache.error, _cache.member = True, "", None
     try:
-        if _sight.edited or _sight.about != _about():
-            _sight.snapshot, _sight.drawings, _sight.watched = None, {}, None
+        if _cache.edited or _cache.about != _about():
+            _cache.snapshot, _cache.drawings, _cache.watched = None, {}, None
             if snapshot := judging.snapshot():
-                _sight.snapshot = snapshot
-                _sight.watched = {
+                _cache.snapshot = snapshot
+                _cache.watched = {
                     each.session_uid for each in objects_of(snapshot.frame.names) if each
                 }
-        if _sight.snapshot and (active := _active()):
+        if _cache.snapshot and (active := _active()):
             own = (f"{active}#", f"{active}/")
             names = [
                 name
-                for name in _sight.snapshot.frame.names
+                for name in _cache.snapshot.frame.names
                 if name == active or name.startswith(own)
             ]
-            _sight.pieces = len(names)
-            _sight.member = inspect(_sight.snapshot.structure, names[0]) if names else None
+            _cache.pieces = len(names)
+            _cache.member = inspect(_cache.snapshot.structure, names[0]) if names else None
     except HousewrightError as error:
-        _sight.error = str(error)
+        _cache.error = str(error)
     finally:
         bpy.context.view_layer.update()  # so that our own reading is not taken for an edit
-        _sight.looking = False
+        _cache.looking = False
         _mark_seen()
         end = time.monotonic()
-        _sight.rests_until = end + max(REST, end - start)
+        _cache.rests_until = end + max(REST, end - start)
     redraw()
 
 
 def _mark_seen() -> None:
-    _sight.edited, _sight.about, _sight.active = False, _about(), _active()
+    _cache.edited, _cache.about, _cache.active = False, _about(), _active()
 
 
 def _about() -> tuple[Any, ...]:
@@ -102,19 +99,19 @@ def _active() -> str:
 
 def _schedule() -> None:
     if state().track == "frame" and not bpy.app.timers.is_registered(look):
-        bpy.app.timers.register(look, first_interval=max(_sight.rests_until - time.monotonic(), 0))
+        bpy.app.timers.register(look, first_interval=max(_cache.rests_until - time.monotonic(), 0))
 
 
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    if not _sight.looking and scene.housewright.verdict and any(map(_is_edit, depsgraph.updates)):
-        _sight.edited = True
+    if not _cache.looking and scene.housewright.verdict and any(map(_is_edit, depsgraph.updates)):
+        _cache.edited = True
         _schedule()
 
 
 def _is_edit(update: Any) -> bool:
     """Adding or deleting a member shows only as an update of its collection."""
-    watched = _sight.watched is None or update.id.original.session_uid in _sight.watched
+    watched = _cache.watched is None or update.id.original.session_uid in _cache.watched
     return isinstance(update.id, bpy.types.Collection) or (
         watched and isinstance(update.id, bpy.types.Object)
     )
@@ -122,13 +119,13 @@ def _is_edit(update: Any) -> bool:
 
 @persistent
 def _on_undo(*_: Any) -> None:
-    _sight.edited = True
+    _cache.edited = True
 
 
 @persistent
 def _on_load(*_: Any) -> None:
     running.stop()  # a paused run belongs to the file that is closing
-    _sight.edited, _sight.snapshot, _sight.member = True, None, None
+    _cache.edited, _cache.snapshot, _cache.member = True, None, None
 
 
 _HANDLERS = {
@@ -149,4 +146,4 @@ def unregister() -> None:
         getattr(bpy.app.handlers, name).remove(handler)
     if bpy.app.timers.is_registered(look):
         bpy.app.timers.unregister(look)
-    vars(_sight).update(vars(Sight()))
+    vars(_cache).update(vars(SceneCache()))

@@ -1,4 +1,4 @@
-"""What the panels share."""
+"""What the panels share: their base class, rows, wrapped text, and the colours of loads."""
 
 import re
 from typing import Any
@@ -14,6 +14,19 @@ MARGIN = 62  # px that the tabs, the panel's edges and a box take from the regio
 ICON = 26  # px
 MOST_LINES = 16
 
+Colour = tuple[float, float, float, float]
+
+# The top of each band, its label and its colour.
+BANDS: tuple[tuple[float, str, Colour], ...] = (
+    (0.25, "up to 25%", (0.1, 0.25, 0.85, 0.85)),
+    (0.5, "up to 50%", (0.1, 0.7, 0.75, 0.85)),
+    (0.75, "up to 75%", (0.95, 0.85, 0.15, 0.85)),
+    (1.0, "up to 100%", (1.0, 0.45, 0.05, 0.85)),
+    (float("inf"), "overloaded", (0.85, 0.0, 0.1, 0.95)),
+)
+UNRATED: Colour = (0.5, 0.5, 0.5, 0.6)
+LEGEND = [*((label, colour) for _, label, colour in reversed(BANDS)), ("not rated", UNRATED)]
+
 
 class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
@@ -27,7 +40,7 @@ class SidebarPanel(bpy.types.Panel):
 
 
 def agent_fields(layout: Any) -> Any:
-    """Returns their column, for a track's own settings."""
+    """Draws the agent's fields, and returns their column for a track's own settings."""
     column = layout.column(align=True)
     column.enabled = running.status() is None
     column.use_property_split, column.use_property_decorate = True, False
@@ -38,7 +51,7 @@ def agent_fields(layout: Any) -> Any:
 
 
 def run_row(layout: Any, context: Any, operator: str, with_step: bool = False) -> None:
-    """Run and Cancel, then what the agent is doing, or the last error."""
+    """Draws Run and Cancel, then what the agent is doing, or the last error."""
     status, row = running.status(), layout.row(align=True)
     row.scale_y = 1.2
     row.operator(operator, icon="PLAY")
@@ -105,20 +118,6 @@ def _wrap(text: str, room: float) -> list[str]:
     return lines
 
 
-Colour = tuple[float, float, float, float]
-
-# The top of each band, its label and its colour.
-BANDS: tuple[tuple[float, str, Colour], ...] = (
-    (0.25, "up to 25%", (0.1, 0.25, 0.85, 0.85)),
-    (0.5, "up to 50%", (0.1, 0.7, 0.75, 0.85)),
-    (0.75, "up to 75%", (0.95, 0.85, 0.15, 0.85)),
-    (1.0, "up to 100%", (1.0, 0.45, 0.05, 0.85)),
-    (float("inf"), "overloaded", (0.85, 0.0, 0.1, 0.95)),
-)
-UNRATED: Colour = (0.5, 0.5, 0.5, 0.6)
-LEGEND = [*((label, colour) for _, label, colour in reversed(BANDS)), ("not rated", UNRATED)]
-
-
 def loads_in(verdict: dict[str, Any] | None) -> dict[str, Any]:
     """Each member's `load`, `utilisation` and what `governs`, if the rules work them out."""
     return verdict["loads"]["members"] if verdict and verdict.get("loads") else {}
@@ -131,5 +130,5 @@ def colour_of(load: dict[str, Any] | None) -> Colour:
 
 
 def used(load: dict[str, Any]) -> float:
-    """JSON holds an infinite utilisation as null."""
+    """Returns a member's utilisation. JSON holds an infinite one as null."""
     return float("inf") if load["utilisation"] is None else float(load["utilisation"])

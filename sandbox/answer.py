@@ -1,4 +1,4 @@
-"""A job's folder. A script may have written anything there, so all is read as data."""
+"""Prepares and reads a job's folder. A script may write anything there, so nothing is trusted."""
 
 import os
 import tempfile
@@ -43,7 +43,7 @@ class _Answer(BaseModel):
 
 
 def read_build(job: Job, answer: Any) -> Build | None:
-    """None if it is no answer that our own code would give."""
+    """Validates a worker's answer. Returns None if our own code could not have written it."""
     try:
         given = _Answer.model_validate(answer)
         if given.failure:
@@ -70,7 +70,7 @@ def is_plain(file: Path) -> bool:
 
 
 def size_of(folder: Path) -> float:
-    """In bytes. A folder that cannot be measured counts as endless."""
+    """Returns a folder's size in bytes, or infinity if it cannot be measured."""
     total, waiting = 0, [(str(folder), 0)]
     while waiting:
         place, depth = waiting.pop()
@@ -90,7 +90,7 @@ def size_of(folder: Path) -> float:
 
 
 def empty(folder: Path) -> None:
-    """However deep and locked its folders are, unlike `rmtree`."""
+    """Empties a folder, even with subfolders too deep or too locked for `rmtree`."""
     while entries := list(folder.iterdir()):
         for entry in entries:
             if entry.is_symlink() or not entry.is_dir():
@@ -110,7 +110,7 @@ def _numbers(text: str, *shape: int) -> Floats:
 
 @contextmanager
 def staged(job: Job, base: bytes | None, inside: Path) -> Iterator[Job]:
-    """The job with a folder of its own, and with the house that it builds on beside that."""
+    """Yields the job with a temporary folder, and with the house that it builds on beside that."""
     with tempfile.TemporaryDirectory(dir=inside, ignore_cleanup_errors=True) as place:
         (folder := Path(place, "job")).mkdir()
         if base:
@@ -120,7 +120,7 @@ def staged(job: Job, base: bytes | None, inside: Path) -> Iterator[Job]:
 
 
 def with_files(build: Build, job: Job) -> Build:
-    """With what the script printed, and the scene that it left."""
+    """Adds to a build what the script printed, and the scene that it saved."""
     if is_plain(job.output):
         with job.output.open(encoding="utf-8", errors="replace") as printed:
             build = replace(build, output=printed.read(int(SCRIPT_OUTPUT.value * MEGABYTE)))

@@ -61,7 +61,7 @@ class Job:
 
     @property
     def running(self) -> Path:
-        """Exists while the script itself runs."""
+        """A marker file that exists while the script itself runs."""
         return Path(self.folder, "running")
 
     @property
@@ -97,7 +97,7 @@ class Build:
 
 
 def _packed(array: Any) -> str:
-    """As digits, a house's numbers would take 15 ms to write and read."""
+    """Encodes an array in base64. As digits, a house would take 15 ms to write and read."""
     return b64encode(array.astype(float).tobytes()).decode()
 
 

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..base import child, processes
-from ..base.child import LIBRARIES, WORKER_PASS
+from ..base.child import LIBRARIES, WORKER_TOKEN_VARIABLE
 from ..base.errors import HousewrightError
 from ..base.keys import harmless_environment
 from ..base.places import dreamhouse_folder, installed
@@ -36,28 +36,31 @@ SYSTEM_LIBRARIES = (
     "libice6 libgl1 libseccomp2"
 )
 
+START_TIME = 120.0  # s
+GREETING_TIME = 2.0  # s
+
 
 def host_program() -> Path | None:
-    """The Blender we are in, for a child process, which could not tell."""
+    """Returns the running Blender program's path, to hand to a child process that cannot tell."""
     host = getattr(sys.modules.get("bpy"), "app", None)
     is_default = not os.environ.get("BLENDER_PATH", "").strip()
     return Path(host.binary_path) if host and host.binary_path and is_default else None
 
 
 def program_in(release: Path) -> Path | None:
-    """In an unpacked release for any system."""
+    """Finds the Blender program in an unpacked release for any system."""
     return next(filter(Path.is_file, (release / name for name in IN_A_RELEASE)), None)
 
 
 def dreamhouse_blender(version: str = "*") -> Path | None:
-    """The newest that DreamHouse's set-up has unpacked."""
+    """Finds the newest Blender that DreamHouse's set-up has unpacked."""
     releases = dreamhouse_folder().glob(f"blender/[Bb]lender-{version}[-.]*")
     newest_first = sorted(releases, key=lambda each: natural_order(each.name), reverse=True)
     return next(filter(None, map(program_in, newest_first)), None)
 
 
 def worker_command(program: Path | None = None) -> list[str]:
-    """The first of: the one asked for, the one we are in, the installed one, the wheel, any."""
+    """Returns the command for the first Blender of: requested, running, installed, wheel, any."""
     if not program and (named := os.environ.get("BLENDER_PATH", "").strip().strip('"')):
         program = Path(named).expanduser()  # may be a bare name on PATH
     host = getattr(sys.modules.get("bpy"), "app", None)
@@ -93,9 +96,6 @@ def worker_command(program: Path | None = None) -> list[str]:
     return [str(Path(found).absolute()), *options, "--", "scene.worker"]
 
 
-START_TIME = 120.0  # s
-GREETING_TIME = 2.0  # s
-
 _early: list["Launch"] = []
 
 
@@ -106,7 +106,7 @@ class Launch:
         self._command, self._inherited = command, harmless_environment()
         self._token, self._log = secrets.token_hex(16), folder / "worker.log"
         environment = self._inherited | {
-            WORKER_PASS: self._token,
+            WORKER_TOKEN_VARIABLE: self._token,
             LIBRARIES: _libraries(),
             # The wheel would otherwise share, and a reset would damage, the user's own profile.
             "BLENDER_USER_RESOURCES": str(folder / "profile"),
@@ -121,7 +121,7 @@ class Launch:
                     stdout=output,
                     stderr=output,
                     env=environment,
-                    start_new_session=True,  # Ctrl-C is the harness's to handle
+                    start_new_session=True,  # the parent process handles Ctrl-C
                 )
             except OSError as error:
                 self._server.close()
@@ -133,7 +133,7 @@ class Launch:
         return (self._command, self._inherited) == (command, harmless_environment())
 
     def connecting(self, wait: float) -> Steps[socket.socket]:
-        """Until it has loaded."""
+        """Waits until the worker has loaded, and returns its connection."""
         deadline = time.monotonic() + START_TIME
         with self._server:
             while self.process.poll() is None and time.monotonic() < deadline:
@@ -148,7 +148,7 @@ class Launch:
         self._server.close()
 
     def _admit(self) -> socket.socket | None:
-        """The next connection, if it is our worker's."""
+        """Accepts the next connection, and returns it if it sends our worker's token."""
         line = self._server.accept()[0]
         line.settimeout(GREETING_TIME)
         with suppress(OSError), line.makefile("rb", buffering=0) as greeting:
@@ -167,7 +167,7 @@ def launch(command: list[str], folder: Path) -> Launch:
 def head_start(program: Path | None) -> Iterator[None]:
     """Launches now the worker that the block will ask for first."""
     with ExitStack() as stack:
-        with suppress(HousewrightError, OSError):  # the block says so, if it gets that far
+        with suppress(HousewrightError, OSError):  # the block reports it, if it needs a worker
             scratch = tempfile.TemporaryDirectory(prefix="housewright-", ignore_cleanup_errors=True)
             _early.append(Launch(worker_command(program), Path(stack.enter_context(scratch))))
         try:

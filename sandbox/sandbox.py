@@ -15,6 +15,13 @@ from .job import Build, Job
 from .launch import worker_command
 from .worker import ONE_SILL, Builder, Worker, require_one_sill
 
+# A script that prints what reading, writing and signalling return. Signal 0 only asks if it may.
+CONFINEMENT_TEST_SCRIPT = """\
+import ctypes, os
+libc = ctypes.CDLL(None)
+print(libc.open({decoy}, os.O_RDONLY), libc.open({decoy}, os.O_WRONLY), libc.kill(os.getppid(), 0))
+"""
+
 
 class Sandbox:
     """Runs each script in a worker, on top of the last house that was kept."""
@@ -38,7 +45,7 @@ class Sandbox:
         self._worker.close()
 
     def reset(self, collection: str) -> None:
-        """For another house, from an empty scene."""
+        """Starts another house, from an empty scene."""
         self._collection, self._kept = collection, None
 
     def checking(self) -> Steps[None]:
@@ -61,7 +68,7 @@ class Sandbox:
         return replace(build, error=redact(build.error), output=redact(build.output))
 
     def read(self, blend: Path) -> Build:
-        """The members of a saved scene."""
+        """Reads the members of a saved scene."""
         job = replace(self._job(None, str(blend)), base=str(blend.absolute()))
         return finish(self._worker.building(job, None))
 
@@ -69,7 +76,7 @@ class Sandbox:
         self._kept = build.blend
 
     def show(self, build: Build) -> None:
-        """Lets a person see a house that the next script does not run on."""
+        """Displays a build without keeping it for the next script. Here there is no display."""
 
     def _base(self) -> bytes | None:
         return self._kept
@@ -80,14 +87,6 @@ class Sandbox:
     def _job(self, script: str | None, file: str | None = None) -> Job:
         job = Job("", script, self._collection, None, self.timeout, file=file)
         return replace(job, fast_operators=self._fast_operators)
-
-
-# It prints what reading, writing and signalling return. Signal 0 only asks whether one may.
-REACH = """\
-import ctypes, os
-libc = ctypes.CDLL(None)
-print(libc.open({decoy}, os.O_RDONLY), libc.open({decoy}, os.O_WRONLY), libc.kill(os.getppid(), 0))
-"""
 
 
 @dataclass(frozen=True)
@@ -106,10 +105,10 @@ class Probe:
 
 
 def try_confinement(program: Path | None = None, timeout: float | None = None) -> str:
-    """Has a script reach for a decoy through the C library. Returns why it can, or nothing."""
+    """Has a script try a decoy file through the C library. Returns why it is unconfined, or ""."""
     with tempfile.TemporaryDirectory() as folder, Sandbox(None, timeout, program) as sandbox:
         (decoy := Path(folder, "decoy")).write_text("untouched")
-        build = sandbox.build(REACH.format(decoy=os.fsencode(decoy)))
+        build = sandbox.build(CONFINEMENT_TEST_SCRIPT.format(decoy=os.fsencode(decoy)))
     if build.unconfined:
         return build.unconfined
     if build.output.split() != ["-1"] * 3:

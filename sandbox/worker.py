@@ -28,6 +28,15 @@ EXPORT_TIME = 120.0  # s
 WHOLE_TRIES = 4  # a script may be run again without fast operators, and in the start-up scene
 CRASHED = "Blender crashed. Look for invalid mesh data, or the use of a removed object."
 
+ONE_SILL = """\
+import bpy
+bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.05))
+bpy.context.object.name = "Sill_01"
+bpy.context.object.scale = (2, 0.2, 0.1)
+"""
+SIZES = [0.1, 0.2, 2.0]  # m
+CURE = "Update Housewright, or set BLENDER_PATH to a Blender from 4.5 to 5.3."
+
 
 class Stopped(Exception):
     """A job ended with no answer."""
@@ -56,7 +65,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._line: socket.socket | None = None
         self._works = False
-        self._about: dict[str, Any] = {}  # what it last said of itself
+        self._about: dict[str, Any] = {}  # the worker's last reported versions and confinement
 
     def checking(self) -> Steps[None]:
         """Fails now if no script can run, before a model is paid for one."""
@@ -84,7 +93,7 @@ class Worker:
     def _running(self, job: Job, memory: float | None = None) -> Steps[Build]:
         build = yield from self._trying(job, memory)
         if job.script is not None and build.failure == "harness_error":
-            build = yield from self._checking_the_blame(job, build, memory)
+            build = yield from self._verifying_internal_error(job, build, memory)
         versions, unconfined = self._about.get("versions", {}), self._about.get("unconfined")
         return replace(build, versions=versions, unconfined=unconfined)
 
@@ -102,7 +111,7 @@ class Worker:
         finally:
             if not stays:
                 self.stop()
-        _require_little(job)
+        _enforce_disk_limit(job)
         with suppress(ValueError, RecursionError):
             if is_plain(job.answer):
                 return json.loads(job.answer.read_bytes())
@@ -116,7 +125,7 @@ class Worker:
         self._process = self._line = None
 
     def _watching(self, job: Job, memory: float | None) -> Steps[bytes]:
-        """Until it has said its two lines, or has ended."""
+        """Enforces the limits until the worker has sent its two lines, or has ended."""
         assert self._process and self._line
         said, last_try, in_use = b"", None, processes.in_use(self._process)
         first = began = time.monotonic()
@@ -130,10 +139,10 @@ class Worker:
                 said += more
                 continue
             resident, unlinked = next(in_use)
-            _require_little(job, unlinked)
+            _enforce_disk_limit(job, unlinked)
             if resident > (memory or SCRIPT_MEMORY.value) * MEGABYTE:
                 raise Stopped("memory")
-            if (this_try := _try_under_way(job)) and this_try != last_try:
+            if (this_try := _current_try_start(job)) and this_try != last_try:
                 began = min(time.monotonic(), first + WHOLE_TRIES * job.timeout)
                 last_try = this_try
             if time.monotonic() - began > job.timeout + GRACE + (0 if this_try else EXPORT_TIME):
@@ -157,8 +166,10 @@ class Worker:
             rule_out_full_disk(Path(job.folder))
         return build
 
-    def _checking_the_blame(self, job: Job, claim: Build, memory: float | None) -> Steps[Build]:
-        """A fault of ours is in no score, so it is believed only where no script has run."""
+    def _verifying_internal_error(
+        self, job: Job, claim: Build, memory: float | None
+    ) -> Steps[Build]:
+        """Rechecks an internal error without the script, which could fake one to go unscored."""
         if is_plain(job.blend):
             (folder := Path(job.folder).with_suffix(".read")).mkdir()
             reading = replace(job, folder=str(folder), script=None, file=None, base=str(job.blend))
@@ -185,27 +196,17 @@ def _why(stop: Stopped, job: Job, memory: float | None) -> str:
     }[stop.cause]
 
 
-def _require_little(job: Job, unlinked: int = 0) -> None:
+def _enforce_disk_limit(job: Job, unlinked: int = 0) -> None:
     if size_of(Path(job.folder)) + unlinked > SCRIPT_DISK.value * MEGABYTE:
         raise Stopped("disk")
 
 
-def _try_under_way(job: Job) -> int | None:
-    """A script that is run again has its whole time again."""
+def _current_try_start(job: Job) -> int | None:
+    """Returns when the script's current try began, if it runs. Each try gets the full time."""
     try:
         return job.running.stat().st_mtime_ns
     except OSError:
         return None
-
-
-ONE_SILL = """\
-import bpy
-bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.05))
-bpy.context.object.name = "Sill_01"
-bpy.context.object.scale = (2, 0.2, 0.1)
-"""
-SIZES = [0.1, 0.2, 2.0]  # m
-CURE = "Update Housewright, or set BLENDER_PATH to a Blender from 4.5 to 5.3."
 
 
 def require_one_sill(build: Build) -> Frame:

@@ -15,9 +15,9 @@ from ..sandbox.job import NOT_WRITTEN, Build, Job
 from . import stage
 from .export import export_frame, is_default_cube
 from .script import fast_path
-from .script.execution import HarnessFault, ScriptError, execute, parse
+from .script.execution import InternalFault, ScriptError, execute, parse
 from .script.interception import guarded_blender
-from .script.staleness import Noticed
+from .script.staleness import StaleRead
 
 # A script that would see a stale value is run again with one more of Blender's own calls; after
 # so many tries, or this share of its time, with all of them.
@@ -33,7 +33,7 @@ def build(job: Job) -> Build:
         result = Build(failure="blender_error", error=str(error), line=error.line)
     except FrameError as error:
         result = Build(failure="submit_failed", error=str(error))
-    except (Exception, HarnessFault):
+    except (Exception, InternalFault):
         result = Build(failure="harness_error", error=traceback.format_exc())
     if result.frame is not None and not len(result.frame):
         advice = f"Link mesh objects into the collection {job.collection!r}."
@@ -49,7 +49,7 @@ def versions() -> dict[str, str]:
 
 
 def _run_script(job: Job, script: str) -> Build:
-    """Many scripts count on a new file's cube, camera and collection, so they get a second try."""
+    """Runs a script, and retries in the start-up scene, whose objects many scripts expect."""
     try:
         return _try_script(job, script, start_up=False)
     except ScriptError as error:
@@ -71,7 +71,7 @@ def _try_script(job: Job, script: str, start_up: bool) -> Build:
         fast = fast_path.FastPath(stock_calls, stop) if is_fast else None
         try:
             return _build_house(job, script, start_up, fast, stop)
-        except (ScriptError, Noticed):
+        except (ScriptError, StaleRead):
             if not (fast and fast.staleness.noticed):
                 raise
         owed = fast.staleness.owed
@@ -104,13 +104,13 @@ def _build_house(
         try:
             if not (job.in_worker and stage.save_everything(job.blend)):
                 stage.save_house(job.blend, bpy.context.scene)
-        except OSError:  # Blender does not tell which
+        except OSError:  # Blender does not say whether the disk is full or the file too large
             return Build(failure="harness_error", error=NOT_WRITTEN)
         return Build(export_frame(bpy.context.scene.objects, job.collection, warnings))
 
 
 def _guards(job: Job) -> AbstractContextManager[None]:
-    """In their own Blender, the user's own script reads whatever they can."""
+    """Returns Python's guards, if needed. In their own Blender, a user's script reads freely."""
     if job.confined:
         return nullcontext()
     is_free = job.file and not job.in_worker

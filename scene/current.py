@@ -61,7 +61,7 @@ def select(members: list[str]) -> int:
 
 
 def own_shape(task: str) -> list[Any]:
-    """Differs once the user has edited what the task's scripts made."""
+    """Returns a value that changes when the user edits what the task's scripts made."""
     stage.leave_edit_mode()
     made = _made_for(task)
     return [
@@ -102,11 +102,11 @@ def replace_house(path: Path, task: str) -> None:
     for collection in stage.add_house(path):
         collection[GIVEN_NAME] = collection.name
     _remove_leftovers(task)
-    _bring_forward(task)
+    _show_only_this_house(task)
 
 
 def replace_with_boxes(frame: Frame, task: str) -> None:
-    """Swaps it for one object per member, each with its origin at its centre."""
+    """Swaps the task's house for one object per member, each with its origin at its centre."""
     _remove_house(task)
     house = bpy.data.collections.new(task)
     house[stage.TAG], house[GIVEN_NAME] = task, house.name
@@ -120,10 +120,10 @@ def replace_with_boxes(frame: Frame, task: str) -> None:
         house.objects.link(member)
     bpy.context.scene.collection.children.link(house)
     bpy.context.view_layer.update()
-    _bring_forward(task)
+    _show_only_this_house(task)
 
 
-def _bring_forward(task: str) -> None:
+def _show_only_this_house(task: str) -> None:
     """Hides other tasks' houses, which stand on the same spot, and shows this one in local view."""
     for layer in bpy.context.view_layer.layer_collection.children:
         home = layer.collection
@@ -153,7 +153,7 @@ def _remove_house(task: str) -> None:
 
 
 def _made_for(task: str) -> set[Any]:
-    """Its objects and collections, but none that the user has put away in their own."""
+    """Returns the task's objects and collections, except those moved to a user's own collection."""
     made: set[Any] = set()
     put_away: set[Any] = set()
 

@@ -40,8 +40,8 @@ def export_frame(
 
 
 def objects_of(members: Iterable[str]) -> list[Any]:
-    """Where each came from, or None: `Joists#3` from `Joists`, `Wing/Stud` from `Wing`."""
-    find = dict(bpy.context.scene.objects.items()).get  # Blender's own look-up goes through all
+    """Finds each member's object, or None: `Joists` for `Joists#3`, `Wing` for `Wing/Stud`."""
+    find = dict(bpy.context.scene.objects.items()).get  # Blender's own look-up is linear
     return [
         find(name) or find(name.rpartition("#")[0]) or find(name.partition("/")[0])
         for name in members
@@ -67,7 +67,7 @@ def _timber(objects: list[Any], collection: str | None) -> list[Any]:
 
 
 def _tools(objects: list[Any]) -> set[Any]:
-    """Boolean cutters and hidden prototypes. A visible plate that notches rafters is timber."""
+    """Finds Boolean cutters and hidden prototypes. A visible plate that cuts rafters is timber."""
     cutters: set[Any] = set()
     prototypes: set[Any] = set()
     for each in objects:
@@ -125,7 +125,7 @@ def read_boxes(objects: list[Any]) -> tuple[list[str], Boxes, dict[int, Floats]]
 
 
 def _plain(objects: list[Any]) -> dict[Any, Any]:
-    """Those that show their own mesh unchanged, with their matrices in the world."""
+    """Maps each object that shows its own mesh unchanged to its world matrix."""
     plain, moved = {}, []
     for each in filter(_is_unchanged, objects):
         if each.parent or each.constraints or each.animation_data or each.rigid_body:
@@ -151,7 +151,7 @@ def _is_unchanged(each: Any) -> bool:
 
 
 def _cuboids(plain: dict[Any, Any]) -> tuple[dict[Any, None], Boxes]:
-    """Most members, all at once."""
+    """Boxes the plain cuboids, which most members are, in one NumPy call."""
     eights = [each for each in plain if len(each.data.vertices) == 8]
     points = np.empty((len(eights), 24), np.float32)
     for each, its in zip(eights, points, strict=True):
@@ -190,7 +190,7 @@ def _evaluated_pieces(
 
 
 def _only_instances(candidate: Any) -> bool:
-    """A mesh whose vertices or faces place copies of its child, or that child."""
+    """Whether this mesh places copies of its child on its vertices or faces, or is that child."""
     family = (candidate, candidate.parent)
     return any(each and each.instance_type in ("VERTS", "FACES") for each in family)
 
@@ -213,7 +213,7 @@ def _pieces(name: str, mesh: Any, matrix: Any) -> list[pieces.Piece]:
 
 
 def _columns(matrix: Any) -> tuple[float, ...]:
-    """End to end. A copy's rows do not each ask Blender for the matrix again."""
+    """Flattens a matrix by columns. It reads from a copy, so Blender is asked only once."""
     x, y, z, shift = matrix.transposed()[:]
     return (*x[:], *y[:], *z[:], *shift[:])
 

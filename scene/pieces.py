@@ -43,7 +43,7 @@ def split(points: Floats, triangles: Indices) -> list[Piece]:
 
 
 def box(pieces: list[Piece]) -> tuple[Boxes, dict[int, Floats]]:
-    """The boxes, and by piece its notches' corners. What is not finite gets a box that is not."""
+    """Returns each piece's box and its notches' corners. A non-finite piece gets a NaN box."""
     notches: dict[int, Floats] = {}
     count = len(pieces)
     boxes = Boxes.upright(np.full((count, 3), np.nan), np.ones((count, 3)))
@@ -79,7 +79,7 @@ def _of_one_size(pieces: list[Piece]) -> Iterator[Indices]:
 
 
 def _cut(rows: Floats, labels: Indices) -> list[Floats]:
-    """Wherever the label changes."""
+    """Splits the rows wherever the label changes."""
     starts = (np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist()
     return [rows[start:end] for start, end in pairwise([0, *starts, len(rows)])]
 

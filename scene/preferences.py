@@ -13,7 +13,7 @@ ADDON = __name__.removesuffix(".scene.preferences")
 # A field for each provider, so that changing the agent never sends a key to another.
 KEY_FIELDS = {"openai": "key", "anthropic": "anthropic_key", "gemini": "gemini_key"}
 
-# Never in a property's own storage, which Blender would save.
+# Typed keys are kept here, since Blender would save them from a property's own storage.
 _typed: dict[str, str] = {}
 
 

@@ -38,7 +38,7 @@ PROVIDERS = (
 
 
 def state() -> Any:
-    """The current scene's. Fetch it again after a script has run, since undo replaces it."""
+    """Returns the current scene's settings. Fetch them again after a script: undo replaces them."""
     return bpy.context.scene.housewright
 
 
@@ -49,7 +49,7 @@ def _rule_sets(_state: Any, _context: Any, _typed: str) -> list[str]:
 
 
 class HousewrightAttempt(bpy.types.PropertyGroup):
-    """Its `name` is its folder's, under the run's `attempts/`."""
+    """One row of the attempt list. `name` is its folder under the run's `attempts/`."""
 
     label: StringProperty()
     outcome: StringProperty()

@@ -26,7 +26,7 @@ def place(
     centre: tuple[float, float],
     depth: float,
 ) -> None:
-    """`size` is the picture's longer side; its point `anchor`, in 0 to 1, goes on the ground."""
+    """Places a view. `size` is its longer side; its point `anchor`, 0 to 1, is on the ground."""
     image = bpy.data.images.load(str(file))
     image.pack()
     empty: Any = bpy.data.objects.new(f"{view.title()} View", None)
@@ -64,7 +64,7 @@ def _collection() -> Any:
 
 
 def show_code(name: str, code: str, line: int | None, open_editor: bool) -> None:
-    """A block that the user has edited since it was loaded is never written over."""
+    """Shows code in the Text Editor. A block that the user has edited is never written over."""
     text = next(
         (text for text in bpy.data.texts if text.get(CODE_MARK) and text.as_string() == code), None
     )

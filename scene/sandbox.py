@@ -10,7 +10,7 @@ from . import current, undo
 
 
 class SceneSandbox(Sandbox):
-    """Unless `isolated`, it also builds there, if undo can bring the user's scene back."""
+    """Keeps its house in the scene. Unless `isolated`, it builds there too, if undo is safe."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class SceneSandbox(Sandbox):
         self._fast_operators &= fast
         self._isolated, self._carry_on, self._memory = isolated, carry_on, memory
         self._folder = worker.folder
-        # A scene that is nobody's must not need the cache, nor replace the copy of one that is.
+        # A scene that is not the user's must not need the cache, nor replace their recovery copy.
         self._recovery = (cache_folder() if is_users else self._folder) / "recovery.blend"
 
     @property
@@ -43,7 +43,7 @@ class SceneSandbox(Sandbox):
             require_one_sill((yield from self._running(self._job(ONE_SILL), None)))
 
     def building(self, script: str, file: str | None = None) -> Steps[Build]:
-        """If the user edits the house meanwhile, it is built again on their edits."""
+        """Builds a script. If the user edits the house meanwhile, builds again on their edits."""
         while True:
             can_edit = self._carry_on and self._needs_worker()
             before = current.own_shape(self._house) if can_edit else None

@@ -60,7 +60,7 @@ def set_up(base: Path | None = None) -> None:
             scene.world.use_nodes = True
 
 
-def strike() -> None:
+def reset_to_blank_scene() -> None:
     """Leaves one blank scene, and so no queued notifier that points at what an undo frees."""
     leave_edit_mode()
     bpy.data.batch_remove(all_data())
@@ -68,7 +68,7 @@ def strike() -> None:
 
 
 def _switch_to(scene: Any) -> None:
-    """The other scenes must go, not stay emptied.
+    """Shows this scene in every window, and deletes the others; emptying them is not enough.
 
     Now and then, undo drops a surviving scene's link to a collection that it restores, probably
     when an address is reused. That has not been seen with a scene that undo must read anew.
@@ -79,7 +79,7 @@ def _switch_to(scene: Any) -> None:
 
 
 def add_start_up_objects() -> None:
-    """What a new file holds. None of it is a member, unless a script renames it."""
+    """Adds a new file's cube, camera and light. None is a member, unless a script renames it."""
     data, scene, layer = bpy.data, bpy.context.scene, bpy.context.view_layer
     home = data.collections.new("Collection")
     scene.collection.children.link(home)
@@ -112,7 +112,7 @@ def deselect_all() -> None:
 
 
 def remove(doomed: set[Any]) -> None:
-    """Whatever was parented to these stays where it is."""
+    """Deletes objects and collections. Whatever was parented to them stays in place."""
     for each in bpy.data.objects:
         if each.parent in doomed and each not in doomed:
             world = each.matrix_world.copy()
@@ -138,7 +138,7 @@ def in_task_collections(name: str | None) -> set[Any]:
 
 
 def link_task_collections(name: str | None) -> None:
-    """Scripts often forget to link their collection. An old one was unlinked on purpose."""
+    """Links the task's new collections, as scripts often forget to. Old ones stay unlinked."""
     root = bpy.context.scene.collection
     for collection in task_collections(name):
         if TAG not in collection and collection not in root.children_recursive:
@@ -163,11 +163,11 @@ def scratch_scene(objects: Iterable[Any], collections: Iterable[Any] = ()) -> It
 def save_house(path: Path, scene: Any) -> None:
     """Writes a .blend of just this scene, and leaves the open file as it is."""
     _sync_layers(scene)
-    bpy.data.libraries.write(str(path), {scene}, compress=True)  # to a twentieth
+    bpy.data.libraries.write(str(path), {scene}, compress=True)  # about a twentieth of the size
 
 
 def save_everything(path: Path) -> bool:
-    """Twice as fast as `save_house`, which copies what it writes. False where it cannot serve."""
+    """Saves the whole file, twice as fast as `save_house`, which copies. False if it cannot."""
     options = {"filepath": str(path), "copy": True, "compress": True}
     # Called in the usual way, an operator first evaluates the scene, which takes longer still.
     with suppress(RuntimeError):
@@ -182,7 +182,7 @@ def save_everything(path: Path) -> bool:
 
 
 def _sync_layers(scene: Any) -> None:
-    """Blender cannot write a layer whose list of objects is out of date. Reading renews it."""
+    """Refreshes each layer's list of objects by reading it: Blender cannot write a stale one."""
     for layer in scene.view_layers:
         len(layer.objects)
 
@@ -193,7 +193,7 @@ def add_house(path: Path) -> list[Any]:
     house, root = _append_scene(path), bpy.context.scene.collection
     added = _everything() - before
     for each in added:
-        _disarm(each)
+        _strip_code_and_file_access(each)
     objects = [each for each in added if isinstance(each, bpy.types.Object)]
     scripts_unit = unit(house)
     rescale(objects, scripts_unit / unit())
@@ -217,8 +217,8 @@ def _everything() -> set[Any]:
     return {each for kind in kinds for each in getattr(bpy.data, kind.identifier)}
 
 
-def _disarm(data: Any) -> None:
-    """A script made it, and nothing of a script may run or reach files in the user's Blender."""
+def _strip_code_and_file_access(data: Any) -> None:
+    """Strips from a script's data whatever could run code or reach files in the user's Blender."""
     for owner in (data, getattr(data, "node_tree", None)):
         if animation := getattr(owner, "animation_data", None):
             for curve in list(animation.drivers):

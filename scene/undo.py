@@ -47,12 +47,12 @@ def build_and_undo(job: Job, recovery: Path) -> Build:
             "Set HOUSEWRIGHT_HOME to a writable folder, or run scripts isolated."
         ) from None
     before = _inventory()
-    with _what_undo_leaves():
+    with _restoring_what_undo_misses():
         bpy.ops.ed.undo_push(message="Before Housewright")
         try:
             result = build(job)
         finally:
-            stage.strike()
+            stage.reset_to_blank_scene()
             bpy.ops.ed.undo_push(message="Housewright script")
             bpy.ops.ed.undo()
         if _inventory() != before:
@@ -63,8 +63,8 @@ def build_and_undo(job: Job, recovery: Path) -> Build:
 
 
 @contextmanager
-def _what_undo_leaves() -> Iterator[None]:
-    """Undo does not bring back cursors, tool settings or what each window shows."""
+def _restoring_what_undo_misses() -> Iterator[None]:
+    """Restores what undo does not: cursors, tool settings and what each window shows."""
     windows = bpy.context.window_manager.windows
     shown = [(window, window.scene.name, window.view_layer.name) for window in windows]
     views = [(view.region_3d, view.region_3d.view_perspective) for view in viewports()]

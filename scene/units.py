@@ -7,13 +7,13 @@ import bpy
 
 
 def unit(scene: Any = None) -> float:
-    """The metres in one of its units. With no unit system, Blender shows the bare numbers."""
+    """Returns the metres in one scene unit. With no unit system, Blender shows the bare numbers."""
     settings = (scene or cast(Any, bpy.context.scene)).unit_settings
     return 1.0 if settings.system == "NONE" else float(f"{settings.scale_length:.7g}")
 
 
 def rescale(objects: Iterable[Any], factor: float) -> None:
-    """About the world's origin. Children follow their parents, and instances their prototypes."""
+    """Scales objects about the origin. Children follow their parents, and instances prototypes."""
     if factor == 1:
         return
     instanced = set()

@@ -22,7 +22,7 @@ DEEPEST = 4  # levels of an answer that are kept
 
 
 def consult(job: Job) -> dict[str, Any]:
-    """Its `answer`, or an `error`. With no submission, it is only loaded."""
+    """Runs the validator for its `answer` or an `error`. With no submission, only loads it."""
     assert job.validator
     collection = _collection(job) if job.submission.exists() else None
     job.running.touch()
@@ -36,7 +36,7 @@ def consult(job: Job) -> dict[str, Any]:
 
 
 def _collection(job: Job) -> Any:
-    """Each member is a box about its own origin, turned and placed by its matrix."""
+    """Builds the submission's members, each a box about its own origin, placed by its matrix."""
     collection = bpy.data.collections.new(job.collection)
     for member in json.loads(job.submission.read_text("utf-8"))["members"]:
         mesh = bpy.data.meshes.new(member["name"])
@@ -78,7 +78,7 @@ def _wrong_python(magic: bytes) -> str:
 
 
 def _plain(value: Any, depth: int = DEEPEST) -> Any:
-    """As JSON can hold it. Anything else becomes text, which no test accepts as a result."""
+    """Converts a value for JSON. Anything else becomes text, which no test accepts as a result."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, dict) and depth:

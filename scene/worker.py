@@ -1,6 +1,6 @@
 """The isolated process that runs scripts: the `bpy` wheel, or a Blender program.
 
-It connects to the harness on loopback, and reads one job's folder a line. On Linux each job runs
+It connects to its parent on loopback, and reads one job's folder a line. On Linux each job runs
 in a fork, so the worker stays warm, and never holds one script for the next to find in its memory.
 Elsewhere it does one job and exits.
 
@@ -25,14 +25,14 @@ from typing import IO, Any
 
 import bpy
 
-from ..base.child import WORKER_PASS
+from ..base.child import WORKER_TOKEN_VARIABLE
 from ..sandbox.confinement import system
 from ..sandbox.job import Job
 from .build import BLENDERS_FILES, build, versions
 from .validator import consult
 
 OLDEST_BLENDER = (4, 3)
-THREADS_REST = 2.0  # s at most; they take a few milliseconds
+THREAD_SLEEP_TIMEOUT = 2.0  # s at most; they take a few milliseconds
 PR_SET_PDEATHSIG = 1  # has Linux signal a process when its parent ends
 FORKS = sys.platform == "linux"
 
@@ -42,18 +42,18 @@ def main(port: str) -> None:
         sys.exit(f"Blender {bpy.app.version_string} is too old: Housewright needs 4.3 or later.")
     bpy.ops.wm.read_homefile(use_empty=True)
     system.prepare_worker(BLENDERS_FILES)
-    harness = socket.create_connection(("127.0.0.1", int(port)))
-    harness.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    harness.sendall(f"{os.environ.pop(WORKER_PASS)}\n".encode())
+    parent = socket.create_connection(("127.0.0.1", int(port)))
+    parent.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    parent.sendall(f"{os.environ.pop(WORKER_TOKEN_VARIABLE)}\n".encode())
     # From here on, what C code prints could fill the disk.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    jobs = harness.makefile("rb")
+    jobs = parent.makefile("rb")
     if FORKS:
-        while _work_in_fork(jobs, harness):
+        while _work_in_fork(jobs, parent):
             pass
     elif line := jobs.readline():
-        _work_until_abandoned(line, harness)
+        _work_until_parent_ends(line, parent)
     os._exit(0)
 
 
@@ -71,51 +71,53 @@ def _work(line: bytes, tell: Callable[[bytes], object]) -> None:
     draft.replace(job.answer)
 
 
-def _work_until_abandoned(line: bytes, harness: socket.socket) -> None:
+def _work_until_parent_ends(line: bytes, parent: socket.socket) -> None:
     leave = os._exit  # scripts get a harmless one
 
     def watch() -> None:
-        select.select([harness], [], [])  # the harness says nothing more, so this is its end
+        select.select([parent], [], [])  # the parent sends no more, so this means it has ended
         leave(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    _work(line, harness.sendall)
+    _work(line, parent.sendall)
 
 
-def _work_in_fork(jobs: IO[bytes], harness: socket.socket) -> bool:
-    """Forks before the job comes, and says whether the harness is still there after it."""
-    ours, its = socket.socketpair()
-    _let_threads_rest()
+def _work_in_fork(jobs: IO[bytes], parent: socket.socket) -> bool:
+    """Runs one job in a fork made in advance. Returns whether the parent is still connected."""
+    worker_end, fork_end = socket.socketpair()
+    _wait_for_threads_to_sleep()
     if (child := os.fork()) == 0:
         try:
             ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-            for each in (jobs, harness, ours):
+            for each in (jobs, parent, worker_end):
                 each.close()
             system.prepare_fork()
-            _work(its.makefile("rb").readline(), lambda said: os.write(its.fileno(), said))
-            os.close(its.detach())  # its exit, which says the same, takes a while
+            _work(
+                fork_end.makefile("rb").readline(), lambda said: os.write(fork_end.fileno(), said)
+            )
+            os.close(fork_end.detach())  # signals the end sooner than exiting would
         finally:
             os._exit(0)
-    its.close()
+    fork_end.close()
     done = False
-    with ours:
+    with worker_end:
         if line := jobs.readline():
             about = b""
             with suppress(OSError):  # a fork that was killed gives no answer, as if it had crashed
-                ours.sendall(line)
-                about = ours.makefile("rb", buffering=0).readline()
-            harness.sendall(about or b"{}\n")
-            done = ours in select.select([harness, ours], [], [])[0]
+                worker_end.sendall(line)
+                about = worker_end.makefile("rb", buffering=0).readline()
+            parent.sendall(about or b"{}\n")
+            done = worker_end in select.select([parent, worker_end], [], [])[0]
     os.kill(child, signal.SIGKILL)
     if done:
-        harness.sendall(b"done\n")
+        parent.sendall(b"done\n")
     os.waitpid(child, 0)
     return done
 
 
-def _let_threads_rest() -> None:
-    """A lock that one of Blender's threads holds at a fork stays locked in the child for ever."""
-    tasks, deadline = Path("/proc/self/task"), time.monotonic() + THREADS_REST
+def _wait_for_threads_to_sleep() -> None:
+    """Waits for Blender's threads to sleep: a lock held at a fork stays locked in the child."""
+    tasks, deadline = Path("/proc/self/task"), time.monotonic() + THREAD_SLEEP_TIMEOUT
     with suppress(OSError):
         while time.monotonic() < deadline:
             others = (each for each in tasks.iterdir() if int(each.name) != os.getpid())

@@ -16,11 +16,14 @@ from fastapi import HTTPException, Request
 from ..base.errors import HousewrightError
 from ..base.files import read_text
 from ..base.keys import remember
-from .schemas import come_back
+from .schemas import too_many_requests
 
 VARIABLE = "HOUSEWRIGHT_SERVER_TOKEN"
 SHORTEST_TOKEN = 16  # characters; guesses are not rate-limited
 _MAKE_ONE = 'python -c "import secrets; print(secrets.token_urlsafe())"'
+
+MINUTE = 60.0
+NO_ROOM = (429, 507)
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +73,7 @@ def choose_access(
 
 
 def _from_another_site(request: Request) -> bool:
-    """Any page may post to loopback, though it cannot read the answer. Following a link is fine."""
+    """Whether another site's page sent this, as any page may to loopback. Links are allowed."""
     headers = request.headers
     if site := headers.get("sec-fetch-site"):
         is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
@@ -79,7 +82,7 @@ def _from_another_site(request: Request) -> bool:
 
 
 def _is_own_name(host: str) -> bool:
-    """A site can point its own name at 127.0.0.1, and is then of one origin with the server."""
+    """Whether the host is localhost or an IP address. Any other name may be DNS rebinding."""
     name = re.sub(r":\d*$", "", host).strip("[]").removesuffix(".").lower()
     try:
         ipaddress.ip_address(name)
@@ -88,12 +91,8 @@ def _is_own_name(host: str) -> bool:
     return True
 
 
-MINUTE = 60.0
-NO_ROOM = (429, 507)
-
-
 class Rate:
-    """Used from the event loop alone. With `most` at 0 there is no limit."""
+    """Limits each client's requests a minute; `most` of 0 is no limit. For the event loop only."""
 
     def __init__(self, most: int, what: str, clock: Callable[[], float] = time.monotonic) -> None:
         self._most, self._what, self._clock = most, what, clock
@@ -101,7 +100,7 @@ class Rate:
 
     @contextmanager
     def turn(self, client: str) -> Iterator[None]:
-        """A request that the server has no room for is given its turn back."""
+        """Counts one request, or raises a 429. One refused for lack of room is not counted."""
         if not self._most:
             yield
             return
@@ -111,7 +110,7 @@ class Rate:
         while turns and turns[0] <= now - MINUTE:
             turns.popleft()
         if len(turns) >= self._most:
-            raise come_back(
+            raise too_many_requests(
                 f"Over the limit of {self._most} {self._what} a minute, which the server's "
                 f"--{self._what}-per-minute sets.",
                 turns[0] + MINUTE - now,

@@ -1,4 +1,4 @@
-"""The requests' bodies. msgspec reads a house six times as fast as pydantic does."""
+"""Parses request bodies, and packs houses for the queue. msgspec is six times pydantic's speed."""
 
 import json
 from itertools import chain, count
@@ -23,6 +23,11 @@ Point = tuple[float, float, float]
 # A list would be read to its end before its length is checked.
 Corners = tuple[Point, Point, Point, Point, Point, Point, Point, Point]
 Body = TypeVar("Body")
+
+RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
+NUMBER = "<f8"
+
+Row = tuple[float, float, float, float]
 
 
 class MalformedError(HousewrightError):
@@ -65,7 +70,7 @@ class Submission(Struct):
 
 
 def require_few_members(body: bytes) -> None:
-    """Counts them without keeping them: read whole, tiny members take thirty times their bytes."""
+    """Enforces the member limit before parsing, when tiny members take thirty times their bytes."""
     numbers, most = count(1), MEMBERS.value
     if body.count(b"{") <= most:
         return
@@ -99,12 +104,6 @@ def documented(kind: type, example: dict[str, Any]) -> dict[str, Any]:
     """A route's OpenAPI entry for this body."""
     content = {"schema": {"$ref": f"#/components/schemas/{kind.__name__}"}, "example": example}
     return {"requestBody": {"required": True, "content": {"application/json": content}}}
-
-
-RIGID = 1e-3  # how far a matrix may be from a rotation; exports round to six decimals
-NUMBER = "<f8"
-
-Row = tuple[float, float, float, float]
 
 
 class EmptyError(HousewrightError):
@@ -155,7 +154,7 @@ def _notches(member: SubmittedMember) -> bytes:
 
 
 def _corners(member: SubmittedMember) -> Floats:
-    """DreamHouse's server reads no corners, so a client that was written for it may send none."""
+    """Works out a member's corners, which clients of DreamHouse's server need not send."""
     name = repr(member.name[:100])
     try:
         size = _parsed(member.dimensions, Point)

@@ -37,7 +37,7 @@ class StorageError(HousewrightError):
 
 
 class Database:
-    """Reading has a connection of its own, so that it never waits for a write."""
+    """The server's SQLite file. Reads have their own connection, so they never wait for a write."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
@@ -72,7 +72,7 @@ class Database:
 
     @contextmanager
     def changing(self, durable: bool = True) -> Iterator[sqlite3.Connection]:
-        """One transaction. All outlive a kill; one that is not `durable` may not a power cut."""
+        """Opens a transaction. It survives a kill, and also a power cut if it is `durable`."""
         with self._writing, self._explaining():
             self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             with self._writer:
@@ -97,7 +97,7 @@ class Database:
         return closing(sqlite3.connect(self.path, isolation_level=None, check_same_thread=False))
 
     def _prepare(self) -> None:
-        """Changes nothing in a file that is not ours to change."""
+        """Creates the tables or checks their version. Another program's file is left unchanged."""
         database = self._writer
         application, version, tables = database.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) "

@@ -11,7 +11,7 @@ from ..base.errors import HousewrightError
 from ..base.limits import MEGABYTE, SUBMISSION_SIZE
 from ..evaluation.batch.pool import LocalPool
 from .bodies import EmptyError, MalformedError, NewSession, TooLargeError, decode, pack
-from .schemas import come_back, malformed
+from .schemas import malformed, too_many_requests
 from .service import ReadingService
 
 LARGEST_SESSION = 64 * 1024  # bytes
@@ -22,7 +22,7 @@ BUSY_WAIT = 2  # s
 
 
 class Intake:
-    """Used from the event loop alone."""
+    """Reads request bodies within one shared memory budget. For the event loop only."""
 
     def __init__(self) -> None:
         self._largest = int(SUBMISSION_SIZE.value * MEGABYTE)
@@ -61,7 +61,9 @@ class Intake:
                 if size > most:
                     raise HTTPException(413, too_large)
                 if self._budget < 0:
-                    raise come_back("Too many large submissions are arriving at once.", BUSY_WAIT)
+                    raise too_many_requests(
+                        "Too many large submissions are arriving at once.", BUSY_WAIT
+                    )
                 chunks.append(chunk)
             body = b"".join(chunks)
             chunks.clear()

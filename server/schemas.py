@@ -96,6 +96,6 @@ def malformed(message: str, *place: str | int) -> HTTPException:
     return HTTPException(422, [{"loc": ["body", *place], "msg": message, "type": "value_error"}])
 
 
-def come_back(reason: str, seconds: float) -> HTTPException:
+def too_many_requests(reason: str, seconds: float) -> HTTPException:
     wait = max(1, ceil(seconds))
     return HTTPException(429, f"{reason} Try again in {wait} s.", {"Retry-After": str(wait)})

@@ -20,7 +20,9 @@ from ..validation.frame.rule_sets import rule_set
 from .bodies import TooLargeError, pack, unpack
 
 TASKS_KEPT = 16  # with their views
-LAST_RESORT = 30  # s past the timeout, by when a server that is alive has ended the process
+WATCHDOG_MARGIN = 30  # s past the timeout; a live server has ended the process by then
+
+PR_SET_PDEATHSIG = 1
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,10 @@ class Judging:
 
 class ReadingService:
     def check(self) -> None:
-        """It needs nothing."""
+        """Has nothing to check."""
 
     def close(self) -> None:
-        """It holds nothing."""
+        """Has nothing to free."""
 
     def pack(self, body: bytes) -> bytes:
         with limited_memory():
@@ -68,7 +70,7 @@ class JudgingService:
         with ExitStack() as guards:
             if not self._judge.rules.external:  # the validator's own worker has both limits
                 guards.enter_context(limited_memory())
-                guards.enter_context(never_orphaned(self._timeout + LAST_RESORT))
+                guards.enter_context(exiting_with_server(self._timeout + WATCHDOG_MARGIN))
             task, views = self._shown(task_id)
             return self._judge.verdict(unpack(packed), task, views=views).model_dump_json()
 
@@ -77,14 +79,11 @@ class JudgingService:
         return task, self._catalog.views(task)
 
 
-PR_SET_PDEATHSIG = 1
-
-
 @contextmanager
-def never_orphaned(seconds: float) -> Iterator[None]:
-    """A pool's process leaves when its pipe closes, unless a stuck check holds the GIL.
+def exiting_with_server(seconds: float) -> Iterator[None]:
+    """Ends this process if the server dies while a stuck check holds the GIL.
 
-    Then Linux ends it with its parent, and elsewhere a watchdog does after `seconds`.
+    Linux ends it with its parent. Elsewhere a watchdog ends it after `seconds`.
     """
     with ExitStack() as undoing:
         if sys.platform == "linux":

@@ -33,10 +33,16 @@ SWEEP_EVERY = 600.0  # s
 KEEP_ALIVE = 75  # s; past the usual pauses of clients and proxies, which would meet a closed socket
 LAST_REQUESTS = 5  # s that they get to finish when the server stops
 
+_NOT_OURS = "that is no address of this machine. Check --host"
+_FAULTS: dict[int | None, str] = {
+    errno.EADDRINUSE: "it is in use. Stop what listens there, or choose another --port",
+    errno.EACCES: "that is not permitted. Choose another --port, of 1024 or more",
+}
+
 
 @dataclass(frozen=True)
 class Options:
-    """None leaves the choice to the server."""
+    """The options of `serve`. None leaves the choice to the server."""
 
     host: str
     port: int
@@ -65,7 +71,7 @@ class Ready:
 
 @contextmanager
 def prepared(options: Options, judging: Judging) -> Iterator[Ready]:
-    """Connections are taken from here on, and answered once `serve` is called."""
+    """Starts the server's parts. Connections queue from here on, until `serve` is called."""
     _ = MEMBERS.value, SCRIPT_MEMORY.value  # a bad setting is told now, not to a client
     rules, catalog = rule_set(judging.rules), Catalog(judging.pack)
     with ExitStack() as stack:
@@ -108,7 +114,7 @@ def quotas(options: Options, loopback: bool) -> Quotas:
 
 
 def _check_resumable(store: Store, catalog: Catalog, database: Path) -> None:
-    """A restart without its --pack must not fail the jobs that were accepted."""
+    """Refuses to start if a queued job's task is unknown, as after a restart without its --pack."""
     for task_id in store.awaited_tasks():
         try:
             catalog.task(task_id)
@@ -127,7 +133,7 @@ def _sweeping(store: Store) -> Iterator[None]:
 
     def sweep() -> None:
         while not stopping.is_set():
-            with suppress(StorageError):  # a full disk; next time, then
+            with suppress(StorageError):  # a full disk; the next sweep tries again
                 store.remove_expired()
             stopping.wait(SWEEP_EVERY)
 
@@ -138,13 +144,6 @@ def _sweeping(store: Store) -> Iterator[None]:
     finally:
         stopping.set()
         thread.join()
-
-
-_NOT_OURS = "that is no address of this machine. Check --host"
-_FAULTS: dict[int | None, str] = {
-    errno.EADDRINUSE: "it is in use. Stop what listens there, or choose another --port",
-    errno.EACCES: "that is not permitted. Choose another --port, of 1024 or more",
-}
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,7 @@ class Listener:
 
 
 def resolve(host: str, port: int) -> Listener:
-    """IPv4 first, since `localhost` is both and clients are told 127.0.0.1."""
+    """Resolves the host. IPv4 is preferred, since clients are told 127.0.0.1 for `localhost`."""
     try:
         found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

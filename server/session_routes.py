@@ -17,7 +17,7 @@ from .access import Rate
 from .bodies import NewSession, Submission, documented
 from .intake import Intake
 from .judges import Judges
-from .schemas import Accepted, Result, Session, come_back, refusals
+from .schemas import Accepted, Result, Session, refusals, too_many_requests
 from .store import Store
 from .task_routes import EXAMPLE_TASK, find_task
 
@@ -53,7 +53,7 @@ def session_routes(
 
     def full() -> HTTPException:
         reason = f"The queue is full, at the server's --max-queue of {quotas.max_queue:,}."
-        return come_back(reason, FULL_QUEUE_WAIT)
+        return too_many_requests(reason, FULL_QUEUE_WAIT)
 
     def accept(session_id: str, geometry: bytes) -> tuple[str, int]:
         if not (job := store.accept(session_id, geometry, quotas.max_queue)):

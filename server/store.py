@@ -53,7 +53,7 @@ class Store:
         return rows[0][0] if rows else None
 
     def was_issued(self, session_id: str) -> bool:
-        """An id is signed, so that it is known to have expired when nothing is left of it."""
+        """Checks an id's signature, which tells a deleted, expired session from an unknown one."""
         return session_id.isascii() and hmac.compare_digest(session_id, self._signed(session_id))
 
     def accept(self, session_id: str, geometry: bytes, most: int) -> tuple[str, int] | None:
@@ -99,7 +99,7 @@ class Store:
         return [task_id for (task_id,) in rows]
 
     def claim(self, least_starts: int = 0) -> QueuedJob | None:
-        """The oldest job that waits, which is now running."""
+        """Marks the oldest queued job as running, and returns it."""
         with self._database.changing(durable=False) as tables:
             row = tables.execute(
                 "SELECT number, job_id, task_id, starts, geometry "

@@ -22,7 +22,7 @@ View = Annotated[str, Path(json_schema_extra={"enum": list(VIEWS)})]
 
 
 def find_task(catalog: Catalog, task_id: str) -> Task:
-    """It may read a pack, so it is not for the event loop."""
+    """Returns the task, or raises a 404. It may read a pack, so keep it off the event loop."""
     try:
         return catalog.task(task_id.strip() or "?")  # a blank id would mean the default task
     except HousewrightError:

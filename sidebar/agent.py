@@ -45,7 +45,7 @@ def start_agent(spec: str, track: str) -> "AgentProcess":
 
 
 def agent_environment() -> dict[str, str]:
-    """What the preferences add to the agent's: a typed key comes before the key file's."""
+    """Returns the variables that the preferences give the agent. A typed key beats the file's."""
     file = preferred_path("key_file")
     settings = _keys_in(file) if file else {}
     for provider, field in KEY_FIELDS.items():
@@ -118,7 +118,7 @@ class AgentProcess:
         return "thinking"
 
     def reply(self) -> Reply | None:
-        """None while it is still thinking."""
+        """Returns the agent's reply, or None if it has not answered yet."""
         status = self._process.poll()
         if not self._answer.exists():
             if status is None:

@@ -32,7 +32,7 @@ def list_attempts(folder: Path) -> list[StoredAttempt]:
 
 
 def open_run(folder: Path) -> int:
-    """Shows its last attempt that has members, and returns how many attempts there are."""
+    """Opens a run, shows its last attempt that has members, and returns the number of attempts."""
     folder = folder.parent if folder.is_file() else folder
     state().task_id = read_run(folder)[0] or state().task_id
     attempts = list_attempts(folder.absolute())
@@ -71,7 +71,7 @@ def load_attempt(index: int, open_editor: bool = True) -> str:
 
 
 def save_mended() -> Path:
-    """Into the scene's run, or into a new folder if that is of another task."""
+    """Saves the members as an attempt of the scene's run, or of a new run if the task differs."""
     verdict = validate_task(task := task_id())
     folder = Path(state().run_folder)
     if not (state().run_folder and folder.is_dir() and read_run(folder)[0] == task):

@@ -26,7 +26,7 @@ EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-3", "FloorJ
 
 
 class PastedRun:
-    """A chat window's reply is an agent's script, and is built while Blender stays responsive."""
+    """Builds a script pasted from a chat window as an agent's, while Blender stays responsive."""
 
     status, thinking = "Building", True
 
@@ -34,7 +34,7 @@ class PastedRun:
         self._steps, self.over = _building(text, "The clipboard", None, carry_on), False
 
     def ask(self) -> None:
-        """There is nobody to ask."""
+        """Does nothing, since the reply is already there."""
 
     def advance(self) -> bool:
         self.over = next(self._steps, True) is True
@@ -45,7 +45,7 @@ class PastedRun:
 
 
 def scene_sandbox(task: str, carry_on: bool, for_agent: bool = True) -> SceneSandbox:
-    """An agent's is advanced from a timer, and so never waits."""
+    """Makes a sandbox from the preferences. An agent's never blocks, since a timer advances it."""
     chosen = preferences()
     return SceneSandbox(
         task,

@@ -40,7 +40,7 @@ def chosen_sample(data: Data) -> Sample:
 
 
 def step(by: int) -> str:
-    """To a later or earlier sample of the chosen category, around the ends."""
+    """Moves to a later or earlier sample of the chosen category, wrapping at the ends."""
     data = chosen_data()
     if not (names := [sample.id for sample in offered(data)]):
         raise HousewrightError("This data has no sample of that category. Choose another.")
@@ -61,7 +61,7 @@ def start() -> AgentRun:
 
 
 def stored_result(text: str) -> HomeRecord:
-    """It comes from a .blend file, which may be of any age."""
+    """Reads the result stored in the .blend file, which any release may have written."""
     data = parse_json(text, "The stored result")
     require_readable(data, FORMAT_VERSION, "result")
     try:

@@ -59,7 +59,7 @@ class Snapshot:
         return analyse(self.frame, chosen_rules(), self.task.constraints if self.task else None)
 
 
-# By the scene's `judged`, so that the look that follows a verdict does not analyse it again.
+# Keyed by the scene's `judged`, so that the watcher does not analyse a fresh verdict again.
 _last_judged: dict[str, Snapshot] = {}
 
 
@@ -79,7 +79,7 @@ def validate_task(task: str, warnings: tuple[str, ...] = ()) -> Verdict:
 
 
 def snapshot() -> Snapshot | None:
-    """With live validation on, this also brings a stale verdict up to date."""
+    """Reads the judged members again. With live validation on, it also renews a stale verdict."""
     if not state().verdict or state().format_version > FORMAT_VERSION:
         return None
     judged = Judged.model_validate_json(state().judged)
@@ -123,7 +123,7 @@ def step_finding(step: int) -> int:
 
 
 def names_now(names: list[str], judged: Judged, frame: Frame) -> list[str]:
-    """Deleted members are left out, and renamed ones are known by their place."""
+    """Returns members' present names. Deleted ones are dropped, renamed ones found by place."""
     present = set(frame.names)
     found = [name for name in names if name in present]
     for name in (name for name in names if name not in present and name in judged.centres):
@@ -135,7 +135,7 @@ def names_now(names: list[str], judged: Judged, frame: Frame) -> list[str]:
 
 
 def feedback_text() -> str:
-    """For a chat window. It tells the model that the scene is kept, so that is switched on."""
+    """Returns feedback for a chat window, and turns Keep Members on, as the feedback promises."""
     text = state().feedback or feedback.on_verdict(last_verdict())
     state().keep = bool(state().verdict)
     return str(text)
@@ -148,7 +148,7 @@ def export_members(path: Path) -> int:
 
 
 def house_centre(frame: Frame) -> tuple[float, float]:
-    """Of its lowest metre, which eaves do not skew; the origin if there is no house."""
+    """Returns the centre of the lowest metre, which eaves do not skew; the origin with no house."""
     if not len(frame):
         return 0.0, 0.0
     corners = frame.boxes.corners().reshape(-1, 3)

@@ -60,7 +60,7 @@ def save(file: Path) -> Path:
 
 
 def select_finding(index: int) -> int:
-    """Returns how many rooms it names."""
+    """Selects the rooms that a finding names, and returns how many there are."""
     findings = json.loads(_readable_state().score or "{}").get("findings", [])
     if not 0 <= index < len(findings):
         raise HousewrightError(f"There is no finding {index}. The score has {len(findings)}.")

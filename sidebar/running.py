@@ -25,7 +25,7 @@ from .tasks import catalog, chosen_judge
 
 
 class AgentRun:
-    """It goes to the end, and then `show` is given the episode."""
+    """An agent's episode in the sidebar. It runs to the end, and then calls `show`."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class AgentRun:
         next(self._steps)
 
     def advance(self) -> bool:
-        """Returns whether there is something new to see."""
+        """Does a little work, and returns whether there is something new to show."""
         assert self._steps
         with suppress(StopIteration):
             next(self._steps)
@@ -111,7 +111,7 @@ class AgentRun:
 
 
 class FrameRun(AgentRun):
-    """It shows each attempt, and can pause after one."""
+    """A frame episode, which shows each attempt and can pause after one."""
 
     def __init__(self) -> None:
         chosen, tasks = state(), catalog()

@@ -24,12 +24,12 @@ def catalog() -> Catalog:
 
 
 def task_id() -> str:
-    """A run that was opened may be of a task that is not installed."""
+    """Returns the chosen task's id without a look-up: an opened run's task may not be installed."""
     return str(state().task_id or catalog().task().id)
 
 
 def task_to_judge(wanted: str) -> Task:
-    """One that is neither installed nor in the opened run has no constraints."""
+    """Finds a task in the catalog or the opened run. An unknown one gets no constraints."""
     with suppress(HousewrightError):
         return catalog().task(wanted)
     return _opened_task(wanted) or Task(id=wanted, style="", description="", constraints={})
@@ -49,7 +49,7 @@ def _opened_task(wanted: str) -> Task | None:
 
 
 def task_with_views(folder: Path) -> tuple[Task, dict[str, Path]]:
-    """Views are written to `folder`, unless they come from the opened run."""
+    """Returns the task and its views' files: written to `folder`, or those of the opened run."""
     try:
         task = (tasks := catalog()).task(state().task_id or None)
     except HousewrightError:
@@ -70,7 +70,7 @@ def prompt() -> tuple[str, Path | None]:
 
 
 def place_views(centre: tuple[float, float]) -> int:
-    """The four elevations, scaled so that each one's base is as wide as the footprint."""
+    """Places the four elevations, scaled so that each one's base is as wide as the footprint."""
     with tempfile.TemporaryDirectory() as folder:
         task, views = task_with_views(Path(folder))
         if not (sides := task.footprint):

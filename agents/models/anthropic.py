@@ -11,7 +11,7 @@ from .dialect import BrokenOff, UserTurn, bearer, given, token_counts, tool_call
 from .spec import ModelSpec
 
 VERSION = "2026-10-21"  # that of the SDK which the tests check us against
-USUAL_OUTPUT, LEAST_OUTPUT = 128_000, 1024  # tokens; the first where the model's own is not known
+USUAL_OUTPUT, LEAST_OUTPUT = 128_000, 1024  # tokens; the first if the model's limit is unknown
 CACHING = {"type": "ephemeral"}  # marks the request's end, so that the next turn reads it cheaply
 STOPS: dict[str, Stop] = {
     "max_tokens": "cut_off",

@@ -19,7 +19,7 @@ from ...base.network import proxies_for
 
 CONNECT_TIME = 20.0  # s
 # A server pings while its model thinks unseen, but also while it is stuck.
-PINGS_LAST = 6  # times the limit on silence
+PING_TIMEOUT_FACTOR = 6  # times the limit on silence
 LONGEST = 2**30  # bytes
 # A model may think for many minutes in silence, so only the system's probes can tell that the
 # connection died while the laptop slept. macOS calls the idle time TCP_KEEPALIVE.
@@ -41,13 +41,13 @@ WRITTEN = re.compile(
 DONE = {"done": True}  # stands for the `[DONE]` that ends a stream of chat completions
 
 
-class Endless(Exception):
-    """Nothing came for too long, or it never stopped coming."""
+class ResponseTimeout(Exception):
+    """The server was silent for too long, or its response never ended."""
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A server that is asked to stream may still answer at once, and does so with an error."""
+    """An HTTP response: a stream of `events`, or `text` if the server did not stream."""
 
     status: int
     headers: Mapping[str, str]
@@ -61,12 +61,12 @@ def exchange(
     headers: dict[str, str],
     data: bytes | None,
     silence: float,
-    heard: Callable[[int], object],
+    on_characters_received: Callable[[int], object],
 ) -> Iterator[Answer]:
     """POSTs JSON, or GETs. Each call has its own connection, so threads share nothing."""
     began, parts = time.monotonic(), urlsplit(url)
     with requests.Session() as session:
-        session.mount(f"{parts.scheme}://", _Probing())
+        session.mount(f"{parts.scheme}://", _KeepAliveAdapter())
         try:
             response = session.request(
                 "GET" if data is None else "POST",
@@ -81,13 +81,13 @@ def exchange(
             )
         except requests.ReadTimeout:
             if time.monotonic() - began >= silence:
-                raise Endless from None
+                raise ResponseTimeout from None
             raise
         with response:
             lines = _lines(response, silence)
             first = next((line for line in lines if line.strip()), "")
             if response.status_code < 300 and first.startswith(STREAM_START):
-                events = _events(chain([first], lines), heard)
+                events = _events(chain([first], lines), on_characters_received)
                 yield Answer(response.status_code, response.headers, events=events)
             else:
                 yield Answer(response.status_code, response.headers, "\n".join([first, *lines]))
@@ -100,20 +100,20 @@ def _lines(response: requests.Response, silence: float) -> Iterator[str]:
         for piece in response.iter_content(None):
             last, size = time.monotonic(), size + len(piece)
             said = last if PING.sub(b"", piece.replace(b"\r", b"")).strip() else said
-            if last - said > PINGS_LAST * silence or size > LONGEST:
-                raise Endless
+            if last - said > PING_TIMEOUT_FACTOR * silence or size > LONGEST:
+                raise ResponseTimeout
             *whole, rest = (rest + piece).split(b"\n")
             yield from (line.decode("utf-8-sig", "replace").rstrip("\r") for line in whole)
             last = time.monotonic()
     except OSError:
         if time.monotonic() - last >= silence:
-            raise Endless from None
+            raise ResponseTimeout from None
         raise
     yield rest.decode("utf-8-sig", "replace")
 
 
-def _events(lines: Iterator[str], heard: Callable[[int], object]) -> Iterator[Any]:
-    """Server-sent events. If the connection is lost they just end, unfinished or not."""
+def _events(lines: Iterator[str], on_characters_received: Callable[[int], object]) -> Iterator[Any]:
+    """Parses server-sent events. A lost connection ends them without an error."""
     data = ""
     with suppress(OSError):
         for line in lines:
@@ -125,12 +125,12 @@ def _events(lines: Iterator[str], heard: Callable[[int], object]) -> Iterator[An
                 event = json.loads(data)
             except (ValueError, RecursionError):  # an event may take several lines
                 continue
-            heard(sum(map(len, WRITTEN.findall(data))))
+            on_characters_received(sum(map(len, WRITTEN.findall(data))))
             data = ""
             yield event
 
 
-class _Probing(HTTPAdapter):
+class _KeepAliveAdapter(HTTPAdapter):
     def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
         super().init_poolmanager(*arguments, **options, socket_options=SOCKET_OPTIONS)
 

@@ -1,4 +1,4 @@
-"""From an endpoint's error to its cause, its cure, and what it means for the run."""
+"""Diagnoses an endpoint's errors, and detects a server that has cut the prompt."""
 
 import json
 import math
@@ -12,7 +12,7 @@ from ..reasoning import without_reasoning
 from .providers import Address
 from .spec import ModelSpec
 
-PASSING = (408, 409, 429)
+TEMPORARY_STATUSES = (408, 409, 429)
 NO_CREDIT = re.compile(
     r"insufficient_quota|spend_limit|billing_(hard_limit|not_active|error)|credit balance"
     r"|specified (workspace )?API usage limits|credits are depleted|spending cap",
@@ -48,24 +48,29 @@ SIGNS = {
     "effort": "effort|thinking.?level|reasoning",
     "max_tokens": "max.?(output.?|completion.?)?tokens",
 }
-# The status that an error's own words stand for, where it comes inside a 200.
+# The HTTP status that an error's wording implies, when the error comes inside a 200.
 KINDS = {
     "rate.?limit|RESOURCE_EXHAUSTED": 429,
     "authentication|permission|UNAUTHENTICATED": 401,
     "invalid|bad.?request|not.?found|unsupported|image|exceed_context": 400,
 }
-SAID = 300  # characters kept
+LONGEST_QUOTE = 300  # characters of a server's error that a message quotes
+
+# Characters a token: prose has about 4.5, and code fewer.
+SUSPECT, IMPLAUSIBLE = 5, 8
+SMALLEST_CONTEXT, SLACK = 512, 8  # tokens
+CURE = "Raise the server's context size: OLLAMA_CONTEXT_LENGTH in Ollama, --ctx-size in llama.cpp."
 
 
 class RequestRejected(AgentError):
-    """For its form: an option that the model lacks, or images."""
+    """The endpoint rejected the request's form: an option that the model lacks, or images."""
 
     def __init__(self, message: str, said: str = "") -> None:
         super().__init__(message)
         self.said = said  # the whole body
 
     def is_about(self, spec: ModelSpec) -> str | None:
-        """The option of the user's that it names."""
+        """Returns the user's option that the rejection names, if any."""
         given = {name: sign for name, sign in SIGNS.items() if getattr(spec, name) is not None}
         given |= {f"body.{path}": re.escape(path.rpartition(".")[2]) for path in spec.body}
         return next(
@@ -74,13 +79,13 @@ class RequestRejected(AgentError):
 
 
 def diagnose(status: int, text: str, address: Address, sent: int | None = None) -> AgentError:
-    """An `AgentOutage` is worth another try. `sent` is the status that came, if it was another."""
+    """Classifies an HTTP error. `sent` is the real status, if `status` was read from the body."""
     text = text[:20_000]
-    said, refused = f"({sent or status}: {what_it_said(text)})", 400 <= status < 500
+    said, refused = f"({sent or status}: {server_message(text)})", 400 <= status < 500
     rejected = RequestRejected(f"The endpoint rejected the request {said}.", text)
     if status == 500 and re.search("image input is not supported", text):  # as llama.cpp says it
         return rejected
-    if status in (400, 404, 405, 422) and ONLY_RESPONSES.search(what_it_said(text)):
+    if status in (400, 404, 405, 422) and ONLY_RESPONSES.search(server_message(text)):
         return rejected
     if 300 <= status < 400:
         return AgentUnusable(
@@ -95,20 +100,20 @@ def diagnose(status: int, text: str, address: Address, sent: int | None = None) 
         return AgentUnusable(
             f"One request is over the account's rate limit {said}. Raise it, or lower max_tokens."
         )
-    if status == 413 or (refused and status not in PASSING and TOO_LONG.search(text)):
+    if status == 413 or (refused and status not in TEMPORARY_STATUSES and TOO_LONG.search(text)):
         return too_long(said)
-    if status in PASSING or status >= 500:
+    if status in TEMPORARY_STATUSES or status >= 500:
         trouble = "is limiting the rate" if status == 429 else "is out of order"
         return AgentOutage(f"The endpoint {trouble} {said}. Run again later.")
     if status in (400, 403) and POLICY.search(text):
         return AgentError(f"The endpoint's policy blocked this prompt {said}. Try another task.")
     if status in (401, 403) or BAD_KEY.search(text):
         return AgentUnusable(f"The endpoint refused the key {said}. {address.key_cure}")
-    if "model_not_found" in text or NO_MODEL.search(what_it_said(text)):
+    if "model_not_found" in text or NO_MODEL.search(server_message(text)):
         return AgentUnusable(
             f"The endpoint does not know this model {said}. Check the model's name."
         )
-    if status == 404 and NO_IMAGES.search(what_it_said(text)):  # a router has no such provider
+    if status == 404 and NO_IMAGES.search(server_message(text)):  # a router has no such provider
         return rejected
     if status in (404, 405):
         return AgentUnusable(
@@ -122,8 +127,8 @@ def too_long(detail: str) -> QuestionTooLong:
     return QuestionTooLong(f"The conversation is too long for the model {detail}.")
 
 
-def advised(refusal: AgentError, spec: ModelSpec, question: Question) -> AgentError:
-    """With the cure that fits what was sent and what the server said."""
+def with_advice(refusal: AgentError, spec: ModelSpec, question: Question) -> AgentError:
+    """Returns the error with advice that fits the request and the server's answer."""
     has_images = spec.images and any([question.images, *(e.images for e in question.exchanges)])
     if not isinstance(refusal, RequestRejected):
         cures = ["allow fewer attempts"] * bool(question.exchanges)
@@ -131,18 +136,18 @@ def advised(refusal: AgentError, spec: ModelSpec, question: Question) -> AgentEr
         return QuestionTooLong(f"{refusal} {', or '.join(['Use a larger context', *cures])}.")
     if option := refusal.is_about(spec):
         cure = f"Change the option {option}, or leave it out."
-    elif has_images and NO_IMAGES.search(what_it_said(refusal.said)):
+    elif has_images and NO_IMAGES.search(server_message(refusal.said)):
         cure = "For a model that takes no images, add images=off."
     elif ONLY_RESPONSES.search(refusal.said) and spec.api == "chat":
         cure = "Leave out api=chat."
     else:
         cure = "Check the model's name and options against the server's documentation."
-    # Every episode begins in the same form.
+    # A rejected first request would be rejected in every episode.
     return (AgentError if question.exchanges else AgentUnusable)(f"{refusal} {cure}")
 
 
 def status_within(answer: Any) -> int | None:
-    """An error may come inside a 200. One that does not say it will last is taken to pass."""
+    """Returns the status of an error inside a 200 response. An unknown kind counts as a 500."""
     if not (error := isinstance(answer, dict) and answer.get("error")):
         return None
     fields = error if isinstance(error, dict) else {}
@@ -154,8 +159,8 @@ def status_within(answer: Any) -> int | None:
     return next((status for sign, status in KINDS.items() if re.search(sign, kind, re.I)), 500)
 
 
-def what_it_said(text: str) -> str:
-    """An error's body may be an object, a list or HTML, and may echo the key."""
+def server_message(text: str) -> str:
+    """Extracts a short message from an error's JSON or HTML body, with any key redacted."""
     try:
         said = json.loads(text)
         said = said[0] if isinstance(said, list) and said else said
@@ -164,17 +169,11 @@ def what_it_said(text: str) -> str:
     except (ValueError, RecursionError):
         said = re.sub(r"<[^<>]*>", " ", text[:20_000])
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", redact(str(said)))
-    return " ".join(printable.split())[:SAID] or "nothing more"
+    return " ".join(printable.split())[:LONGEST_QUOTE] or "nothing more"
 
 
-# Characters a token: prose has about 4.5, and code fewer.
-SUSPECT, IMPLAUSIBLE = 5, 8
-SMALLEST_CONTEXT, SLACK = 512, 8  # tokens
-CURE = "Raise the server's context size: OLLAMA_CONTEXT_LENGTH in Ollama, --ctx-size in llama.cpp."
-
-
-def doubt(question: Question, reply: Reply) -> str:
-    """Raises if it read just a context's usual size; for other low counts, gives a warning."""
+def check_prompt_truncation(question: Question, reply: Reply) -> str:
+    """Warns if the server counted too few input tokens; raises if it clearly cut the prompt."""
     said = (without_reasoning(each.reply.text) or "" for each in question.exchanges)
     texts = [question.system, question.prompt, *said, *(each.told for each in question.exchanges)]
     # A run of blanks is one token.

@@ -1,4 +1,4 @@
-"""What a wire format must supply, and the parts that all four share."""
+"""What a wire format must supply, and what all four share: turns, token counts and images."""
 
 import base64
 import io
@@ -21,11 +21,17 @@ IMAGES_OFF = "\n\n(The images are not shown to you. Work from the text.)"
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")  # in chat completions
 NOT_RUN = ToolResult("This call was not run.", failed=True)
 
+# Anthropic's limit once a request has over 20 images. It holds from the first image on, since
+# an earlier turn may not change.
+LONGEST_SIDE = 2000  # px
+LARGEST = 2 * MEGABYTE  # five views, in base64, leave room in Gemini's 20 MB a request
+STEP = 0.8
+
 
 class Dialect(Protocol):
-    """A module. `assembled` makes of a stream the answer that would have come at once.
+    """A provider's wire format, as a module. `assembled` joins a stream into one whole answer.
 
-    Both it and `reply` raise one of `MISSHAPEN` on what is not in their format.
+    `assembled` and `reply` raise one of `FORMAT_ERRORS` on what is not in their format.
     """
 
     def route(self, url: str, model: str) -> str: ...
@@ -35,7 +41,7 @@ class Dialect(Protocol):
     def reply(self, answer: Json) -> Reply: ...
 
 
-MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+FORMAT_ERRORS = (LookupError, TypeError, AttributeError, ValueError)
 
 
 class BrokenOff(AgentOutage):
@@ -56,7 +62,7 @@ class UserTurn:
 
 
 def turns(spec: ModelSpec, question: Question) -> Iterator[UserTurn | Reply]:
-    """The conversation. A reply has its `turn` only where that can be sent back."""
+    """Yields the conversation's turns. A reply keeps its `turn` only if that can be sent back."""
 
     def shown(text: str, images: list[str]) -> tuple[str, list[str]]:
         if spec.images:
@@ -107,7 +113,7 @@ def token_counts(usage: Any, **fields: tuple[str, ...]) -> dict[str, int]:
 
 
 def openai_counts(usage: Any, read: str, written: str) -> dict[str, int]:
-    """Some servers count reasoning apart from the reply, and only the total tells."""
+    """Reads OpenAI-style usage. Some servers count reasoning apart, which only the total shows."""
     counts = token_counts(
         usage,
         input_tokens=(read,),
@@ -134,13 +140,6 @@ def bearer(key: str) -> dict[str, str]:
 
 def data_url(image: str) -> str:
     return f"data:image/png;base64,{image}"
-
-
-# Anthropic's limit once a request has over 20 images. It holds from the first image on, since
-# an earlier turn may not change.
-LONGEST_SIDE = 2000  # px
-LARGEST = 2 * MEGABYTE  # five views, in base64, leave room in Gemini's 20 MB a request
-STEP = 0.8
 
 
 def encoded(path: str) -> str:

@@ -57,7 +57,7 @@ def request(spec: ModelSpec, question: Question) -> Json:
 
 
 def assembled(events: Iterator[Json]) -> Json:
-    """One that is broken off ends at its last checkpoint, from which it can go on."""
+    """Joins a stream into one answer. A broken stream ends at its last continuation token."""
     answer: Json = {}
     checkpoint = None
     for event in events:
@@ -71,7 +71,7 @@ def assembled(events: Iterator[Json]) -> Json:
     return {"candidates": [{}]} | answer
 
 
-def to_its_end(post: Callable[[Json], Json], body: Json) -> Json:
+def follow_continuations(post: Callable[[Json], Json], body: Json) -> Json:
     """A long reply takes several requests, each with the token that the last one gave."""
     answer, used = post(body), set()
     while token := _token(answer):

@@ -11,7 +11,7 @@ from typing import Any
 from ...base.limits import MEGABYTE
 from ..agent import AgentError, AgentUnusable, Json, Question, QuestionTooLong, Reply
 from . import anthropic, diagnosis, gemini, openai_chat, openai_responses
-from .diagnosis import ONLY_RESPONSES, RequestRejected, advised, too_long
+from .diagnosis import ONLY_RESPONSES, RequestRejected, too_long, with_advice
 from .dialect import BrokenOff, Dialect
 from .remedies import REMEDIES, Remedy
 from .spec import ModelSpec
@@ -30,9 +30,9 @@ log = logging.getLogger("housewright")
 
 
 class ModelAgent:
-    """Keeps no conversation, so one serves any number of episodes and threads.
+    """An agent that asks a model. It keeps no conversation, so episodes and threads can share it.
 
-    It remembers only what the server has turned out to need.
+    It remembers only which changes to a request the server has needed.
     """
 
     def __init__(self, spec: ModelSpec) -> None:
@@ -49,10 +49,12 @@ class ModelAgent:
 
     def __call__(self, question: Question) -> Reply:
         try:
-            reply = self._asked_in_its_api(question)
+            reply = self._ask_in_supported_api(question)
         except (RequestRejected, QuestionTooLong) as refusal:
-            raise advised(refusal, self._spec, question) from None
-        if not self._address.owner and (warning := diagnosis.doubt(question, reply)):
+            raise with_advice(refusal, self._spec, question) from None
+        if not self._address.owner and (
+            warning := diagnosis.check_prompt_truncation(question, reply)
+        ):
             reply = replace(reply, warning=warning)
             if not self._warned:
                 log.warning("%s", warning)
@@ -61,10 +63,10 @@ class ModelAgent:
             reply if reply.model and type(reply.model) is str else replace(reply, model=self.name)
         )
 
-    def _asked_in_its_api(self, question: Question) -> Reply:
+    def _ask_in_supported_api(self, question: Question) -> Reply:
         spec = self._spec
         if spec.provider.name == "anthropic" and not spec.max_tokens:
-            return self._asked_for_all(question)
+            return self._ask_with_highest_token_limit(question)
         if spec.provider.name != "openai" or spec.api:
             return self._ask(spec.api or spec.provider.name, spec, question)
         if question.tools and self._address.owner == spec.provider:
@@ -78,7 +80,7 @@ class ModelAgent:
         self._spec = replace(spec, api="responses")
         return reply
 
-    def _asked_for_all(self, question: Question) -> Reply:
+    def _ask_with_highest_token_limit(self, question: Question) -> Reply:
         """Anthropic needs a limit, so it gets the highest that the model and its context allow."""
         limit = self._most_output
         while True:
@@ -139,7 +141,7 @@ class ModelAgent:
             headers = dialect.headers(self._key)
             return self._endpoint.request(route, headers, data, dialect.assembled, whole)
 
-        answer = gemini.to_its_end(post, body) if api == "gemini" else post(body)
+        answer = gemini.follow_continuations(post, body) if api == "gemini" else post(body)
         reply = dialect.reply(answer)
         wasted.update(reply.usage)
         return replace(reply, usage=dict(wasted))

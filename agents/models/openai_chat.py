@@ -17,9 +17,9 @@ STOPS: dict[str | None, Stop] = {
     **dict.fromkeys(("length", "model_length", "max_tokens"), "cut_off"),
     **dict.fromkeys(("content_filter", "sensitive"), "refused"),
 }
-# Each server has its own word for it.
+# Finish reasons that mean the server gave up; each server has its own word.
 BROKEN_OFF = re.compile("error|abort|resource|time|cancel|interrupt|overload|fail|incomplete", re.I)
-NAMES = ("role", "id", "type", "name", "format", "finish_reason")  # that a stream may repeat
+NAMES = ("role", "id", "type", "name", "format", "finish_reason")  # repeated whole in a stream
 
 
 def route(url: str, model: str) -> str:
@@ -67,7 +67,7 @@ def assembled(events: Iterator[Json]) -> Json:
 
 
 def _extend(whole: Json, delta: Json) -> None:
-    """Texts are joined, and so are the items of a list that have the same index."""
+    """Merges a streamed delta: joins texts, and list items that have the same index."""
     for name, more in given(**delta).items():
         held = whole.get(name)
         if isinstance(more, list):
@@ -75,7 +75,9 @@ def _extend(whole: Json, delta: Json) -> None:
                 [{"type": "text", "text": held}] if isinstance(held, str) else held or []
             )
             for item in more:
-                if same := next((old for old in reversed(items) if _goes_on(old, item)), None):
+                if same := next(
+                    (old for old in reversed(items) if _continues_item(old, item)), None
+                ):
                     _extend(same, item)
                 else:
                     items.append(item)
@@ -87,8 +89,8 @@ def _extend(whole: Json, delta: Json) -> None:
             whole[name] = held + more if isinstance(held, str) and name not in NAMES else more
 
 
-def _goes_on(old: Any, new: Any) -> bool:
-    """Some servers give every tool call the index 0, and others none."""
+def _continues_item(old: Any, new: Any) -> bool:
+    """Whether `new` continues the item `old`. Some servers give every call index 0, or no index."""
     if not (isinstance(old, dict) and isinstance(new, dict) and new.keys() & {"index", "function"}):
         return False
     same = (not new.get(name) or old.get(name) in (None, new[name]) for name in ("id", "type"))

@@ -9,7 +9,7 @@ from .openai_chat import headers as headers
 from .spec import ModelSpec
 
 ENDS = (None, "completed", "incomplete")
-THE_MODELS = (None, "max_output_tokens", "content_filter")  # reasons for being incomplete
+MODEL_STOP_REASONS = (None, "max_output_tokens", "content_filter")  # reasons for being incomplete
 
 
 def route(url: str, model: str) -> str:
@@ -52,7 +52,7 @@ def reply(answer: Json) -> Reply:
     stop: Stop = "cut_off" if answer.get("status") == "incomplete" else "finished"
     reason = (answer.get("incomplete_details") or {}).get("reason")
     usage = openai_counts(answer.get("usage"), "input_tokens", "output_tokens")
-    if answer.get("status") not in ENDS or reason not in THE_MODELS:
+    if answer.get("status") not in ENDS or reason not in MODEL_STOP_REASONS:
         raise BrokenOff(usage, reason or answer["status"])
     if reason == "content_filter" or any(part["type"] == "refusal" for part in parts):
         stop = "refused"

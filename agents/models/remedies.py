@@ -1,4 +1,4 @@
-"""Changes to a request that some servers need. A refusal is free, so each is found by trying."""
+"""Changes that some servers need in a request. A rejection costs nothing, so each is tried."""
 
 import re
 from collections.abc import Callable

@@ -50,7 +50,7 @@ class ModelSpec:
 
 
 def model_spec(text: str) -> ModelSpec | None:
-    """None if the agent is not a model."""
+    """Parses an agent's string, or returns None if it names no model provider."""
     named = re.fullmatch(r"\s*(\w+)\s*(?::|(?=,)|$)(.*)", text, re.DOTALL)
     if not named or named[1].lower() not in PROVIDERS:
         return None
@@ -75,7 +75,7 @@ def model_spec(text: str) -> ModelSpec | None:
 
 
 def without_address(text: str) -> str:
-    """An agent's name, but for where its model is served."""
+    """Removes `url=` and `key_env=` from an agent's name."""
     return re.sub(
         r"[,:]\s*(url|key[_-]env)\s*=[^,]*?(?=,|\s+[(#]|$)", "", text, flags=re.IGNORECASE
     )
@@ -110,7 +110,7 @@ def _value(name: str, text: str) -> Any:
     read, wanted = OPTIONS[name]
     try:
         return read(text)
-    except (ValueError, KeyError):  # never repeated, since it may be a misplaced key
+    except (ValueError, KeyError):  # the value is not quoted, since it may be a misplaced key
         raise AgentUnusable(f"The option {name} must be {wanted}.") from None
 
 

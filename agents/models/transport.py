@@ -1,4 +1,4 @@
-"""Requests to a model endpoint, retried while the fault is a passing one."""
+"""Requests to a model endpoint, retried while the fault is temporary."""
 
 import json
 import logging
@@ -12,27 +12,27 @@ from urllib3.exceptions import MaxRetryError
 
 from ...base.limits import MODEL_TIME
 from ...base.network import TryAgain, backoff, retried, retry_after, shown
-from ..agent import AgentError, AgentOutage, AgentUnusable, Json, heard
-from .connection import Answer, Endless, exchange
-from .diagnosis import diagnose, status_within, what_it_said
-from .dialect import MISSHAPEN
+from ..agent import AgentError, AgentOutage, AgentUnusable, Json, on_characters_received
+from .connection import Answer, ResponseTimeout, exchange
+from .diagnosis import diagnose, server_message, status_within
+from .dialect import FORMAT_ERRORS
 from .providers import Address
 
 TRIES = 8  # the waits between them outlast a rate limit that is counted by the minute
 FIRST_TRIES = 3  # to reach an address that has never answered
 FIRST_WAIT, LONGEST_WAIT = 0.5, 120.0  # s
-FIRST_NEWS, NEWS = 2.0, 10.0  # s until a reply's progress is logged, and logged again
+FIRST_LOG_DELAY, LOG_INTERVAL = 2.0, 10.0  # s until a reply's progress is logged, and logged again
 RETRY_DELAY = re.compile(r'"retryDelay": *"([0-9]+(?:\.[0-9]+)?)s"')
 
 log = logging.getLogger("housewright")
 
 
 class Endpoint:
-    """Safe to share between threads."""
+    """Sends requests to one address, with retries. Safe to share between threads."""
 
     def __init__(self, address: Address) -> None:
         self._address, self._name = address, shown(address.url)
-        # Until it has, silence or nonsense means a wrong address; afterwards, an outage.
+        # Before the first success, a bad answer means a wrong address; afterwards, an outage.
         self._has_worked = False
 
     def look_up(self, route: str, headers: dict[str, str], tries: int = TRIES) -> Json:
@@ -54,12 +54,12 @@ class Endpoint:
                     self._address.of(route), headers, data, seconds, _progress()
                 ) as answer:
                     return self._read(answer, assemble, check)
-            except Endless:
+            except ResponseTimeout:
                 raise AgentOutage(  # not sent again: the first may still be charged for
                     f"{self._name} did not answer in {seconds:g} s. Raise {MODEL_TIME.variable}."
                 ) from None
             except (OSError, ValueError) as error:  # those of `requests` among them
-                fault = self._unanswered(error, tried)
+                fault = self._connection_error(error, tried)
             except AgentOutage as outage:
                 fault = outage
             barred = answer and answer.headers.get("x-should-retry") == "false"
@@ -77,25 +77,25 @@ class Endpoint:
         try:
             body: Any = None if answer.events else json.loads(answer.text)
         except (ValueError, RecursionError):
-            raise self._nonsense("not with JSON", answer) from None
+            raise self._malformed_answer_error("not with JSON", answer) from None
         try:
             body = assemble(answer.events) if answer.events else body
             if status := status_within(body):
                 error = json.dumps({"error": body["error"]})
                 raise diagnose(status, error, self._address, answer.status)
             result = check(body)
-        except MISSHAPEN:
-            raise self._nonsense("not in this provider's format", answer) from None
+        except FORMAT_ERRORS:
+            raise self._malformed_answer_error("not in this provider's format", answer) from None
         self._has_worked = True
         return result
 
-    def _nonsense(self, how: str, answer: Answer) -> AgentError:
+    def _malformed_answer_error(self, how: str, answer: Answer) -> AgentError:
         return (AgentOutage if self._has_worked else AgentUnusable)(
-            f"{self._name} answered, but {how} ({what_it_said(answer.text)}). "
+            f"{self._name} answered, but {how} ({server_message(answer.text)}). "
             f"Check that {self._address.url_setting} is the API's address."
         )
 
-    def _unanswered(self, error: Exception, tried: int) -> AgentError:
+    def _connection_error(self, error: Exception, tried: int) -> AgentError:
         setting = self._address.url_setting
         if isinstance(error, ValueError) or not isinstance(error, requests.RequestException):
             return AgentUnusable(
@@ -115,14 +115,14 @@ class Endpoint:
 
 
 def _progress() -> Callable[[int], None]:
-    total, began, due = 0, time.monotonic(), FIRST_NEWS
+    total, began, due = 0, time.monotonic(), FIRST_LOG_DELAY
 
     def note(characters: int) -> None:
         nonlocal total, due
         total += characters
-        heard.get()(characters)
+        on_characters_received.get()(characters)
         if (taken := time.monotonic() - began) > due:
-            due = taken + NEWS
+            due = taken + LOG_INTERVAL
             log.info("The reply is arriving: %s characters after %.0f s.", f"{total:,}", taken)
 
     return note

@@ -14,13 +14,13 @@ from ..track import Track
 from .budget import Budget, Spending
 from .manifest import Manifest
 
-# What has been paid for goes first, and what has failed before goes last.
+# The order of running: episodes that are partly paid for first, those that met an error last.
 BEGUN, NEW, FAULTY, FINISHED = range(4)
 
 
 @dataclass(frozen=True)
 class EpisodeState:
-    """The default is that of an episode that has not begun."""
+    """How far an episode has got. The defaults describe one that has not begun."""
 
     passed: bool | None = None  # None while there is nothing to count for or against the agent
     fault: str = ""  # the outage or error that ended it
@@ -50,7 +50,7 @@ def episode_state(track: Track, folder: Path) -> EpisodeState:
         replies = track.replies(folder)
     except NewerFormat:
         raise
-    except HousewrightError:  # playing it says what is wrong
+    except HousewrightError:  # running the episode will report what is wrong
         return EpisodeState(replied=True)
     has_work = replies.is_damaged or any((folder / name).exists() for name in track.editable)
     return EpisodeState.of(record, bool(replies.saved) or has_work, replies.usage)
@@ -63,7 +63,7 @@ def has_replies(track: Track, batch: Path, agent: str) -> bool:
 
 @dataclass(frozen=True)
 class Tally:
-    """Of the episodes that this command names; tokens and cost are those of the whole folder."""
+    """Counts of the episodes that this command names. Tokens and cost are of the whole folder."""
 
     episodes: int = 0
     passed: int = 0
@@ -83,7 +83,7 @@ class Tally:
 
 
 class Backlog:
-    """It changes nothing in the folder until it is saved. It keeps one byte an episode."""
+    """A batch's episodes, at one byte each. The folder is not changed until `save` is called."""
 
     def __init__(
         self, batch: Path, track: Track, old: Manifest | None, wanted: Manifest, budget: Budget
@@ -92,7 +92,7 @@ class Backlog:
         self.manifest, self._forgotten = wanted, set[str]()
         if old:
             old.settings = dict(track.upgraded(old.settings))
-            # A mistyped model or a wrong option yields nothing, and so binds no later command.
+            # An agent with no replies, such as a mistyped model, puts no limit on later commands.
             silent = {agent for agent in old.agents if not has_replies(track, batch, agent)}
             self._forgotten = {agent for agent in silent if not wanted.continues(old, agent)}
             if self._forgotten != set(old.agents):
@@ -101,13 +101,13 @@ class Backlog:
         self.begun: set[EpisodeId] = set()  # paid for in part, and so finished whatever the budget
         self.waiting: Counter[str] = Counter()  # episodes, by agent
         self._counts: Counter[str] = Counter()
-        self._turns, self._spread = bytearray(), budget != Budget()
+        self._priorities, self._spread = bytearray(), budget != Budget()
         for episode in wanted.episodes(self._spread):
             state = self._state(episode)
             self.spending.add(episode.agent, state.usage)
             self.count(episode, state)
             self.waiting[episode.agent] += not state.finished
-            self._turns.append(_turn(state))
+            self._priorities.append(_priority(state))
         for episode in self.manifest.episodes():
             if not wanted.holds(episode):
                 self.spending.add(episode.agent, self._state(episode).usage)
@@ -117,7 +117,7 @@ class Backlog:
         counts = (self._counts[name] for name in ("passed", "failed", "outages"))
         passed, failed, outages = counts
         cost = self.spending.cost if self.manifest.prices else None
-        return Tally(len(self._turns), passed, failed, outages, self.spending.tokens, cost)
+        return Tally(len(self._priorities), passed, failed, outages, self.spending.tokens, cost)
 
     def count(self, episode: EpisodeId, state: EpisodeState, times: int = 1) -> None:
         if state.finished:
@@ -134,8 +134,10 @@ class Backlog:
 
     def to_run(self) -> Iterator[EpisodeId]:
         for now in (BEGUN, NEW, FAULTY):
-            for episode, turn in zip(self._wanted.episodes(self._spread), self._turns, strict=True):
-                if turn == now:
+            for episode, priority in zip(
+                self._wanted.episodes(self._spread), self._priorities, strict=True
+            ):
+                if priority == now:
                     yield episode
 
     def _state(self, episode: EpisodeId) -> EpisodeState:
@@ -144,7 +146,7 @@ class Backlog:
         return episode_state(self.track, episode.folder(self.batch))
 
 
-def _turn(state: EpisodeState) -> int:
+def _priority(state: EpisodeState) -> int:
     if state.finished:
         return FINISHED
     return FAULTY if state.fault else BEGUN if state.replied else NEW

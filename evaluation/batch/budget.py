@@ -25,7 +25,7 @@ class Budget:
                 raise HousewrightError(f"The {kind} budget is {limit}. Give a positive number.")
 
     def share(self, tokens: int, cost: float) -> float:
-        """Of the tighter limit; 0 if there is none."""
+        """Returns the fraction used of the tighter limit, or 0 if there is no limit."""
         return max(tokens / (self.tokens or math.inf), cost / (self.cost or math.inf))
 
     def require_prices(self, agents: Iterable[str], prices: Prices) -> None:
@@ -37,7 +37,7 @@ class Budget:
 
 
 def cost_of(usage: Mapping[str, int], price: Sequence[float]) -> float:
-    """The prices are of input and output, and perhaps of input read from and written to a cache."""
+    """Prices the tokens. `price` is for input, output, and optionally cache reads and writes."""
     read, written, cached, caching = *price, *(price[0], CACHE_WRITE * price[0])[len(price) - 2 :]
     extra = {"cached_tokens": cached - read, "cache_write_tokens": caching - read}
     prices = {"input_tokens": read, "output_tokens": written} | extra
@@ -64,12 +64,12 @@ def checked_prices(prices: Prices, agents: Sequence[str]) -> dict[str, list[floa
 
 
 class Spending:
-    """An episode that is begun is finished, or the rate would count only the quick ones."""
+    """Tracks use of the budget. Begun episodes are finished, or rates would favour quick ones."""
 
     def __init__(self, budget: Budget, prices: Prices, most_replies: int) -> None:
         self.budget, self._prices, self._most_replies = budget, prices, most_replies
         self.tokens, self.cost = 0, 0.0
-        self._dearest: dict[str, float] = {}  # that an agent's episode may cost, of the budget
+        self._episode_costs: dict[str, float] = {}  # by agent, as a budget fraction
         self._lock = threading.Lock()
 
     @property
@@ -83,18 +83,18 @@ class Spending:
             self.cost += cost
 
     def learn(self, agent: str, usage: Mapping[str, int], times: int = 1) -> None:
-        """That an episode may cost so many times this."""
+        """Raises the estimate of what the agent's episodes may cost to `times` this usage."""
         with self._lock:
             share = times * self.budget.share(*self._priced(agent, usage))
-            self._dearest[agent] = max(self._dearest.get(agent, 0), share)
+            self._episode_costs[agent] = max(self._episode_costs.get(agent, 0), share)
 
     def add_reply(self, agent: str, usage: Mapping[str, int]) -> None:
         self.learn(agent, usage, self._most_replies)
         self.add(agent, usage)
 
     def has_room(self, under_way: Counter[str]) -> bool:
-        """Whether these episodes leave some of it. An agent that has not replied may use it all."""
-        coming = sum(n * self._dearest.get(agent, 1) for agent, n in under_way.items())
+        """Whether running episodes leave some budget. An agent with no reply yet may use it all."""
+        coming = sum(n * self._episode_costs.get(agent, 1) for agent, n in under_way.items())
         return self.budget == Budget() or self.budget.share(self.tokens, self.cost) + coming < 1
 
     def _priced(self, agent: str, usage: Mapping[str, int]) -> tuple[int, float]:

@@ -29,8 +29,8 @@ class RayPool:
     ) -> None:
         """Without a `size` it uses every core of the cluster, and nodes that join later."""
         self._ray = ray = _import_ray()
-        self._ours = not ray.is_initialized()
-        if self._ours:
+        self._owns_connection = not ray.is_initialized()
+        if self._owns_connection:
             _connect(ray, address.strip())
         self._recipe, self._closed = pickle.dumps(make_service), False
         self._answer = ray.remote(num_cpus=1, max_retries=TRIES - 1)(_answer)
@@ -85,7 +85,7 @@ class RayPool:
             self._closed = True
             # A call to Ray after its shutdown would start a cluster of its own.
             self._quiet.wait_for(lambda: not self._waiting)
-        if self._ours:
+        if self._owns_connection:
             self._ray.shutdown()
 
     def _ask(self, call: bytes) -> bytes:

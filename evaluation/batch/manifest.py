@@ -41,7 +41,7 @@ class Manifest(BaseModel):
         return cost_of(usage, self.prices[agent]) if usage and agent in self.prices else None
 
     def episodes(self, spread: bool = False) -> Iterator[EpisodeId]:
-        """A batch that stops early has given every agent the same tasks.
+        """Yields the episodes task by task, so that an early stop leaves all agents the same tasks.
 
         With `spread`, any first few tasks lie evenly over the whole list.
         """
@@ -77,7 +77,7 @@ class Manifest(BaseModel):
         )
 
     def joined(self, new: "Manifest", batch: Path) -> "Manifest":
-        """The episodes of both. Refuses if the new ones would not be comparable with the old."""
+        """Merges two manifests. Raises if the new episodes would not be comparable with the old."""
         if changes := list(self._changes(new)):
             raise HousewrightError(
                 f"{batch} holds a batch with other settings: {'; '.join(changes)}. To resume it, "

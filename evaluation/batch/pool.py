@@ -28,17 +28,20 @@ from ...base.keys import keyless_environment
 
 TRIES = 4  # of a call whose process or node is lost
 START_TIME = 300.0  # s for a process to load its code
-LAST_MOMENTS = 5.0  # s for a process to tidy up before it is killed
+SHUTDOWN_TIME = 5.0  # s for a process to tidy up before it is killed
 # The pool is the parallelism; NumPy's own threads would only fight it for the cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
+PACKAGE = __name__.removesuffix(".evaluation.batch.pool")
+LENGTH_BYTES = 8
+
 
 class Halted(BaseException):
-    """The batch is stopping. No `Exception`, so an episode is left as if it had been killed."""
+    """The batch is stopping. Not an `Exception`, so an episode is left as if it had been killed."""
 
 
 class Service(Protocol):
-    """Its other methods are the track's own. They keep no state, since a call may be repeated."""
+    """What a pool's process runs. A track adds methods, stateless since a call may be repeated."""
 
     def check(self) -> None:
         """Fails if this machine cannot do the work."""
@@ -56,7 +59,7 @@ class Pool(Protocol):
         """Calls the method on the next free service, from any thread."""
 
     def close(self) -> None:
-        """Calls that are under way or waiting raise `Halted`."""
+        """Stops the pool. Calls that are under way or waiting raise `Halted`."""
 
 
 class LocalPool:
@@ -86,7 +89,7 @@ class LocalPool:
 
 
 class _Process:
-    """Starts when it is first asked, and again if it is lost."""
+    """One process of a pool. It starts when it is first asked, and again if it is lost."""
 
     def __init__(self, recipe: bytes) -> None:
         self._recipe, self._closed, self._lock = recipe, False, threading.Lock()
@@ -157,14 +160,14 @@ class _Process:
                 with suppress(OSError):
                     process.stdin.close()
                 with suppress(subprocess.TimeoutExpired):
-                    process.wait(LAST_MOMENTS)
+                    process.wait(SHUTDOWN_TIME)
                 processes.end(process)
                 process.stdout.close()
             self._running = None
 
 
 def usable_cores() -> int:
-    """A container may be held to fewer than it sees, and scripts would then time out."""
+    """Counts cores within a container's CPU quota, since more processes would time scripts out."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
@@ -172,11 +175,7 @@ def usable_cores() -> int:
     return cores
 
 
-PACKAGE = __name__.removesuffix(".evaluation.batch.pool")
-LENGTH_BYTES = 8
-
-
-# The far end, in a pool's process.
+# The rest runs in a pool's process.
 
 _services: dict[bytes, Service] = {}
 _leaving = threading.Lock()
@@ -223,7 +222,7 @@ def main() -> None:
     def work() -> None:
         recipe = messages.get()
         try:
-            send(answers, answer(recipe, pickle.dumps(("__repr__", ()))))  # it has loaded
+            send(answers, answer(recipe, pickle.dumps(("__repr__", ()))))  # signals that it loaded
             while True:
                 send(answers, answer(recipe, messages.get()))
         finally:

@@ -26,7 +26,7 @@ from .pool import LocalPool, Pool
 from .scheduler import Scheduler
 
 USUAL_JOBS = 16
-MOST = 10_000  # samples, jobs or workers: more is a slip of the finger
+MOST = 10_000  # samples, jobs or workers; more is taken for a typing error
 RESUME = "The same command resumes the batch."
 
 
@@ -61,7 +61,7 @@ def run_batch(
     options: BatchOptions,
     section: Section | None = None,
 ) -> Batch:
-    _require_sense([agent.name for agent in agents], options)
+    _require_valid_options([agent.name for agent in agents], options)
     prices = checked_prices(options.prices or {}, [agent.name for agent in agents])
     section, error, interrupted = section or track.section(), None, False
     require_no_run(folder)
@@ -112,7 +112,7 @@ def run_batch(
     return Batch(folder, report, tally, stopped, wanted.agents, earlier)
 
 
-def _require_sense(names: Sequence[str], options: BatchOptions) -> None:
+def _require_valid_options(names: Sequence[str], options: BatchOptions) -> None:
     if not names:
         raise HousewrightError("A batch needs an agent. Give one or more.")
     if twice := [name for name, count in Counter(names).items() if count > 1]:
@@ -132,9 +132,9 @@ def _names_in(
     agents: Sequence[NamedAgent],
     same_model: bool | None,
 ) -> dict[str, str]:
-    """An address is part of an agent's name, so a model that has moved would be paid for again.
+    """Maps each agent to its name in the batch, which includes its model's address.
 
-    If the user says that it is the same model, it goes on under its old name.
+    A model that has moved keeps its old name if `same_model` is set, so it is not paid for again.
     """
     known, names = old.agents if old else [], {each.name: each.name for each in agents}
     absent = [name for name in known if name not in names and has_replies(track, batch, name)]

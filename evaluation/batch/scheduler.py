@@ -9,7 +9,15 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ...agents.agent import Agent, AgentError, AgentOutage, AgentUnusable, Question, Reply, heard
+from ...agents.agent import (
+    Agent,
+    AgentError,
+    AgentOutage,
+    AgentUnusable,
+    Question,
+    Reply,
+    on_characters_received,
+)
 from ...base.errors import HarnessError, HousewrightError, RulesError
 from ...base.files import explained, require_room
 from ...base.keys import redact
@@ -22,8 +30,8 @@ from .budget import Budget
 from .pool import Halted, Pool
 
 POLL = 0.2  # s between reports of progress
-# An agent is set aside once so many episodes, and twice the jobs, end in errors and none well.
-HOPELESS = 10
+# An agent with no result is set aside after this many errors, or twice the jobs if that is more.
+MOST_ERRORS_WITHOUT_RESULT = 10
 # These end one episode. Any other error, such as a full disk, would end the next one too.
 OF_ONE_EPISODE = (AgentError, HarnessError, RulesError)
 
@@ -83,7 +91,7 @@ class Scheduler:
         is_done = False
         while not is_done:
             if self._pool and self._stopping.is_set():
-                self._pool.close()  # what it was building is on disk as a reply
+                self._pool.close()  # the reply that it was building is already saved
             with self._lock:
                 is_done = self._lock.wait_for(self._is_done, POLL)
             if progress:
@@ -106,7 +114,7 @@ class Scheduler:
                     self._lock.notify_all()
 
     def _take(self) -> EpisodeId | None:
-        """Waits while those under way may use up the budget, so that only one overshoots it."""
+        """Takes the next episode. Waits while others may spend the budget, so one overshoots."""
         spending, stopping = self._spending, self._stopping
         with self._lock:
             while not (stopping.is_set() or spending.spent or spending.has_room(self._running)):
@@ -130,7 +138,7 @@ class Scheduler:
         with self._lock:
             backlog.count(episode, before, -1)
         try:
-            self._require_going()
+            self._require_not_stopping()
             with track.environment(name, self._pool) as environment:
                 opening = environment.reset(track.task(episode.task))
                 playing = Episode(type(track), environment, opening, name, folder)
@@ -155,13 +163,13 @@ class Scheduler:
             with self._lock:
                 backlog.count(episode, after)
         if not self._stopping.is_set():
-            self._note(episode, after, error)
+            self._record_outcome(episode, after, error)
 
     def _ask(self, name: str, agent: Agent, question: Question) -> Reply:
-        """Every question of a batch passes here, so that none is asked once it should stop."""
-        self._require_going()
+        """Asks the agent, unless the batch is stopping, and counts what the reply cost."""
+        self._require_not_stopping()
         thread = threading.get_ident()
-        heard.set(lambda characters: self._arriving.update({thread: characters}))
+        on_characters_received.set(lambda characters: self._arriving.update({thread: characters}))
         try:
             reply = agent(question)
         except AgentUnusable as error:
@@ -177,8 +185,8 @@ class Scheduler:
             log.warning("%s reports no token use, so the budget cannot count it.", name)
         return reply
 
-    def _require_going(self) -> None:
-        """A reply that could not be saved would be paid for twice, so a disk must not fill up."""
+    def _require_not_stopping(self) -> None:
+        """Raises `Halted` on a stop, or on a full disk, where a reply would be paid for twice."""
         try:
             require_room(self._backlog.batch)
         except HousewrightError as error:
@@ -189,7 +197,9 @@ class Scheduler:
         if self._stopping.wait(seconds):
             raise Halted
 
-    def _note(self, episode: EpisodeId, state: EpisodeState, error: Exception | None) -> None:
+    def _record_outcome(
+        self, episode: EpisodeId, state: EpisodeState, error: Exception | None
+    ) -> None:
         name, why = episode.agent, redact(state.fault)
         with self._lock:
             if state.finished:
@@ -201,7 +211,9 @@ class Scheduler:
             if isinstance(error, AgentOutage):
                 self._outages[name].append(episode)
             self._errors[name] += 1
-            if name not in self._working and self._errors[name] >= max(HOPELESS, 2 * self._jobs):
+            if name not in self._working and self._errors[name] >= max(
+                MOST_ERRORS_WITHOUT_RESULT, 2 * self._jobs
+            ):
                 self._set_aside[name] = HousewrightError(
                     f"{name} was set aside, since {self._errors[name]} episodes ended in errors "
                     f"and none in a result. The last: {why}"

@@ -20,14 +20,14 @@ SYSTEM = (
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
     *("/System/Library", "/sys/devices/system/cpu", "/dev/urandom", os.devnull),
 )
-HOLD_ANSWERS = ("housewright", "dreamhouse")
+PACKAGES_WITH_ANSWERS = ("housewright", "dreamhouse")
 
 Places = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Access:
-    """Of a readable path and a hidden one, the deeper counts."""
+    """The paths that a script may read. Where a readable and a hidden one nest, the deeper wins."""
 
     readable: frozenset[Path]
     hidden: frozenset[Path]
@@ -39,7 +39,7 @@ class Access:
         return False
 
     def whole(self) -> set[str]:
-        """The same as files and whole folders, since Landlock's rules cannot leave a part out."""
+        """Lists the readable files and whole folders, since Landlock cannot exclude a part."""
         return {
             part
             for top in self.readable
@@ -48,7 +48,7 @@ class Access:
 
 
 def access_for(job: Job, blender: Places) -> Access:
-    """A script of the user's also gets their packages and its own folder, but no dot file in it."""
+    """What a job may read. A user's script adds their packages and its folder, but no dot file."""
     if job.file and job.script is None:  # none runs, and the user's scene may link to anywhere
         return Access(frozenset([Path("/")]), frozenset())
     common = installed(blender)
@@ -62,7 +62,7 @@ def access_for(job: Job, blender: Places) -> Access:
 
 @cache
 def installed(blender: Places) -> Access:
-    """Python, NumPy and Blender. Any of them may have our package within it."""
+    """Allows Python, NumPy and Blender, and hides any copy of our package within them."""
     numpy = Path(np.__file__).parent
     python = [
         Path(sysconfig.get_path("stdlib")),
@@ -71,7 +71,7 @@ def installed(blender: Places) -> Access:
     ]
     python += [Path(sys.base_exec_prefix, "DLLs"), numpy, numpy.with_name("numpy.libs")]
     sites = [*sys.path, *site.getsitepackages([sys.base_prefix])]
-    copies = [Path(place, name) for place in sites if place for name in HOLD_ANSWERS]
+    copies = [Path(place, name) for place in sites if place for name in PACKAGES_WITH_ANSWERS]
     ours = [package.parent for package in PACKAGE.glob("*/__init__.py")]
     return Access(_real([*SYSTEM, *python, *blender]), _real([*copies, *ours]))
 

@@ -1,4 +1,4 @@
-"""Python's own guards, for where the system confines nothing. `ctypes` and Blender pass them."""
+"""An audit hook for systems that cannot confine a script. `ctypes` and Blender bypass it."""
 
 import os
 import sys
@@ -57,7 +57,7 @@ def guarded(folder: Path, may_read: MayRead) -> Iterator[None]:
 
 @cache
 def _install_hook() -> None:
-    """Once only: Python cannot remove an audit hook."""
+    """Installs the audit hook only once, since Python cannot remove one."""
     sys.addaudithook(_audit)
 
 

@@ -37,7 +37,7 @@ IOCTLS = (0x5450, 0x5451)  # close-on-exec
 
 @cache
 def libraries(place: str) -> Any:
-    """They lie in `place`, which a Blender program does not have on its path."""
+    """Imports the Landlock and seccomp bindings from `place`, which is not on Blender's path."""
     sys.path.append(place)
     try:
         import py_landlock
@@ -50,7 +50,7 @@ def libraries(place: str) -> Any:
 
 @cache
 def system_calls(place: str) -> Any:
-    """The filter, which a fork makes while it waits for its job."""
+    """Builds the seccomp filter. A fork calls this while it waits for its job."""
     seccomp = libraries(place)[1]
     calls, equal = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM)), seccomp.EQ
 
@@ -83,7 +83,7 @@ def system_calls(place: str) -> Any:
 
 
 def confine(access: Access, folder: Path, place: str) -> None:
-    """By the library's lower layer, which is far faster where there are hundreds of rules."""
+    """Confines this process. It uses py_landlock's low-level API, far faster with many rules."""
     landlock, calls = libraries(place)[0], system_calls(place)
     kernel, may = landlock.landlock_sys, landlock.AccessFs
     known = landlock.abi.get_supported_fs(landlock.get_abi_version())

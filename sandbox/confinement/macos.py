@@ -18,7 +18,7 @@ PROFILE = """\
 
 
 def profile(access: Access, folder: Path) -> str:
-    """Of two rules the later counts, so the deeper path comes last."""
+    """Writes the sandbox profile. The later of two rules wins, so deeper paths come last."""
     paths = sorted(access.hidden | access.readable)
     return PROFILE.format(folder=_quoted(folder)) + "".join(
         f"({'allow' if path in access.readable else 'deny'} file-read-data "

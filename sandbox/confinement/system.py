@@ -1,4 +1,4 @@
-"""Has the operating system confine this process, for good."""
+"""Has the operating system confine this process, irreversibly."""
 
 import importlib
 import os
@@ -15,7 +15,7 @@ _place = os.environ.pop(LIBRARIES, "")
 
 
 def prepare_worker(blender: Places) -> None:
-    with suppress(Exception):  # `confine` meets it again, and says so
+    with suppress(Exception):  # `confine` meets the same error, and reports it
         installed(blender).whole()
         linux.libraries(_place)
 
@@ -26,7 +26,7 @@ def prepare_fork() -> None:
 
 
 def confine(job: Job, blender: Places) -> str:
-    """Returns why it cannot be done here, or nothing."""
+    """Confines this process. Returns why that is not possible here, or "" on success."""
     folder = Path(job.folder).resolve()
     try:
         if sys.platform == "linux":

@@ -30,12 +30,12 @@ COLOURS = {"wall": "#fbfaf7", "ink": "#14181c", "door": "#6b4420"}
 
 
 def replace_rooms(survey: Survey) -> None:
-    """The levels stand in a row, clear of the user's objects."""
+    """Replaces the plan's rooms. The levels stand in a row, clear of the user's objects."""
     stage.leave_edit_mode()
     objects.remove(objects.tagged(ROOM) + objects.tagged(TRIM))
     if survey.plan.is_graph or not survey.rooms:
         return
-    shifts, start = floor_plan.level_shifts(survey), _clear_ground(*floor_plan.extent(survey))
+    shifts, start = floor_plan.level_shifts(survey), _first_free_x(*floor_plan.extent(survey))
     for id, room in survey.rooms.items():
         middle, (dx, dy) = room.shape.centroid, shifts[room.level]
         ring = room.corners if shapely.LinearRing(room.corners).is_ccw else room.corners[::-1]
@@ -98,8 +98,8 @@ def look_at_plan() -> None:
             )
 
 
-def _clear_ground(width: float, depth: float) -> float:
-    """The first x from which the user's meshes, but for a landscape, leave so much room."""
+def _first_free_x(width: float, depth: float) -> float:
+    """Returns the first x at which a plan of this size clears the user's meshes, terrain aside."""
     meshes = (
         each for each in bpy.context.scene.objects if each.type == "MESH" and each.visible_get()
     )
@@ -154,7 +154,7 @@ def _object(name: str, data: Any, colour: str) -> Any:
 
 
 def _attach(floor: Any, data: Any, colour: str) -> Any:
-    """A click on it goes through to the floor, and it follows the floor."""
+    """Makes an unselectable child of the floor, so that a click on it selects the floor."""
     made = _object(data.name, data, COLOURS[colour])
     made.parent, made.matrix_parent_inverse = floor, floor.matrix_world.inverted(Matrix())
     made[TRIM], made.hide_select = True, True

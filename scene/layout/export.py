@@ -15,7 +15,7 @@ DECIMALS = 5  # Blender's floats hold no more of a metre, at a house's size
 
 
 def room_data() -> list[dict[str, Any]]:
-    """In our format."""
+    """Returns the scene's rooms in our plan format."""
     stage.leave_edit_mode()
     graph = bpy.context.evaluated_depsgraph_get()
     return [
@@ -26,7 +26,7 @@ def room_data() -> list[dict[str, Any]]:
 
 
 def _outline(id: str, room: Any, graph: Any) -> list[tuple[float, float]]:
-    """As seen from above."""
+    """Returns a room's outline as seen from above."""
     if room.type != "MESH":
         raise PlanError(f"Room {id!r} is no longer a mesh. Convert it back, or delete it.")
     mesh = room.evaluated_get(graph).data if room.modifiers else room.data

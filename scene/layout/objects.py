@@ -23,7 +23,7 @@ def tagged(tag: str) -> list[Any]:
 
 
 def rooms() -> dict[str, Any]:
-    """By id. A copy of a room goes by its object's name."""
+    """Returns the rooms' objects by id. A copy of a room takes its object's name as its id."""
     found: dict[str, Any] = {}
     for each in sorted(tagged(ROOM), key=lambda each: (len(each.name), each.name)):
         id = " ".join(unicodedata.normalize("NFKC", str(each[ROOM])).split())
@@ -32,7 +32,7 @@ def rooms() -> dict[str, Any]:
 
 
 def digest() -> str:
-    """Changes with all that a score depends on. It is quick enough to call while drawing."""
+    """Hashes all that a score depends on. It is quick enough to call while drawing."""
     facts: list[Any] = [layout_state().case, layout_state().cases, *{unit()} - {1}]
     for id, room in rooms().items():
         points = getattr(room.data, "vertices", ())
@@ -52,7 +52,7 @@ def home() -> Any:
 
 
 def reveal() -> None:
-    """A new plan is of no use in a collection that is switched off."""
+    """Shows the plan's collection, if it is hidden or excluded."""
     layers = [bpy.context.view_layer.layer_collection]
     for layer in layers:
         layers += layer.children
@@ -61,14 +61,14 @@ def reveal() -> None:
 
 
 def _collection() -> Any:
-    """A scene that copied another's settings names that scene's collection, and must leave it."""
+    """Returns the plan's collection, or None if copied settings name that of another scene."""
     named = layout_state().collection
     holders = [scene for scene in bpy.data.scenes if named in scene.collection.children_recursive]
     return None if holders and bpy.context.scene not in holders else named
 
 
 def remove(objects: Iterable[Any]) -> None:
-    """What a user has parented to them stays where it is."""
+    """Deletes objects and their unused data. What a user has parented to them stays in place."""
     going = set(objects)
     for each in bpy.data.objects:
         if each.parent in going and each not in going:

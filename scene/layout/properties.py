@@ -12,9 +12,11 @@ from ...base.errors import HousewrightError
 if TYPE_CHECKING:
     from ...taskpack.layout.catalog import LayoutCase
 
+FORMAT_VERSION = 1
+
 
 def chosen_case() -> "LayoutCase":
-    """Read afresh, since a user's file may have changed."""
+    """Reads the chosen case afresh, since a user's file may have changed."""
     from ...taskpack.layout.catalog import find_case, load_cases
 
     _remembered.cache_clear()
@@ -41,15 +43,11 @@ def _remembered(source: Path | None) -> tuple[list["LayoutCase"], str]:
         return [], str(error)
 
 
-FORMAT_VERSION = 1
-
-
 def layout_state() -> Any:
     return bpy.context.scene.housewright.layout
 
 
 def _case_ids(_state: Any, _context: Any, _typed: str) -> list[tuple[str, str]]:
-
     return [(case.id, f"{case.title} ({case.group})") for case in listed_cases()[0]]
 
 

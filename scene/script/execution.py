@@ -1,4 +1,4 @@
-"""Executes a script under a time limit, and words what went wrong."""
+"""Compiles a script, executes it under a time limit, and describes what went wrong."""
 
 import ast
 import ctypes
@@ -20,6 +20,15 @@ FILENAME = "<script>"
 PLACEHOLDERS = ("COLLECTION_NAME", "__COLLECTION__")
 # A predefined list that gets an exception once time is up.
 OVERTIME = "__overtime__"
+
+REARM = 0.1  # s
+
+LONGEST_MESSAGE = 2000
+DEEPEST_TRACE = 6
+CONFINED = (
+    "A script may not use the network, other programs, or files outside its working folder, also "
+    "through a link. It need only build the house."
+)
 
 
 def compiled(tree: ast.Module, collection: str) -> CodeType:
@@ -57,9 +66,6 @@ def last_lines(tree: ast.Module) -> set[int]:
     return lines
 
 
-REARM = 0.1  # s
-
-
 class Overtime(BaseException):
     """Not an `Exception`, so that a script's `except Exception` lets it through."""
 
@@ -94,30 +100,22 @@ def watchdog(seconds: float, overtime: list[type[BaseException]]) -> Iterator[No
         thread.join()
 
 
-LONGEST_MESSAGE = 2000
-DEEPEST_TRACE = 6
-CONFINED = (
-    "A script may not use the network, other programs, or files outside its working folder, also "
-    "through a link. It need only build the house."
-)
-
-
 class ScriptError(Exception):
     def __init__(self, message: str, line: int | None, missed_something: bool = False) -> None:
         super().__init__(message)
         self.line, self.missed_something = line, missed_something
 
 
-class HarnessFault(BaseException):
+class InternalFault(BaseException):
     """A bug of ours in code that a script called. The script can neither catch it nor be blamed."""
 
 
-def ours(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Calls code of ours on a script's behalf."""
+def call_for_script(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls our code on a script's behalf, so that its errors are not blamed on the script."""
     try:
         return function(*arguments)
     except Exception as error:
-        raise HarnessFault from error
+        raise InternalFault from error
 
 
 def parse(script: str) -> ast.Module:
@@ -139,7 +137,7 @@ def execute(
     warnings: list[str],
     guards: AbstractContextManager[None],
 ) -> list[str]:
-    """Returns the source of the modules that it imported from beside itself.
+    """Runs the script, and returns the source of the modules that it imported from beside itself.
 
     An exception put into `overtime` stops the script, even one that catches everything.
     """
@@ -163,7 +161,7 @@ def execute(
             exec(code, namespace)
             if overtime:
                 raise Overtime
-    except HarnessFault:
+    except InternalFault:
         raise
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)

@@ -15,7 +15,7 @@ import bmesh  # isort: skip  (with the wheel, it exists only once bpy is loaded)
 from mathutils import Euler, Matrix, Vector  # isort: skip
 
 from .. import stage
-from .execution import ours
+from .execution import call_for_script
 from .staleness import Staleness, read
 
 # Each operator's options with their defaults, in the Blenders that this was tested against.
@@ -55,10 +55,10 @@ class FastPath:
         }
 
     def in_place(self) -> AbstractContextManager[None]:
-        return self.staleness.watching(lambda layer: ours(self._update, layer))
+        return self.staleness.watching(lambda layer: call_for_script(self._update, layer))
 
     def handle(self, operator: str, options: dict[str, Any]) -> Result:
-        """Does the operator's work and gives its result; or None, and Blender's own must run."""
+        """Does the operator's work and returns its result, or None if Blender's own must run."""
         redone = self._redone.get(operator)
         if redone and self._may_skip() and (result := redone(options)):
             return result
@@ -67,7 +67,7 @@ class FastPath:
 
     @contextmanager
     def around_stock(self) -> Iterator[None]:
-        """Blender updates before and after an operator; from 5.1 in C, unseen by `staleness`."""
+        """Updates around a stock operator. Blender does too, but from 5.1 unseen by `staleness`."""
         bpy.context.view_layer.update()
         yield
         bpy.context.view_layer.update()

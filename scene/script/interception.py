@@ -13,11 +13,21 @@ from typing import Any
 import bpy
 
 from .. import stage
-from .execution import ours
+from .execution import call_for_script
 from .fast_path import FastPath
 from .surroundings import patched
 
 Call = Callable[[str, Any, dict[str, Any]], Any]  # the operator's name, Blender's own, the options
+
+RESETS = re.compile(
+    r"wm\.(read_factory_settings|read_homefile|open_mainfile|revert_mainfile|recover_\w+)"
+)
+SKIPPED = re.compile(
+    r"""wm\.(save_\w+|\w+_export\w*|collection_export_all|quit_blender|window_\w+|read_\w*userpref|\w+_open\w*)
+    | (render|export_\w+|preferences|extensions|script|file|housewright)\.\w+
+    | ed\.(undo|redo)\w* | (image|text)\.save\w* | screen\.screenshot\w* | sound\.mixdown""",
+    re.VERBOSE,
+)
 
 
 class _Operator:
@@ -25,7 +35,7 @@ class _Operator:
         self._name, self._stock, self._call = name, stock, call
 
     def __call__(self, *_: Any, **options: Any) -> Any:
-        """The other arguments would push an undo step, or wait for the user."""
+        """Drops positional arguments, which would push an undo step or wait for the user."""
         return self._call(self._name, self._stock, options)
 
     def __getattr__(self, name: str) -> Any:
@@ -40,16 +50,16 @@ def calls_through(call: Call) -> Iterator[None]:
     stock = bpy.ops
 
     def group(name: str, own: Any) -> ModuleType:
-        return _standing_in(own, lambda short, found: _Operator(f"{name}.{short}", found, call))
+        return _proxy_module(own, lambda short, found: _Operator(f"{name}.{short}", found, call))
 
-    bpy.ops = sys.modules["bpy.ops"] = _standing_in(stock, group)
+    bpy.ops = sys.modules["bpy.ops"] = _proxy_module(stock, group)
     try:
         yield
     finally:
         bpy.ops = sys.modules["bpy.ops"] = stock
 
 
-def _standing_in(own: Any, wrap: Callable[[str, Any], Any]) -> Any:
+def _proxy_module(own: Any, wrap: Callable[[str, Any], Any]) -> Any:
     module = ModuleType(own.__name__)
 
     def find(name: str) -> Any:
@@ -59,17 +69,6 @@ def _standing_in(own: Any, wrap: Callable[[str, Any], Any]) -> Any:
 
     vars(module).update(__getattr__=find, __dir__=lambda: dir(own))
     return module
-
-
-RESETS = re.compile(
-    r"wm\.(read_factory_settings|read_homefile|open_mainfile|revert_mainfile|recover_\w+)"
-)
-SKIPPED = re.compile(
-    r"""wm\.(save_\w+|\w+_export\w*|collection_export_all|quit_blender|window_\w+|read_\w*userpref|\w+_open\w*)
-    | (render|export_\w+|preferences|extensions|script|file|housewright)\.\w+
-    | ed\.(undo|redo)\w* | (image|text)\.save\w* | screen\.screenshot\w* | sound\.mixdown""",
-    re.VERBOSE,
-)
 
 
 @contextmanager
@@ -83,12 +82,12 @@ def guarded_blender(
             ) not in warnings:
                 warnings.append(warning)
             return {"FINISHED"}
-        if fast_path and (result := ours(fast_path.handle, name, options)):
+        if fast_path and (result := call_for_script(fast_path.handle, name, options)):
             return result
         if RESETS.fullmatch(name):
-            ours(stage.set_up)
+            call_for_script(stage.set_up)
             if start_up and not options.get("use_empty"):
-                ours(stage.add_start_up_objects)
+                call_for_script(stage.add_start_up_objects)
             return {"FINISHED"}
         with fast_path.around_stock() if fast_path else nullcontext():
             return stock(**options)
@@ -119,7 +118,7 @@ def guarded_blender(
 
 @contextmanager
 def _no_lasting_registrations() -> Iterator[None]:
-    """Other add-ons' handlers sleep while the script runs, and its own end with it."""
+    """Suspends other add-ons' handlers while the script runs, and then removes its own."""
     lists = [
         found
         for name in dir(bpy.app.handlers)

@@ -14,7 +14,7 @@ import bpy
 
 from .surroundings import added
 
-read = bpy.types.bpy_struct.__getattribute__  # past the watch
+read = bpy.types.bpy_struct.__getattribute__  # bypasses `Staleness.watching`
 write = bpy.types.bpy_struct.__setattr__
 
 MATRICES = {"matrix_world", "matrix_local"}
@@ -28,7 +28,7 @@ WATCHED = {*REFRESHED, *LASTING, "copy", "users_collection", "data"}
 MOST_VIEWS = 100  # that are followed at once
 
 
-class Noticed(BaseException):
+class StaleRead(BaseException):
     """Stops a script that would have seen a stale value."""
 
 
@@ -60,10 +60,10 @@ class Staleness:
     def start_again(self, call: int) -> None:
         """Stops the script, to be run again with this call left to Blender."""
         self.owed = call
-        self._notice()
+        self._stop_on_stale_read()
 
     def update(self, layer: Any) -> None:
-        self._require_measure_kept()
+        self._require_measured_size_unchanged()
         self._measured = None
         read(layer, "update")()
         self.newest = None
@@ -77,11 +77,11 @@ class Staleness:
         ]
         self.owed, self._passed_over = None, {each.session_uid for each in missed}
         if any(each.parent for each in missed):  # operators on a parent read its children
-            self._notice()
+            self._stop_on_stale_read()
 
     @contextmanager
     def watching(self, update: Callable[[Any], None]) -> Iterator[None]:
-        """`update` stands in for a view layer's own."""
+        """Intercepts reads of values that may be stale. `update` replaces a view layer's own."""
 
         def of_object(owner: Any, name: str) -> Any:
             return self._read(owner, name) if name in WATCHED else read(owner, name)
@@ -97,7 +97,7 @@ class Staleness:
             if name == "depsgraph":
                 self._may_skip = False
                 if self.owed is not None:
-                    self._notice()
+                    self._stop_on_stale_read()
             return (lambda: update(layer)) if name == "update" else read(layer, name)
 
         def of_context(context: Any, name: str) -> Any:
@@ -120,7 +120,7 @@ class Staleness:
             finally:
                 self._may_skip = False
                 self._views.clear()
-                self._require_measure_kept()
+                self._require_measured_size_unchanged()
 
     def _read(self, owner: Any, name: str) -> Any:
         if name == "users_collection":
@@ -142,33 +142,33 @@ class Staleness:
     def _check(self, owner: Any, even_if_fresh: bool = False) -> None:
         if self._passed_over and owner.session_uid in self._passed_over:
             self.owed = None  # no one update would have helped
-            self._notice()
+            self._stop_on_stale_read()
         if self.owed is not None and (even_if_fresh or not self.is_fresh(owner)):
-            self._notice()
+            self._stop_on_stale_read()
 
     def _drop_unused_views(self) -> None:
-        self._require_measure_kept()
+        self._require_measured_size_unchanged()
         # The list, the loop and the call hold one reference each; any more are the script's.
         self._views = [view for view in self._views if sys.getrefcount(view) > 3]
         if self._may_skip and not self._views:
             self._measured = None
 
-    def _require_measure_kept(self) -> None:
-        """Once evaluated, an object keeps its size until an update. Ours follows its mesh."""
+    def _require_measured_size_unchanged(self) -> None:
+        """Stops the script if a measured cube's mesh changed: Blender would keep the old size."""
         if self._measured is None or self.noticed:
             return
         with suppress(ReferenceError):
             if _bounds(self._measured) == self._bounds:
                 return
-        self._notice()
+        self._stop_on_stale_read()
 
-    def _notice(self) -> None:
-        self.noticed, self._may_skip, self._stop[:] = True, False, [Noticed]
-        raise Noticed
+    def _stop_on_stale_read(self) -> None:
+        self.noticed, self._may_skip, self._stop[:] = True, False, [StaleRead]
+        raise StaleRead
 
 
 def _collections_of(owner: Any) -> Any:
-    """Blender searches every collection, but an object with one user is in no other."""
+    """A fast `users_collection`: Blender searches every collection, even for a one-user object."""
     home = bpy.context.collection
     if owner.users == 1 and home and owner in home.objects[-1:]:
         return (home,)

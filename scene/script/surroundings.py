@@ -16,6 +16,8 @@ from ...base.keys import harmless_environment
 from ...base.limits import MEGABYTE, SCRIPT_OUTPUT
 from ...sandbox.job import Job
 
+SKIPPED_FOLDER = "Skipped making a folder: a script need only build the house."
+
 
 @contextmanager
 def patched(owner: object, **values: Any) -> Iterator[None]:
@@ -45,7 +47,7 @@ def added(owner: type, **methods: Any) -> Iterator[None]:
 
 
 class BoundedOutput(io.RawIOBase):
-    """The start goes to the file at once, so that it survives a crash; the end on `finish`."""
+    """A capped output file. The start is written at once, to survive a crash; the end last."""
 
     name = "<output>"
 
@@ -76,7 +78,7 @@ class BoundedOutput(io.RawIOBase):
         return len(data)
 
     def close(self) -> None:
-        """A script that closes or rewraps its standard output loses nothing."""
+        """Does nothing, so that a script that closes or rewraps its output loses nothing."""
 
     def finish(self) -> None:
         tail = b"".join(self._tail)
@@ -86,9 +88,6 @@ class BoundedOutput(io.RawIOBase):
             tail = f"\n[… {dropped}; {SCRIPT_OUTPUT.variable} keeps more …]\n".encode() + kept
         with self._file:
             self._file.write(tail)
-
-
-SKIPPED_FOLDER = "Skipped making a folder: a script need only build the house."
 
 
 @contextmanager
@@ -113,13 +112,13 @@ def own_surroundings(job: Job, warnings: list[str]) -> Iterator[None]:
         stack.enter_context(patched(os, _exit=leave, abort=leave))
         stack.enter_context(patched(tempfile, tempdir=str(work)))
         stack.enter_context(chdir(work))
-        stack.enter_context(_forgiving_paths(job, warnings))
+        stack.enter_context(_redirected_paths(job, warnings))
         yield
 
 
 @contextmanager
-def _forgiving_paths(job: Job, warnings: list[str]) -> Iterator[None]:
-    """Scripts make a folder for a save that is skipped, and then put a log in it.
+def _redirected_paths(job: Job, warnings: list[str]) -> Iterator[None]:
+    """Redirects paths for scripts that make a folder for a skipped save, then put a log in it.
 
     Such a folder is not made, and its files go to the working folder. The user's own script also
     finds the files beside it by their bare names.
@@ -154,7 +153,7 @@ def _forgiving_paths(job: Job, warnings: list[str]) -> Iterator[None]:
 
 @contextmanager
 def own_imports(job: Job, sources: list[str]) -> Iterator[None]:
-    """Modules from beside the script are forgotten, and their text is added to `sources`."""
+    """Lets a script import its neighbours, then unloads them and adds their text to `sources`."""
     beside, before, path = Path(job.file or job.work / "script.py").parent, {*sys.modules}, sys.path
     sys.path = [*path, str(beside)]
     try:

@@ -63,7 +63,7 @@ def load_data(source: Source = None, split: str = "test", max_samples: int = ALL
 
 
 def fingerprint(source: Source) -> int:
-    """Differs once `load_data` may give something else: after a download, or an edit."""
+    """Returns a value that changes when the data's files do, after a download or an edit."""
     try:
         folder = _holding_files(Path(source or homebench_folder()).expanduser())
         return hash(tuple(file.stat().st_mtime_ns for file in folder.glob("*.jsonl")))
@@ -72,7 +72,7 @@ def fingerprint(source: Source) -> int:
 
 
 def _holding_files(folder: Path) -> Path:
-    """A clone of HomeBench has them one level down."""
+    """Returns the folder with the data's files, which is `dataset/` in a clone of HomeBench."""
     if not folder.is_dir():
         raise HousewrightError(
             f"{folder} is not a folder. Give the folder that holds {HOMES}, or `starter`."

@@ -1,4 +1,4 @@
-"""HomeBench's own files of JSON lines, with their oddities smoothed out."""
+"""Reads HomeBench's files of JSON lines, and normalises their irregularities."""
 
 import json
 import math
@@ -16,6 +16,13 @@ from ...validation.home.home import Device, Home, Sample, category_of
 Item = TypeVar("Item")
 Json = dict[str, Any]
 KIND_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
+
+HOMES = "home_status_method.jsonl"
+SPLITS = {
+    "train": ("train_data_part1.jsonl", "train_data_part2.jsonl"),
+    "valid": ("valid_data.jsonl",),
+    "test": ("test_data.jsonl",),
+}
 
 
 class BadLine(Exception):
@@ -58,14 +65,6 @@ def _object(line: str) -> Json:
     if not isinstance(data, dict):
         raise BadLine("it is not a JSON object, and each line must be one")
     return data
-
-
-HOMES = "home_status_method.jsonl"
-SPLITS = {
-    "train": ("train_data_part1.jsonl", "train_data_part2.jsonl"),
-    "valid": ("valid_data.jsonl",),
-    "test": ("test_data.jsonl",),
-}
 
 
 def read_homes(path: Path) -> dict[str, Home]:

@@ -1,4 +1,4 @@
-"""Makes up homes, and requests whose gold is looked up in them."""
+"""Generates the starter data: homes, and requests whose gold is looked up in them."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -61,8 +61,31 @@ ROOMS = {
 }
 # The chance that a home has a room, a room a device other than its light, and a device a setting.
 ROOM_CHANCE, DEVICE_CHANCE, SETTING_CHANCE = 0.85, 0.6, 0.65
-# Of a request. Every home has the first so many rooms, each with a light, so it can do them all.
+# The most parts in a request. Every home has this many rooms with a light, so it can do them all.
 MOST_PARTS = 5
+
+SIZES = {"train": 2000, "valid": 200, "test": 200}
+SAMPLES_A_HOME = 10
+RELATIVE_CHANCE, LARGEST_STEP = 0.4, 20
+# Every room, device and method that someone might ask for, whether a home has it or not.
+ALL_ACTIONS = [
+    (room, device, method)
+    for room, devices in ROOMS.items()
+    for device in devices
+    for method in (*KINDS[device].switches, *(f"set_{name}" for name in KINDS[device].settings))
+]
+SWITCHING = {
+    "turn_on": ("turn on {thing}", "switch {thing} on", "power on {thing}"),
+    "turn_off": ("turn off {thing}", "switch {thing} off", "shut off {thing}"),
+    "play": ("play music on {thing}",),
+}
+SETTING = (
+    "set the {setting} of {thing} to {value}",
+    "change the {setting} to {value} on {thing}",
+    "put the {setting} of {thing} at {value}",
+)
+RAISING = ("raise the {setting} of {thing} by {step}", "turn up the {setting} of {thing} by {step}")
+LOWERING = ("lower the {setting} of {thing} by {step}", "reduce the {setting} by {step} on {thing}")
 
 
 def starter_home(name: str, dice: Random) -> Home:
@@ -88,37 +111,13 @@ def _device(kind: DeviceKind, dice: Random) -> Device:
     return Device(dice.choice(list(kind.switches.values())), attributes, methods)
 
 
-SIZES = {"train": 2000, "valid": 200, "test": 200}
-SAMPLES_A_HOME = 10
-RELATIVE_CHANCE, LARGEST_STEP = 0.4, 20
-# Every room, device and method that someone might ask for, whether a home has it or not.
-WISHES = [
-    (room, device, method)
-    for room, devices in ROOMS.items()
-    for device in devices
-    for method in (*KINDS[device].switches, *(f"set_{name}" for name in KINDS[device].settings))
-]
-SWITCHING = {
-    "turn_on": ("turn on {thing}", "switch {thing} on", "power on {thing}"),
-    "turn_off": ("turn off {thing}", "switch {thing} off", "shut off {thing}"),
-    "play": ("play music on {thing}",),
-}
-SETTING = (
-    "set the {setting} of {thing} to {value}",
-    "change the {setting} to {value} on {thing}",
-    "put the {setting} of {thing} at {value}",
-)
-RAISING = ("raise the {setting} of {thing} by {step}", "turn up the {setting} of {thing} by {step}")
-LOWERING = ("lower the {setting} of {thing} by {step}", "reduce the {setting} by {step} on {thing}")
-
-
 class Part(NamedTuple):
     words: str
     gold: Command
 
 
 def starter_samples(split: str, seed: int) -> Iterator[Sample]:
-    """The five categories in turn. No two splits share a home."""
+    """Yields samples of the five categories in turn. No two splits share a home."""
     dice = Random(f"{split} {seed}")
     for number, category in zip(range(SIZES[split]), cycle(CATEGORIES)):
         if number % SAMPLES_A_HOME == 0:
@@ -141,11 +140,11 @@ def _plan(category: str, dice: Random) -> list[bool]:
 
 
 def _parts(home: Home, plan: list[bool], dice: Random) -> list[Part]:
-    """No device is asked for twice, so no part depends on another."""
-    wishes, parts = WISHES, []
+    """Chooses a request's parts. No device is asked for twice, so no part depends on another."""
+    actions, parts = ALL_ACTIONS, []
     for is_possible in plan:
-        chosen = dice.choice([wish for wish in wishes if _can(home, *wish) == is_possible])
-        wishes = [wish for wish in wishes if wish[:2] != chosen[:2]]
+        chosen = dice.choice([action for action in actions if _can(home, *action) == is_possible])
+        actions = [action for action in actions if action[:2] != chosen[:2]]
         words, value = _wording(home, *chosen, dice)
         parts.append(Part(words, Command(*chosen, value) if is_possible else REFUSAL))
     return parts

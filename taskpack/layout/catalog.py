@@ -21,6 +21,10 @@ from .documents import YAML, documents, naming
 FORMAT_VERSION = 1
 LONGEST_BRIEF = 20_000  # characters
 
+BUILT_IN = Path(__file__).parent / "cases"
+GROUPS = ("simple", "medium", "complex", "special")
+SUFFIXES = (*YAML, ".json", ".py")
+
 
 @dataclass(frozen=True)
 class LayoutCase:
@@ -68,13 +72,8 @@ def read_case(data: Any, default_id: str | None = None) -> LayoutCase:
         )
 
 
-BUILT_IN = Path(__file__).parent / "cases"
-GROUPS = ("simple", "medium", "complex", "special")
-SUFFIXES = (*YAML, ".json", ".py")
-
-
 def load_cases(source: Path | None = None) -> list[LayoutCase]:
-    """By group, and within one in the order of their files."""
+    """Loads the cases, sorted by group, and within a group in the order of their files."""
     cases: dict[str, LayoutCase] = {}
     for file in _files(source or BUILT_IN):
         found = documents(file, "prompt|brief|ground.?truth")
@@ -96,7 +95,7 @@ def group_order(group: str) -> tuple[int, str]:
 
 
 def chosen_cases(cases: list[LayoutCase], wanted: Iterable[str]) -> list[LayoutCase]:
-    """Each of `wanted` is an id, a pattern or a group. None at all is every case."""
+    """Selects cases by id, pattern or group. An empty `wanted` selects every case."""
     chosen = set()
     for name in wanted:
         key = name.strip().casefold()

@@ -34,7 +34,7 @@ def load_plan(file: Path) -> Plan:
 
 
 def load_truth(file: Path) -> Truth:
-    """The file may be a whole case."""
+    """Reads a ground truth from a file, which may hold a whole case."""
     found = documents(file, "nodes|edges|constraints")
     with naming(file):
         if len(found) != 1:
@@ -80,7 +80,7 @@ def _from_yaml(text: str) -> Any:
 
 
 def _plain(node: yaml.Node | None) -> Any:
-    """A scalar that would not read back the same stays text: to YAML, `01` is 1, `no` false."""
+    """Converts YAML to data. Ambiguous scalars stay text: to YAML, `01` is 1 and `no` false."""
     if isinstance(node, yaml.MappingNode):
         return literals.table((str(_plain(key)), _plain(value)) for key, value in node.value)
     if isinstance(node, yaml.SequenceNode):

@@ -13,7 +13,7 @@ from housewright.agents.agent import (
     Exchange,
     Question,
     ToolCall,
-    heard,
+    on_characters_received,
 )
 from housewright.agents.loading import load_agent
 from models import QUESTION, completion, error, streamed
@@ -55,10 +55,10 @@ def test_the_limit_is_on_silence_and_progress_is_told(dripping, monkeypatch):
     events = [*[delta(content="é ")] * 4, delta("stop")]
     body = "".join(f"data: {json.dumps(each, ensure_ascii=False)}\n\n" for each in events).encode()
     pieces = [b": thinking\n\n", *(body[n : n + 5] for n in range(0, len(body), 5))]
-    token = heard.set((told := []).append)
+    token = on_characters_received.set((told := []).append)
     # It is cut within characters, takes longer than the limit, and lacks the connection's last chunk.
     assert ask(dripping(pieces, 0.02)).text == "é " * 4
-    heard.reset(token)
+    on_characters_received.reset(token)
     assert told == [2, 2, 2, 2, 0]
 
 

@@ -75,8 +75,8 @@ def steps():
     assert [each.name for each in bpy.context.selected_objects] == ["Stud_09"]
     stud = bpy.data.objects["Stud_09"]
     yield from until(lambda: (space.region_3d.view_location - stud.location).length < 0.01)
-    yield from until(lambda: watcher.sight().member)
-    assert not watcher.sight().member.reaches_ground
+    yield from until(lambda: watcher.scene_cache().member)
+    assert not watcher.scene_cache().member.reaches_ground
     click("isolate")
     assert stud.visible_get(viewport=space) and not bpy.data.objects["Cube"].visible_get(
         viewport=space
@@ -85,7 +85,7 @@ def steps():
     assert not space.local_view
 
     stud.location.z -= 0.1
-    yield from until(lambda: watcher.sight().snapshot.stale)
+    yield from until(lambda: watcher.scene_cache().snapshot.stale)
     state().live = True
     stud.location.z -= 0.2
     yield from until(passes)

@@ -44,8 +44,8 @@ def look(bpy):
 
     def look():
         bpy.context.view_layer.update()
-        watcher.sight()
+        watcher.scene_cache()
         watcher.look()
-        return watcher.sight()
+        return watcher.scene_cache()
 
     return look

@@ -82,7 +82,7 @@ def test_looking_at_hidden_members_is_no_edit(bpy, example, look):
     bpy.context.view_layer.update()
     from housewright.panels import watcher
 
-    assert not watcher.sight().edited
+    assert not watcher.scene_cache().edited
 
 
 def test_a_finding_finds_its_member_renamed_and_survives_its_deletion(bpy, example):

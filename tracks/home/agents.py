@@ -11,9 +11,19 @@ from ...validation.home.home import named, parts_of, plain_name
 
 LOOKS = {"get_device_status": "attributes", "get_available_methods": "methods"}
 
+SWITCHING = r" (turn|switch|power|shut) (.* )?{}(?! the) |^ (turn|switch|power|shut) {} "
+LOWERING = re.compile(r" (decreas\w*|lower|reduc\w*|dim|down|close) ")
+RAISING = re.compile(r" (increas\w*|raise|boost) ")
+EXTREMES = {
+    "highest": re.compile(r" (max\w*|highest) "),
+    "lowest": re.compile(r" (min(imum)?|lowest|mute) "),
+}
+# In a part with no number and no option, these words ask for a setting and not for a switch.
+SETTING = re.compile(r" (set|adjust|change|mode|by) ")
+
 
 def error_input(question: Question) -> Reply:
-    """The floor: one refusal, whatever is asked."""
+    """Refuses every request. Its score is the floor that reports compare agents with."""
     return _calling(0, [("execute_commands", {"commands": [ERROR_INPUT]})])
 
 
@@ -28,19 +38,19 @@ def baseline(question: Question) -> Reply:
     for each in seen:
         if "device_name" in each:
             known.setdefault((each["room_name"], each["device_name"]), {}).update(each)
-    wanted = list(wishes(question.prompt, devices))
+    wanted = list(request_parts(question.prompt, devices))
     looks = [
         (tool, {"room_name": room, "device_name": device})
-        for room, device in dict.fromkeys((wish.room, wish.device) for wish in wanted)
+        for room, device in dict.fromkeys((part.room, part.device) for part in wanted)
         for tool, fact in LOOKS.items()
         if device and fact not in known.get((room, device), {})
     ]
     if looks:
         return _calling(len(seen), looks)
     commands = [
-        command_for(wish, facts["attributes"], list(facts["methods"])) if facts else REFUSAL
-        for wish in wanted
-        for facts in [known.get((wish.room, wish.device))]
+        command_for(part, facts["attributes"], list(facts["methods"])) if facts else REFUSAL
+        for part in wanted
+        for facts in [known.get((part.room, part.device))]
     ]
     return _calling(len(seen), [("execute_commands", {"commands": list(map(str, commands))})])
 
@@ -53,24 +63,13 @@ def _calling(earlier: int, calls: list[tuple[str, Json]]) -> Reply:
 AGENTS: dict[str, Agent] = {"baseline": baseline, "error_input": error_input}
 
 
-SWITCHING = r" (turn|switch|power|shut) (.* )?{}(?! the) |^ (turn|switch|power|shut) {} "
-LOWERING = re.compile(r" (decreas\w*|lower|reduc\w*|dim|down|close) ")
-RAISING = re.compile(r" (increas\w*|raise|boost) ")
-EXTREMES = {
-    "highest": re.compile(r" (max\w*|highest) "),
-    "lowest": re.compile(r" (min(imum)?|lowest|mute) "),
-}
-# In a part with no number and no option, these words ask for a setting and not for a switch.
-SETTING = re.compile(r" (set|adjust|change|mode|by) ")
-
-
-class Wish(NamedTuple):
+class RequestPart(NamedTuple):
     words: str
     room: str = ""
     device: str = ""  # empty if the home has none that fits
 
 
-def wishes(request: str, devices: Mapping[str, Sequence[str]]) -> Iterator[Wish]:
+def request_parts(request: str, devices: Mapping[str, Sequence[str]]) -> Iterator[RequestPart]:
     known = sorted({name for names in devices.values() for name in names})
     for words in parts_of(request):
         # "The fan speed of the heating" names no fan.
@@ -79,27 +78,27 @@ def wishes(request: str, devices: Mapping[str, Sequence[str]]) -> Iterator[Wish]
         found = (
             (room, name) for name in names[:1] for room in rooms if name in devices.get(room, ())
         )
-        yield Wish(words, *next(found, ()))
+        yield RequestPart(words, *next(found, ()))
 
 
-def command_for(wish: Wish, attributes: Json, methods: Sequence[str]) -> Command:
-    """A refusal, unless one of the device's methods does what the words ask."""
-    words = wish.words
-    for name in (wish.room, wish.device):
+def command_for(part: RequestPart, attributes: Json, methods: Sequence[str]) -> Command:
+    """Returns the command that does what the words ask, or a refusal if the device has none."""
+    words = part.words
+    for name in (part.room, part.device):
         words = words.replace(plain_name(name), " ", 1)
     settings = {name: each for name, each in attributes.items() if f"set_{name}" in methods}
     for name in named(words, settings) or _implied(words, settings):
         if (value := _value(words, settings[name])) is not None:
-            return Command(wish.room, wish.device, f"set_{name}", value)
+            return Command(part.room, part.device, f"set_{name}", value)
     if not (re.search(r"\d", words) or SETTING.search(words)):
         for method in methods:
             if _asks_for(method, words):
-                return Command(wish.room, wish.device, method)
+                return Command(part.room, part.device, method)
     return REFUSAL
 
 
 def _implied(words: str, settings: Json) -> list[str]:
-    """The device's only number, where "set the curtain to 40" names no setting."""
+    """Returns the device's only numeric setting, for a request like "set the curtain to 40"."""
     numeric = [name for name, each in settings.items() if "lowest" in each]
     is_bare = re.match(r" \w+ the (in the |on the )?(to|by) \d", words)
     return numeric if is_bare and len(numeric) == 1 else []

@@ -62,7 +62,7 @@ def home_run(
 
 
 def resume_in(folder: Path) -> str:
-    """Follows advice to repeat a command that named no folder."""
+    """Returns the hint that follows advice to repeat a command that named no folder."""
     return f"Add --output-dir {folder} to it."
 
 
@@ -92,7 +92,7 @@ def home_environment(
 
 
 def score_file(file: Path, data: Data) -> dict[str, Any]:
-    """Judges the ids that the file has, and no others."""
+    """Scores a file of predictions. Samples that it leaves out are not counted."""
     totals = Totals()
     for sample, commands in _predictions(file, data):
         totals.add(sample.category, score(commands, sample))
@@ -123,7 +123,7 @@ def _predictions(file: Path, data: Data) -> Iterator[tuple[Sample, list[Command]
 
 
 def _commands(given: Any) -> list[Command]:
-    """A model's whole reply is read as it would be in an episode."""
+    """Reads a prediction's commands. A model's whole reply is read as it would be in an episode."""
     if isinstance(given, str) and (answer := read_answer(given)) is not None:
         return answer
     return [] if given is None else read_commands(given)

@@ -1,4 +1,4 @@
-"""One request's tools and turns. No reply can make it raise."""
+"""The home environment: runs one request's tool calls, and scores it. No reply makes it raise."""
 
 import json
 from collections.abc import Sequence
@@ -58,7 +58,7 @@ class HomeEnvironment(Environment[Sample, HomeRecord]):
         return Observation(task.request, system=self._settings.system, tools=TOOLS)
 
     def step(self, reply: Reply) -> Step:
-        """A turn is one reply, however many calls it makes."""
+        """Runs a reply's tool calls. A turn is one reply, however many calls it makes."""
         record, calls = self.record, reply.calls or _written_calls(reply.text)
         results = [self._result(call) for call in calls]
         made = [
@@ -125,5 +125,5 @@ def _checked(tool: str, arguments: Json | str) -> Json:
 
 
 def _written_calls(text: str) -> list[ToolCall]:
-    """An agent with no tool calling of its own writes them as JSON."""
+    """Reads tool calls written as JSON in the text, by an agent with no tool calling of its own."""
     return [tool_call("", call["name"], call.get("arguments")) for call in read_calls(text)]

@@ -99,7 +99,7 @@ class HomeSection(Section):
             )
 
     def data(self, rows: list[Row], leaderboard: list[Json], table: Iterable[Json]) -> Json:
-        """Of the first group. The episodes, which may be very many, are in the CSV alone."""
+        """Returns the first group's figures. The episodes, often very many, are only in the CSV."""
         first = rows[0]
         settings = first.batch.settings if first.batch else vars(first.own)
         agents = {row.agent for row in rows if row.conditions == first.conditions}
@@ -115,7 +115,7 @@ class HomeSection(Section):
 
 
 def _floor(record: HomeRecord) -> Score:
-    """What one `error_input` earns."""
+    """Returns what a single `error_input` would score on this request."""
     gold = tuple(read_commands(record.gold))
     return score([REFUSAL], Sample(record.id, record.request, gold, NOWHERE, record.category))
 
@@ -141,6 +141,6 @@ def _ranked(kinds: Iterable[str]) -> dict[str, int]:
 
 
 def _shown(value: Any) -> Markup:
-    """For the text of an element, where quotes need no escaping. Results are mostly quotes."""
+    """Clips and escapes a value as an element's text, where its many quotes need no escaping."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return Markup(html.escape(clipped(text, LONGEST_TEXT), quote=False))

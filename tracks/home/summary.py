@@ -58,7 +58,7 @@ class HomeRecord(Record):
 
     @property
     def score(self) -> Score | None:
-        """None if the episode counts neither for nor against the agent."""
+        """The episode's score, or None if it counts neither for nor against the agent."""
         if self.rewards.keys() != WEIGHTS.keys():
             return None
         return Score(self.rewards, self.matched, len(self.commands), len(self.gold))
@@ -69,5 +69,5 @@ class HomeRecord(Record):
         return outcome if self.score or outcome not in SCORED else "unfinished"
 
     def to_json(self) -> str:
-        """On one line, which is several times as fast, for splits of many thousands."""
+        """Serialises on one line, which is several times as fast, for splits of many thousands."""
         return json.dumps(self, default=vars)

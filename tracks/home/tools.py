@@ -1,4 +1,4 @@
-"""The instructions, the seven tools, and what the six that look at a home return."""
+"""The system prompt, the seven tools, and what the six that look at a home return."""
 
 from collections.abc import Callable
 from typing import Any
@@ -69,7 +69,7 @@ LONGEST_NAME = 60  # characters of an unknown name that an error repeats
 
 
 class BadCall(Exception):
-    """The agent is told, and goes on."""
+    """A tool call is invalid. The agent gets the message, and the episode goes on."""
 
 
 def list_rooms(home: Home) -> Json:

@@ -1,4 +1,4 @@
-"""Smart-home requests, as a batch takes them."""
+"""The home track: its requests as a batch's tasks."""
 
 import hashlib
 

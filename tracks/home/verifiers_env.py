@@ -16,7 +16,7 @@ from .tools import TOOLS
 
 
 class HomeEnv(vf.MultiTurnEnv):
-    """A rollout's state holds only plain data, so each question about it replays its turns."""
+    """The home track for `verifiers`. Its state is plain data, so each hook replays the turns."""
 
     def __init__(self, data: Data, settings: HomeSettings) -> None:
         self._data = data

@@ -9,14 +9,6 @@ from ...agents.agent import Agent, Question, Reply
 from ...validation.layout.room_types import NAMES, in_words, type_of
 from .prompt import brief_in
 
-
-def baseline(question: Question) -> Reply:
-    return Reply(json.dumps(packed(wishes_in(brief_in(question.prompt)))))
-
-
-AGENTS: dict[str, Agent] = {"baseline": baseline}
-
-
 NUMBERS = dict(zip(("no", "one", "two", "three", "four", "five", "six"), range(7), strict=True))
 NUMBERS |= {"a": 1, "an": 1} | {str(n): n for n in range(1, 10)}
 _COUNTED = re.compile(rf"\b({'|'.join(NUMBERS)})(?=((?:[ -][a-z]+){{1,3}}))")
@@ -24,6 +16,21 @@ _FIGURE = r"(\d{1,3}(?:\.\d+)?)"
 _SIZE = re.compile(
     rf"(?:{_FIGURE} (?:to|and) |(at most|up to|under) )?{_FIGURE} ?(?:m²|m2|square met|sq)"
 )
+
+USUAL_AREA = {"LivingRoom": 20.0, "Bedroom": 12.0, "Garage": 20.0}  # m²
+USUAL_AREA |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Entry", "Laundry", "Pantry"), 4.0)
+OTHER_AREA = 10.0  # m²
+SLACK = 1.1  # over a minimum
+DEPTH, HALL = 3.4, 1.2  # m
+NARROWEST, NARROWEST_HABITABLE = 1.2, 2.2  # m
+NIGHT = ("Bedroom", "Bathroom", "Closet")
+
+
+def baseline(question: Question) -> Reply:
+    return Reply(json.dumps(packed(rooms_wanted_in(brief_in(question.prompt)))))
+
+
+AGENTS: dict[str, Agent] = {"baseline": baseline}
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,8 @@ class WantedRoom:
     most: float | None = None
 
 
-def wishes_in(brief: str) -> list[WantedRoom]:
-    """The first mention of a type decides, and the first size before the next room is its size."""
+def rooms_wanted_in(brief: str) -> list[WantedRoom]:
+    """Reads a brief's rooms: each type's first mention, with the first size before the next."""
     text = " ".join(brief.lower().split())
     found = [(m, kind) for m in _COUNTED.finditer(text) if (kind := _type_in(m[2]))]
     ends = [match.start() for match, _ in found[1:]] + [len(text)]
@@ -59,15 +66,6 @@ def _sizes(text: str) -> tuple[float | None, float | None]:
     if size[1]:
         return float(size[1]), float(size[3])
     return (None, float(size[3])) if size[2] else (float(size[3]), None)
-
-
-USUAL_AREA = {"LivingRoom": 20.0, "Bedroom": 12.0, "Garage": 20.0}  # m²
-USUAL_AREA |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Entry", "Laundry", "Pantry"), 4.0)
-OTHER_AREA = 10.0  # m²
-SLACK = 1.1  # over a minimum
-DEPTH, HALL = 3.4, 1.2  # m
-NARROWEST, NARROWEST_HABITABLE = 1.2, 2.2  # m
-NIGHT = ("Bedroom", "Bathroom", "Closet")
 
 
 def packed(wishes: list[WantedRoom]) -> dict[str, Any]:

@@ -34,7 +34,7 @@ MOST_ATTEMPTS = 100
 
 @dataclass(frozen=True)
 class LayoutRun:
-    """Of the agents and cases that were named. The report has the whole folder."""
+    """The results of the agents and cases that were named. The report covers the whole folder."""
 
     folder: Path
     report: Path
@@ -93,7 +93,7 @@ def layout_run(
             raise HousewrightError(f"--max-retries is {max_retries}. Give 1 to {MOST_ATTEMPTS}.")
         track = LayoutTrack(chosen_cases(known, tests), max_retries)
         given = {each.name: each for each in named_agents(agents or "baseline", AGENTS)}
-        named = {name: track.set_apart(each, folder) for name, each in given.items()}
+        named = {name: track.with_distinct_name(each, folder) for name, each in given.items()}
         priced = {named[name].name: p for name, p in checked_prices(prices or {}, [*given]).items()}
         budget = Budget(token_budget, cost_budget)
         options = BatchOptions(samples, jobs, None, None, budget, priced, same_model, progress)

@@ -1,4 +1,4 @@
-"""One brief: score each plan, and feed the findings back while attempts are left."""
+"""The layout environment and its record: score each plan, and feed the findings back."""
 
 from typing import Any, Literal
 
@@ -83,7 +83,7 @@ class LayoutEnvironment(Environment[LayoutCase, LayoutRecord]):
         return Step(Observation(told), score.score / 100, done, score)
 
     def truncate(self, reason: str) -> None:
-        """The best plan counts. Of equal scores, that with the fewest findings; then the last."""
+        """Ends the episode with the best plan. Ties go to the fewest findings, then the latest."""
         record = self.record
         self._best, record.result = max(
             reversed(self._tried),

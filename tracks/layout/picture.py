@@ -88,7 +88,7 @@ def picture_of(survey: Survey, score: PlanScore) -> Picture:
 
 
 def _across(survey: Survey, one: str, other: str) -> list[Point]:
-    """A short tie through the wall, near one end and so clear of the labels."""
+    """Returns a short line across the shared wall, near one end and so clear of the labels."""
     wall = max(
         survey.wall(*floor_plan.inner_first(survey, one, other)), key=lambda each: each.length
     )

@@ -53,7 +53,7 @@ def feedback_on(score: PlanScore) -> str:
 
 
 def plan_of(reply: Reply) -> Plan:
-    """A draft among a model's thoughts is not its answer."""
+    """Reads the plan in a reply, and ignores any draft in the model's reasoning."""
     answer = without_reasoning(reply.text) or ""
     try:
         plan = read_plan(plan_in(answer))

@@ -53,7 +53,7 @@ class LayoutSection(Section):
         return iter(self.listed)
 
     def not_started(self, batch: Manifest, rows: list[Row]) -> Iterator[Row]:
-        """None: the folder is used again and again, for any agents and cases."""
+        """Yields nothing, since the folder is reused for any agents and cases."""
         return iter(())
 
     def columns(self, row: Row) -> Json:
@@ -67,7 +67,7 @@ class LayoutSection(Section):
         }
 
     def figures(self, rows: list[Row]) -> Json:
-        """Every mean is over cases, of the case's own mean."""
+        """Returns an agent's figures. Each mean is taken within a case first, then over cases."""
         scored = [row for row in rows if row.scored]
         edited = sum(row.own.unedited is not None for row in rows)
         total = mean_score(by_task(scored, lambda row: row.own.score.score), 100)

@@ -48,7 +48,7 @@ def with_attempts(agent: str, attempts: int) -> str:
 
 
 def plans_in(found: Found, homes: Iterable[Path], own: Sequence[LayoutCase]) -> list[ScoredPlan]:
-    """Users' plans are looked for in `homes`.
+    """Scores the episodes that were found, and the user's own plans in the folders `homes`.
 
     An episode is scored by its copy of its case, or by one in `own` that has its brief.
     """
@@ -94,7 +94,7 @@ def _scored(plan: ScoredPlan, top: Path) -> ScoredPlan:
 
 
 def _users_plans(found: Found, home: Path, cases: dict[str, LayoutCase]) -> Iterator[ScoredPlan]:
-    """`CASE.json` or `CASE/plan.json`. Each folder of them stands for one agent."""
+    """Scores each `CASE.json` or `CASE/plan.json`. Each folder of them stands for one agent."""
     samples: Counter[tuple[str, str]] = Counter()
     for file in _users_files(home):
         named = file.parent if file.name.lower() == PLAN and file.parent != home else file

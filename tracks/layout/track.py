@@ -1,4 +1,4 @@
-"""Floor plans, as a batch takes them."""
+"""The layout track: its cases as a batch's tasks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,8 +37,8 @@ class LayoutTrack(Track):
     def section(cls) -> Section:
         return LayoutSection()
 
-    def set_apart(self, agent: NamedAgent, batch: Path) -> NamedAgent:
-        """The usual folder is used again and again, so other conditions get a name of their own."""
+    def with_distinct_name(self, agent: NamedAgent, batch: Path) -> NamedAgent:
+        """Gives the agent a new name if the reused folder has its replies under other settings."""
         identity = {**agent.identity, "max_retries": self.most_replies}
         name = with_attempts(agent.name, self.most_replies)
         known = manifest.agent_identities if (manifest := Manifest.find(batch)) else {}

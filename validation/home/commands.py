@@ -24,6 +24,11 @@ _MARKS = re.compile(r"[][(){},\n]")
 _OBJECT = re.compile(r"""\{\s*["']\w+["']\s*:""")
 _QUOTES = "'\"`"
 
+LONGEST_LIST = 20_000  # characters; without a bound, a flood of brackets takes quadratic time
+
+_FENCE = re.compile(r"^\s*```[\w-]*\s*?\n|```\s*$")
+_MARK = re.compile(r"""[{}]|\[(?=\s*["{])""")
+
 
 class Command(NamedTuple):
     room: str = ""
@@ -67,7 +72,7 @@ def _listed(text: str, wrappings: int) -> Iterator[Command]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """At each comma and line end that is in no brackets."""
+    """Splits the text at each comma and line end that is outside brackets."""
     start = depth = 0
     for mark in _MARKS.finditer(text):
         if mark[0] in "([{":
@@ -106,7 +111,7 @@ def _from_object(item: Any) -> Command:
 
 
 def _value(text: str) -> str:
-    """`40`, `40.0` and `"40"` are one value, and so are `(1, 2)` and `[1, 2]`."""
+    """Normalises a value: `40`, `40.0` and `"40"` are equal, and so are `(1, 2)` and `[1, 2]`."""
     text = _unquoted(text)
     inner = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
     parts = [_unquoted(part) for part in inner.split(",")]
@@ -133,14 +138,8 @@ def _unreadable(text: str) -> Command:
     return Command(value=text if len(text) <= LONGEST else f"{text[:LONGEST]}…")
 
 
-LONGEST_LIST = 20_000  # characters; without a bound, a flood of brackets takes quadratic time
-
-_FENCE = re.compile(r"^\s*```[\w-]*\s*?\n|```\s*$")
-_MARK = re.compile(r"""[{}]|\[(?=\s*["{])""")
-
-
 def read_answer(text: str) -> list[Command] | None:
-    """The last braces or JSON list with a command, or a text of only commands. Else None."""
+    """Reads commands from the last braces or JSON list with any, or from bare text. Else None."""
     text = _spoken(text)
     if (data := json_in(text)) is not None:
         return _from_json(data)
@@ -152,7 +151,7 @@ def read_answer(text: str) -> list[Command] | None:
 
 
 def read_calls(text: str) -> list[dict[str, Any]]:
-    """Each JSON object with a `name`, amid any prose or tags, unless the text has an answer."""
+    """Finds tool calls, as JSON objects with a `name`, in a text that holds no final answer."""
     text = _spoken(text)
     if (data := json_in(text)) is not None:
         found = data if isinstance(data, list) else [data]
@@ -163,13 +162,13 @@ def read_calls(text: str) -> list[dict[str, Any]]:
 
 
 def _spoken(text: str) -> str:
-    """Without the model's reasoning, closed or not, and without a fence around the rest."""
+    """Strips the model's reasoning, closed or not, and a code fence around the rest."""
     text = text.rpartition("</think>")[2].partition("<think>")[0].strip()
     return _FENCE.sub("", text).strip() if text.startswith("```") else text
 
 
 def _runs(text: str) -> Iterator[list[str]]:
-    """Groups with only a comma or space between them are one answer."""
+    """Yields each answer: a run of bracketed groups with only a comma or space between them."""
     run: list[str] = []
     last = 0
     for start, end in _groups(text):

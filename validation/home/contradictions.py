@@ -51,7 +51,7 @@ def _of_command(command: Command, sample: Sample) -> Iterator[Contradiction]:
 
 
 def _refused_brightness(sample: Sample) -> Iterator[Contradiction]:
-    """A refusal names nothing, so this reads the request. HomeBench has it for brightness alone."""
+    """Finds a refused brightness that the light has, the only wrong refusal in HomeBench's gold."""
     if REFUSAL not in sample.gold or "brightness" not in sample.request.lower():
         return
     obeyed = {command.room for command in sample.gold if command.method == "set_brightness"}

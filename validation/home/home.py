@@ -17,6 +17,12 @@ CATEGORIES = {
     "mixed": r"multi\d+_mix",
 }
 
+# Spellings of one thing. HomeBench's dining room is `ding_room`.
+SAME = {"ding": "dining", "storage": "store", "storeroom": "store room", "automatic": "auto"}
+
+_BREAK = re.compile(r"[,;]\s*(?:and\s)?|\sand\s|\.\s")
+_WORD = re.compile(r"[a-z]+|\d+")
+
 
 @dataclass(frozen=True)
 class Device:
@@ -51,15 +57,8 @@ def category_of(kind: str) -> str | None:
     return next((name for name, types in CATEGORIES.items() if re.fullmatch(types, kind)), None)
 
 
-# Spellings of one thing. HomeBench's dining room is `ding_room`.
-SAME = {"ding": "dining", "storage": "store", "storeroom": "store room", "automatic": "auto"}
-
-_BREAK = re.compile(r"[,;]\s*(?:and\s)?|\sand\s|\.\s")
-_WORD = re.compile(r"[a-z]+|\d+")
-
-
 def parts_of(request: str) -> list[str]:
-    """Each in plain words."""
+    """Splits a request into its parts, each normalised by `plain`."""
     return [words for part in _BREAK.split(request) if (words := plain(part)).strip()]
 
 
@@ -73,5 +72,5 @@ plain_name = lru_cache(maxsize=1024)(plain)
 
 
 def named(part: str, names: Iterable[str]) -> list[str]:
-    """Those that the part holds, the longest first."""
+    """Returns the names that occur in this part of a request, the longest first."""
     return sorted((name for name in names if plain_name(name) in part), key=len, reverse=True)

@@ -36,7 +36,7 @@ class Mistake(NamedTuple):
 
 
 def mistakes(commands: Sequence[Command], sample: Sample) -> list[Mistake]:
-    """Empty just when the answer is an exact match."""
+    """Lists how the commands differ from the gold. It is empty only for an exact match."""
     if not commands:
         return [Mistake("no_answer")]
     extra = list((Counter(commands) - Counter(sample.gold)).elements())
@@ -76,7 +76,7 @@ def _unpaired(extra: list[Command], missing: list[Command], sample: Sample) -> I
 
 
 def matched(own: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Each command, and whether one of the others stands for it and for no earlier one."""
+    """Yields each command, and whether it matches one of `others`, each of which is used once."""
     left = Counter(others)
     for command in own:
         left[command] -= 1

@@ -64,7 +64,7 @@ class Totals:
             sums[key] += value
 
     def figures(self) -> dict[str, Any]:
-        """Means, but for `micro_f1`. A category with no sample is left out."""
+        """Returns the means, and `micro_f1` over all commands. Empty categories are left out."""
         found = {name: _figures([self._sums[name]]) for name in CATEGORIES if name in self._sums}
         return _figures(list(self._sums.values())) | {"categories": found}
 

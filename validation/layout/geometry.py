@@ -38,13 +38,13 @@ def polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
 
 
 def grown(shape: BaseGeometry, by: float) -> BaseGeometry:
-    """Corners stay corners, so that growing undoes shrinking."""
+    """Offsets a shape outward with mitred corners, so that growing undoes shrinking."""
     with np.errstate(divide="ignore", invalid="ignore"):  # GEOS mitres corners of 180° too
         return shape.simplify(LENGTH_NOISE / 10).buffer(by, join_style="mitre", mitre_limit=MITRE)
 
 
 def shrunk(shape: BaseGeometry, by: float) -> BaseGeometry:
-    """Not by `buffer`, which at some angles loses a room that is only just wide enough."""
+    """Offsets a shape inward. At some angles, `buffer` loses a room that is just wide enough."""
     if not len(edges := edges_of(shape)):
         return shapely.Polygon()
     left = shapely.MultiPolygon(polygons(shape)) - shapely.union_all(_band(edges, by))
@@ -52,7 +52,7 @@ def shrunk(shape: BaseGeometry, by: float) -> BaseGeometry:
 
 
 def is_as_wide(shape: BaseGeometry, width: float) -> bool:
-    """Whether it is so wide anywhere."""
+    """Whether the shape is at least this wide anywhere."""
     reach = (width - LENGTH_NOISE) / 2
     if _is_plainly_wide(shape, reach) or _has_depth(shape, MITRE * reach):
         return True
@@ -60,7 +60,7 @@ def is_as_wide(shape: BaseGeometry, width: float) -> bool:
 
 
 def width_of(shape: BaseGeometry, under: float) -> float:
-    """At its widest, to the millimetre, for a shape that is known to be narrower than `under`."""
+    """Returns the greatest width, to the millimetre, of a shape that is narrower than `under`."""
     fits, fails = 0, math.ceil(under * 1000)
     while fails - fits > 1:
         middle = (fits + fails) // 2
@@ -69,7 +69,7 @@ def width_of(shape: BaseGeometry, under: float) -> float:
 
 
 def without_slivers(shape: BaseGeometry, width: float) -> BaseGeometry:
-    """The parts of it that are at least so wide."""
+    """Returns the parts of the shape that are at least this wide."""
     reach = (width - LENGTH_NOISE) / 2
     if _is_plainly_wide(shape, reach):
         return shape
@@ -125,14 +125,14 @@ def _outward(edges: Edges) -> Array:
 
 
 def _is_plainly_wide(shape: BaseGeometry, reach: float) -> bool:
-    """A short cut for convex rooms, which most are."""
+    """A quick test of width for convex rooms, which most are."""
     if not isinstance(shape, shapely.Polygon) or shape.convex_hull.area - shape.area > SPECK:
         return False
     return not shape.is_empty and shape.centroid.distance(shape.exterior) > reach
 
 
 def _has_depth(shape: BaseGeometry, depth: float) -> bool:
-    """A short cut for small widths: it has a point that not even a mitre would reach."""
+    """A quick test for small widths: whether a point lies more than `depth` inside the shape."""
     return any(part.point_on_surface().distance(part.boundary) > depth for part in polygons(shape))
 
 

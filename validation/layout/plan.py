@@ -78,7 +78,7 @@ class Plan:
         return {"format_version": FORMAT_VERSION, "units": "m", "rooms": rooms, "doors": doors}
 
     def to_text(self) -> str:
-        """A room or a door a line, to be edited by hand."""
+        """Formats the plan as JSON with one room or door a line, to be edited by hand."""
 
         def text(value: Any) -> str:
             if not (isinstance(value, list) and value):

@@ -58,7 +58,7 @@ LONGEST = 60  # characters; a longer type is no name that we know
 
 
 def squashed(text: str) -> str:
-    """Letters alone, in one case."""
+    """Keeps only the letters, in lower case."""
     return "".join(filter(str.isalpha, text.casefold()))
 
 
@@ -82,7 +82,7 @@ _ORDINAL = re.compile(
 
 
 def type_of(written: str) -> str:
-    """One of `NAMES`; else the letters, so that an unknown type still matches its own spellings."""
+    """Returns a key of `NAMES`, or else the letters, so that an unknown type's spellings match."""
     return named(written)[0]
 
 
@@ -92,7 +92,7 @@ def named(written: str) -> tuple[str, str]:
 
 
 def synonym_in(written: str) -> str:
-    """As "study" for an office; nothing for a type's first name."""
+    """Returns the synonym used, such as "study" for an office, or "" for the usual name."""
     kind, _, name = _parsed(written)
     return name if name != squashed(NAMES.get(kind, "").partition(",")[0]) else ""
 

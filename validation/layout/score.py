@@ -51,12 +51,12 @@ class PlanScore(BaseModel):
 
 
 def is_livable(score: PlanScore) -> bool:
-    """A type that we do not know is no fault of the plan's."""
+    """Whether the plan has no livability finding. An unknown room type does not count as one."""
     return all(found.kind in WEIGHTS or found.kind == "unknown_type" for found in score.findings)
 
 
 def band_of(score: float) -> str:
-    """Of the score as it is shown, to two decimals."""
+    """Returns the band of the score as it is shown, to two decimals."""
     return next(band for band, least in BANDS.items() if round(score, 2) >= least)
 
 

@@ -69,14 +69,14 @@ def min_area(survey: Survey, truth: Truth) -> Iterator[Credit]:
 
 
 def max_area(survey: Survey, truth: Truth) -> Iterator[Credit]:
-    """As drawn: else a room laid over one that is too large would shrink it."""
+    """Checks maximums on the areas as drawn, or an overlapping room could shrink a large one."""
     areas = {id: survey.drawn_area(id) for id in survey.rooms}
     for bound in _applying(truth.maximums, survey, truth):
         yield _bounded(survey, bound, areas, -1)
 
 
 def required_pairs(survey: Survey, truth: Truth) -> Iterator[RequiredPair]:
-    """One room of each type meets a pair. Two different rooms meet a pair of one type."""
+    """Checks each required pair of types, which any two adjoining rooms of those types meet."""
     adjacent = set(map(frozenset, survey.adjacent))
 
     def nearness(pair: tuple[str, str]) -> tuple[bool, int, float, float]:
@@ -124,7 +124,7 @@ def _apart(survey: Survey, one: str, other: str) -> str:
 
 
 def _applying(bounds: tuple[Bound, ...], survey: Survey, truth: Truth) -> Iterator[Bound]:
-    """Not to optional rooms that the plan leaves out."""
+    """Yields the bounds that apply, leaving out those of optional rooms that the plan omits."""
     for bound in bounds:
         drawn = len(survey.of_type(bound.type))
         if not drawn and truth.is_optional(bound.type):
@@ -160,7 +160,7 @@ PARTS = (room_count, room_presence, adjacency, min_area, max_area)
 
 
 def score_survey(survey: Survey, truth: Truth) -> PlanScore:
-    """The sums are exact, so a score on the edge of a band is in that band."""
+    """Scores a plan. Sums are exact fractions, so a score on the edge of a band is in that band."""
     if not survey.rooms:
         return no_score("no_rooms", "The plan has no rooms.", "Add those that the brief asks for.")
     beside = list(livability(survey, truth))

@@ -26,7 +26,7 @@ from .room_types import OUTDOOR, type_of
 
 
 class Survey:
-    """Rooms are named by their ids, and come in the order of those, whatever the plan's."""
+    """A plan's measurements. Rooms are keyed and sorted by id, whatever the plan's own order."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -38,8 +38,8 @@ class Survey:
         self.overlaps = [(a.id, b.id) for a, b in near if _overlap(a.shape, b.shape)]
         self.floors = self._own_floors()
         usable = {id: without_slivers(f, limit.STANDING_ROOM) for id, f in self.floors.items()}
-        # The rooms that count as rooms.
-        self.real = {id for id in self.rooms if self._holds_someone(id, usable[id])}
+        # The rooms with enough floor to count.
+        self.real = {id for id in self.rooms if self._has_standing_room(id, usable[id])}
         self._edges = {id: edges_of(floor) for id, floor in usable.items()}
         self._walls: dict[tuple[str, str], list[Stretch]] = defaultdict(list)
         for a, b in near:
@@ -47,7 +47,7 @@ class Survey:
                 self._walls[one, other] = facing(self._edges[one], self._edges[other])
 
     def area(self, id: str) -> float | None:
-        """Without what it shares. None where a graph does not say."""
+        """Returns a room's area without its overlaps, or None where a graph gives none."""
         return self.rooms[id].declared_area if self.plan.is_graph else self.floors[id].area
 
     def drawn_area(self, id: str) -> float | None:
@@ -61,7 +61,7 @@ class Survey:
         return self._outside_walls[one] if other is None else self._walls.get((one, other), [])
 
     def shared(self, one: str, other: str | None) -> float:
-        """m of wall."""
+        """Returns the metres of wall that two rooms share; `other` is None for the outside."""
         length = length_of(self.wall(one, other))
         return length if other is None else min(length, length_of(self.wall(other, one)))
 
@@ -74,7 +74,7 @@ class Survey:
         ]
 
     def is_passable(self, door: Door) -> bool:
-        """It has a wall to stand in; or it is a stair, to a room right above or below."""
+        """Whether a door has enough wall, or is a stair to a room right above or below."""
         one, other = self.rooms[door.room], self.rooms[door.to or door.room]
         if one.level == other.level:
             return self.shared(door.room, door.to) >= limit.NARROWEST_DOOR - limit.LENGTH_NOISE
@@ -87,7 +87,7 @@ class Survey:
         is_level = self.rooms[one].level == self.rooms[other].level
         return is_level and frozenset((one, other)) in self.plan.declared_pairs
 
-    def _holds_someone(self, id: str, usable: BaseGeometry) -> bool:
+    def _has_standing_room(self, id: str, usable: BaseGeometry) -> bool:
         if not self.plan.is_graph:
             return not usable.is_empty
         return (area := self.area(id)) is None or area >= limit.STANDING_ROOM**2
@@ -104,7 +104,7 @@ class Survey:
 
     @cached_property
     def _outside_walls(self) -> dict[str, list[Stretch]]:
-        """A balcony is outdoors, so a wall onto one is an outside wall."""
+        """Each room's outside walls. A balcony is outdoors, so a wall onto one counts."""
         walls = {}
         for level in self.levels:
             rooms = [room for room in self.rooms.values() if room.level == level]
@@ -129,7 +129,7 @@ def _overlap(one: BaseGeometry, other: BaseGeometry) -> bool:
 
 
 def _open_air(shapes: list[shapely.Polygon], outdoors: list[shapely.Polygon]) -> Edges:
-    """Its edges around the rooms. Walls, slots and voids too small for a courtyard are not air."""
+    """Returns the edges of the open air around the rooms. Slots and small voids do not count."""
     reach = (limit.OPEN_AIR - limit.LENGTH_NOISE) / 2
     closed = shrunk(shapely.union_all([grown(shape, reach) for shape in shapes]), reach)
     filled = []

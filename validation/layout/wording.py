@@ -18,7 +18,7 @@ def so_many(count: int, kind: str) -> str:
 
 
 def measure(value: float, limit: float) -> str:
-    """To two decimals, or to as many as it takes not to read as the limit that it misses."""
+    """Formats a value to two decimals, or more if it would read as the limit that it misses."""
     value = round(value, 6)  # or 1.005 would round up or down as the plan is turned
     digits = next((n for n in (2, 3) if round(value, n) != round(limit, n)), 4)
     return f"{round(value, digits):.10g}"

@@ -46,12 +46,12 @@ def blocks(text: str) -> Iterator[Bracketed]:
 
 
 def is_elided(block: Bracketed) -> bool:
-    """It has "..." for a value, so it only speaks of an object."""
+    """Whether the block has "..." for a value, and so is only a sketch of an object."""
     return bool(re.search(r"\.\.\.|…", _TOKEN.sub("", block.text)))
 
 
 def parse(block: Bracketed) -> Any:
-    """Trailing commas, comments, either quote, bare keys, tuples and `True` all read."""
+    """Parses a block. Trailing commas, comments, either quote, bare keys, tuples, `True` pass."""
     if not block.is_closed:
         raise HousewrightError(
             f"The object that starts on line {block.line} is never closed. Add what is missing."
@@ -72,7 +72,7 @@ def parse(block: Bracketed) -> Any:
 
 
 def require_small(text: str) -> None:
-    """For a literal or YAML: at the size that JSON may have, its tree would fill the memory."""
+    """Applies a tighter size limit to literals and YAML, whose trees take far more memory."""
     subject = f"It is not strict JSON, so its size counts {LOOSE_WEIGHT} times, and"
     PLAN_SIZE.enforce(LOOSE_WEIGHT * len(text) / MEGABYTE, subject)
 

@@ -18,8 +18,8 @@ from .rooms import (
     Links,
     outlined_room,
     require_no_feet,
-    require_sense,
-    told_apart,
+    require_valid_rooms,
+    with_unique_ids,
 )
 
 SHAPE = 'an object with "rooms", each with an "id", a "type", and a "polygon" or a "rect"'
@@ -31,6 +31,11 @@ _MARKS = (
     r"(polygon|rect)\W{0,2}:",
     r"(rooms|nodes)\W{0,2}:",
 )
+
+SAME_WALL = 0.02  # m between the two records of one wall, whose ids are rounded to 0.01
+OPENING = 0.1  # m that two open walls run together; less is a corner
+
+Table = dict[str, Any]
 
 
 def plan_in(text: str) -> Any:
@@ -56,7 +61,7 @@ def read_plan(data: Any) -> Plan:
 
 
 def _unwrapped(data: Any) -> dict[str, Any]:
-    """A bare list of rooms reads too, and a plan under one key, as in `{"floor_plan": …}`."""
+    """Finds the plan's table. It may be a bare list of rooms, or under a key like `floor_plan`."""
     table = values.fields({"rooms": data} if isinstance(data, list) else data, "the plan")
     if "rooms" in table or "nodes" in table:
         return table
@@ -70,7 +75,7 @@ def _unwrapped(data: Any) -> dict[str, Any]:
 
 
 def _of_floors(floors: list[Any], table: dict[str, Any]) -> dict[str, Any]:
-    """From `{"levels": [{"level": 0, "rooms": […], "doors": […]}, …]}`."""
+    """Flattens `{"levels": [{"level": 0, "rooms": […], "doors": […]}, …]}`."""
     limits.PLAN_ROOMS.enforce(len(floors), "The list of levels")
     rooms, doors = [], _doors(table, "doors")
     for number, each in enumerate(floors):
@@ -109,10 +114,10 @@ def _any_format(table: dict[str, Any]) -> Plan:
 
 
 def _our_plan(table: dict[str, Any], listed: list[dict[str, Any]], scale: float | None) -> Plan:
-    rooms = told_apart(
+    rooms = with_unique_ids(
         [_room(room, n, scale or 1.0) for n, room in enumerate(listed, 1) if not _is_outside(room)]
     )
-    require_sense(rooms)
+    require_valid_rooms(rooms)
     if not scale:
         require_no_feet(rooms)
     links = Links(rooms)
@@ -125,7 +130,7 @@ def _our_plan(table: dict[str, Any], listed: list[dict[str, Any]], scale: float 
 
 
 def _is_outside(room: dict[str, Any]) -> bool:
-    """Listed only so that a door can name it."""
+    """Whether this entry is the outside, listed only so that a door can name it."""
     return str(room.get("id")).casefold() in OUTSIDE and room.keys().isdisjoint(_SHAPES)
 
 
@@ -174,7 +179,7 @@ def graph_plan(table: dict[str, Any], nodes: list[dict[str, Any]], scale: float)
     for number, node in enumerate(nodes, 1):
         rooms += _rooms(node, number, scale)
         limits.PLAN_ROOMS.enforce(len(rooms), "The plan")
-    require_sense(rooms)
+    require_valid_rooms(rooms)
     links = Links(rooms)
     for edge in values.items(values.first(table, "edges", "links", default=[]), '"edges"'):
         if not (ends := links.ends(edge, "edge")):
@@ -203,21 +208,15 @@ def _rooms(node: dict[str, Any], number: int, scale: float) -> list[Room]:
 
 
 def _of_type(end: str, rooms: list[Room], other: str | None) -> str:
-    """An edge may name a type. Any room of it will do, as the score asks for types."""
+    """Picks a room for an edge that names a type. Any will do, as the score asks for types."""
     alike = [room for room in rooms if type_of(room.type) == type_of(end) and room.id != other]
     best = min(alike, key=lambda room: (named(room.type) != named(end), room.id), default=None)
     return best.id if best else end
 
 
-SAME_WALL = 0.02  # m between the two records of one wall, whose ids are rounded to 0.01
-OPENING = 0.1  # m that two open walls run together; less is a corner
-
-Table = dict[str, Any]
-
-
 def procthor_plan(house: Table, listed: list[Table]) -> Plan:
     rooms = tuple(_procthor_room(room, number) for number, room in enumerate(listed, 1))
-    require_sense(rooms)
+    require_valid_rooms(rooms)
     walls = [values.fields(wall, "a wall") for wall in _procthor_listed(house, "walls")]
     by_id = {wall["id"]: wall for wall in walls if isinstance(wall.get("id"), str)}
     links = Links(rooms)
@@ -257,7 +256,7 @@ def _on_floor(polygon: Any, owner: str) -> list[Point]:
 
 
 def _open_pairs(walls: list[Table]) -> list[tuple[str, str]]:
-    """Each room has its own record of a wall. Where both are empty, the rooms are one space."""
+    """Finds the pairs of rooms that form one space: both record the wall between them as empty."""
     empty = [wall for wall in walls if wall.get("empty") in (True, "true") and "roomid" in wall]
     limits.PLAN_ROOMS.enforce(len(empty) / 4, "The list of open walls")
     rooms = [values.name(wall["roomid"], "the room of a wall") for wall in empty]
@@ -274,7 +273,7 @@ def _open_pairs(walls: list[Table]) -> list[tuple[str, str]]:
 
 
 def _place(door: Any, walls: dict[str, Table]) -> Point | None:
-    """Only the drawing uses it, so a door that does not say plainly goes mid-wall."""
+    """Returns a door's position for the drawing, or None, which puts it mid-wall."""
     with suppress(HousewrightError, LookupError, TypeError, ValueError):
         table = values.fields(door, "a door")
         if "doorsegment" in table:  # Holodeck's

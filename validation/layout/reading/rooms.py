@@ -1,4 +1,4 @@
-"""Reads a plan's outlines, in metres, and its doors and edges."""
+"""Builds and checks a plan's rooms from their outlines, and links them by doors and edges."""
 
 import reprlib
 from collections import Counter
@@ -20,15 +20,20 @@ from . import values
 from .values import LONGEST_NAME
 
 LONGEST_ROOM = 200.0  # m; no room is longer, and hardly one in centimetres is shorter
-# m² that a room of the type hardly ever passes, and nearly always does when they are ft².
-ROOMY = {"LivingRoom": 110.0, "Garage": 150.0, "Hallway": 50.0, "Kitchen": 40.0}
-ROOMY |= dict.fromkeys(("Bedroom", "DiningRoom", "Office"), 65.0)
-ROOMY |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Pantry", "Laundry", "Entry"), 25.0)
-ROOMY_OTHERWISE = 100.0
+# m² that a room of the type hardly ever exceeds, and nearly always does if the plan is in feet.
+LARGEST_AREAS = {"LivingRoom": 110.0, "Garage": 150.0, "Hallway": 50.0, "Kitchen": 40.0}
+LARGEST_AREAS |= dict.fromkeys(("Bedroom", "DiningRoom", "Office"), 65.0)
+LARGEST_AREAS |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Pantry", "Laundry", "Entry"), 25.0)
+LARGEST_OTHER_AREA = 100.0
+
+OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
+# An edge of these types says that its rooms adjoin.
+ADJOINING = {"adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall"}
+ADJOINING |= {"adjacentto", "adjoins", "nextto", "connects", "connectedto", "doorway"}
 
 
 def outlined_room(id: str, kind: str, level: int, corners: Sequence[Point]) -> Room:
-    """The ring may be open or closed, and wound either way."""
+    """Makes a room from its corners. The ring may be open or closed, and wound either way."""
     limits.PLAN_CORNERS.enforce(len(corners), f"Room {id!r}", PlanError)
     ring = [corner for n, corner in enumerate(corners) if corner != corners[n - 1]]
     if ring and ring[0] != corners[0]:  # a closed ring keeps its first corner first
@@ -41,7 +46,7 @@ def outlined_room(id: str, kind: str, level: int, corners: Sequence[Point]) -> R
     return Room(id, kind, level, tuple(ring), shape)
 
 
-def told_apart(rooms: Sequence[Room]) -> tuple[Room, ...]:
+def with_unique_ids(rooms: Sequence[Room]) -> tuple[Room, ...]:
     """Numbers the rooms that share an id, as the stairs of each level often do."""
     apart, taken, seen = list(rooms), {room.id for room in rooms}, set()
     for at, room in sorted(
@@ -55,7 +60,7 @@ def told_apart(rooms: Sequence[Room]) -> tuple[Room, ...]:
     return tuple(apart)
 
 
-def require_sense(rooms: Sequence[Room]) -> None:
+def require_valid_rooms(rooms: Sequence[Room]) -> None:
     limits.PLAN_CORNERS.enforce(sum(len(room.corners) for room in rooms), "The plan", PlanError)
     if twice := [id for id, n in Counter(room.id for room in rooms).items() if n > 1]:
         raise PlanError(f"Several rooms have the id {listed(map(repr, twice))}. Give each its own.")
@@ -70,12 +75,12 @@ def require_sense(rooms: Sequence[Room]) -> None:
 
 
 def require_no_feet(rooms: Sequence[Room]) -> None:
-    """One vast room may be meant. When most are vast, they are in feet."""
+    """Raises if most rooms are so large that the plan must be in feet. One such may be meant."""
     indoors = [room for room in rooms if type_of(room.type) not in OUTDOOR]
     vast = [
         room
         for room in indoors
-        if room.shape.area > ROOMY.get(type_of(room.type), ROOMY_OTHERWISE) + AREA_NOISE
+        if room.shape.area > LARGEST_AREAS.get(type_of(room.type), LARGEST_OTHER_AREA) + AREA_NOISE
     ]
     if 2 * len(vast) > len(indoors):
         room = max(vast, key=lambda room: round(room.shape.area, 3))
@@ -87,7 +92,7 @@ def require_no_feet(rooms: Sequence[Room]) -> None:
 
 
 def _untangled(id: str, shape: Polygon) -> Polygon:
-    """An outline may double back along itself, as that of a hall around a room must."""
+    """Repairs an outline that doubles back, as a hall around a room does. Raises if it crosses."""
     pieces = shapely.get_parts(shapely.get_parts(shapely.make_valid(shape)))
     largest = max(pieces, key=lambda piece: piece.area)
     areas = (shape.area, sum(piece.area for piece in pieces))
@@ -98,12 +103,6 @@ def _untangled(id: str, shape: Polygon) -> Polygon:
             f"The outline of room {id!r} crosses itself. List its corners in order around it."
         )
     return largest
-
-
-OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
-# An edge of these types says that its rooms adjoin.
-ADJOINING = {"adjacent", "adjacency", "connected", "connection", "door", "open", "opening", "wall"}
-ADJOINING |= {"adjacentto", "adjoins", "nextto", "connects", "connectedto", "doorway"}
 
 
 class Links:
@@ -157,15 +156,15 @@ class Links:
                 self.doors[key] = door
 
     def _nearest(self, ids: tuple[str, ...]) -> list[str]:
-        """Of the rooms that share an id, a door means the one next to its other end."""
+        """Resolves ids that several rooms share to the rooms nearest to the door's other end."""
         if ids not in self._meant:
             choices = list(product(*(self._called[id] for id in ids)))
-            best = min(choices, key=_remoteness) if choices[1:] else choices[0]
+            best = min(choices, key=_distance_key) if choices[1:] else choices[0]
             self._meant[ids] = [room.id for room in best]
         return self._meant[ids]
 
 
-def _remoteness(rooms: tuple[Room, ...]) -> tuple[Any, ...]:
+def _distance_key(rooms: tuple[Room, ...]) -> tuple[Any, ...]:
     one, other = rooms[0], rooms[-1]
     apart = abs(one.level - other.level), round(one.shape.distance(other.shape), 3)
     return one is other, *apart, abs(one.level), sorted((one.id, other.id))

@@ -15,6 +15,10 @@ from .rooms import ADJOINING
 
 Name = tuple[str, str]
 
+FORMAT_VERSION = 1
+PARTS = ("nodes", "edges", "constraints")
+CONSTRAINTS = ("adjacency", "roomcounts", "minareas", "maxareas")
+
 
 @dataclass(frozen=True)
 class Node:
@@ -34,7 +38,7 @@ def contradiction(what: str) -> HousewrightError:
 
 
 def namer(*lists: Iterable[str]) -> Callable[[str], Name]:
-    """A study and an office are one room, unless a list of rooms has both."""
+    """Returns a function that names types. Synonyms are one type, unless one list has both."""
     twofold = set()
     for written in lists:
         names = Counter(name for name, _ in {(named(each), synonym_in(each)) for each in written})
@@ -66,7 +70,7 @@ def merged_bounds(
     counts: list[tuple[Name, int]],
     key: str,
 ) -> tuple[Bound, ...]:
-    """The loosest bound of a type holds for all its rooms, and a tighter for as many as ask it."""
+    """Merges area bounds. A type's loosest binds all its rooms; a tighter, those that ask it."""
     stated, counted = _once(constraints, f"{key}s"), _once(counts, "room_counts")
     asked = [(node.name, node.areas[key], node.rooms) for node in nodes if key in node.areas]
     in_nodes = {name for name, _, _ in asked}
@@ -126,11 +130,6 @@ def _once(figures: Sequence[tuple[Name, float]], key: str) -> dict[Name, float]:
 
 def _said(name: Name) -> str:
     return f"{name[1]} {in_words(name[0])}".strip()
-
-
-FORMAT_VERSION = 1
-PARTS = ("nodes", "edges", "constraints")
-CONSTRAINTS = ("adjacency", "roomcounts", "minareas", "maxareas")
 
 
 def read_truth(data: Any) -> Truth:

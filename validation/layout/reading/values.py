@@ -33,7 +33,7 @@ def wrong(what: str, value: Any, wanted: str) -> HousewrightError:
 
 
 def fields(value: Any, what: str) -> dict[str, Any]:
-    """By keys in lower case with no separators, so `floorPolygon` is `floorpolygon`. No nulls."""
+    """Returns an object without its nulls, and with keys like `floorPolygon` as `floorpolygon`."""
     if not isinstance(value, dict):
         raise wrong(what, value, "an object")
     return {
@@ -54,7 +54,7 @@ def items(value: Any, what: str) -> list[Any]:
 
 
 def unit_length(unit: Any) -> float:
-    """In metres, from such as "mm", "feet (ft)" or `{"length": "m", "area": "m2"}`."""
+    """Returns the metres in a unit such as "mm", "feet (ft)" or `{"length": "m", "area": "m2"}`."""
     words = re.findall("[a-z]+", str(unit).lower())
     found = {metres for word in words for metres, names in _UNITS.items() if word in names.split()}
     if len(found) > 1:

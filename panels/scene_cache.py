@@ -1,4 +1,4 @@
-"""What the watcher last saw of the scene, for the panels and the overlay to draw."""
+"""What the watcher last read from the scene, for the panels and the overlay to draw."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -9,9 +9,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Sight:
-    """What was last seen of the scene."""
-
+class SceneCache:
     edited: bool = True
     looking: bool = False
     rests_until: float = 0.0
