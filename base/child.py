@@ -4,6 +4,7 @@ Run as `python child.py MODULE [ARGS]`, or by Blender with `--python child.py --
 loads the package from where this file lies, and calls that module's `main()`.
 """
 
+import gc
 import importlib
 import importlib.util
 import os
@@ -44,7 +45,11 @@ def _start() -> None:
     sys.modules["housewright"] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
     module, *arguments = sys.argv[sys.argv.index("--") + 1 if "--" in sys.argv else 1 :]
-    importlib.import_module(f"housewright.{module}").main(*arguments)
+    gc.disable()  # the imports make no garbage, and collections would slow each start by a tenth
+    main = importlib.import_module(f"housewright.{module}").main
+    gc.freeze()  # or a fork's collections would copy every page that they walk
+    gc.enable()
+    main(*arguments)
 
 
 if __name__ == "__main__":

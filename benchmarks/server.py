@@ -2,8 +2,6 @@
 
 python benchmarks/server.py [--without-peer]    `make peer` installs DreamHouse
 
-It prints the table in docs/server.md.
-
 Each client does as the real ones do: it submits, polls until the job ends, and submits again.
 Ours is killed with SIGKILL halfway and started again, on its own time, and judges in full.
 DreamHouse's is not killed, and its validator does nothing. Neither limits rates: ours does not on

@@ -4,6 +4,8 @@ Commands import their work only when they run, so that `--help` is instant.
 """
 
 import argparse
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,6 +22,7 @@ from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams
 
 def main(arguments: Sequence[str] | None = None) -> int:
     fill_closed_streams()
+    _collect_garbage_seldom()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         options = parser().parse_args(arguments)
@@ -43,6 +46,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 redact(str(error if isinstance(error, HousewrightError) else HarnessError.caught()))
             )
             return UNUSABLE
+
+
+def _collect_garbage_seldom() -> None:
+    """Imports and the exit make little garbage. This saves `smoke-test` a tenth of its time."""
+    gc.set_threshold(20_000)
+    # The bpy wheel shuts down as it is collected, and would otherwise hang.
+    atexit.register(lambda: "bpy" in sys.modules or gc.freeze())
 
 
 def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:

@@ -91,7 +91,7 @@ def report_text(page: Path) -> str:
                 f"{name}: {value}" for name, value in group["conditions"].items()
             )
             lines += [*filter(None, [conditions]), textwrap.indent(table(rows), "  "), ""]
-        lines += track["notes"]
+        lines += track["notes"] + [""] * bool(track["notes"] and data["other_tracks"])
     return "\n".join([*lines, *_listed("Skipped", data["skipped"]), f"Report: {page}"])
 
 

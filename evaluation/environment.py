@@ -74,9 +74,9 @@ class Environment(ABC, Generic[Problem, Kind]):
         """The conversation has outgrown the model. Ends the episode as it stands."""
         self.record.status = "failed"
 
-    def history(self) -> list[Json]:
-        """The earlier turns, as a user's function gets them."""
-        return []
+    def history(self) -> list[Json] | None:
+        """The earlier turns as a user's function gets them, if more than reply and feedback."""
+        return None
 
     def files(self) -> Files:
         """Returns the files that the last reset or step made, for the caller to save."""

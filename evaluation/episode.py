@@ -103,11 +103,13 @@ class Episode:
             raise explained(error) from None
 
     def _ask(self, asking: Callable[[], AbstractContextManager[None]]) -> Turn:
-        opening = self._opening
+        opening, history = self._opening, self._environment.history()
+        if history is None:
+            history = [{"reply": e.reply.text, "feedback": e.told} for e in self._exchanges]
         question = Question(
             opening.prompt,
             self._paths(opening),
-            self._environment.history(),
+            history,
             list(self._exchanges),
             opening.system,
             opening.tools,

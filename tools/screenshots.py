@@ -183,7 +183,7 @@ def layout_report(folder: Path):
     from housewright import api
 
     run = api.layout_run("baseline", "guest_suite_home_01", generate=True, output_dir=folder)
-    return run.report, ".list"
+    return run.report, ".plan"
 
 
 def home_states():

@@ -96,8 +96,8 @@ def common_notes(groups: list[list[Row]]) -> Iterator[str]:
         agents = grouped((row for row in group if row.scored), lambda row: row.agent)
         if len({frozenset(row.task for row in own) for own in agents.values()}) > 1:
             yield (
-                "The agents were not all scored on the same tasks. Paired comparisons allow for "
-                "that."
+                "The agents were not all scored on the same tasks. The page's paired comparisons "
+                "allow for that."
             )
             break
 

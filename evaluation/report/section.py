@@ -107,7 +107,7 @@ class Section:
 
     def columns(self, row: Row) -> dict[str, Any]:
         """For the CSV."""
-        return {}
+        return dict(row.measures) if row.scored else {}
 
     def figures(self, rows: list[Row]) -> dict[str, Any]:
         """Of one agent's episodes, for its row of the leaderboard."""

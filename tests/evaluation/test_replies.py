@@ -35,7 +35,8 @@ def test_a_resumed_episode_asks_only_what_was_not_answered(tmp_path, torn):
     asked = []
 
     def agent(question):
-        asked.append(len(question.exchanges))
+        asked.append(len(question.history))
+        assert all(each["feedback"] == "Go on." for each in question.history)
         if asked == [0, 1]:
             raise AgentOutage("down")
         return answer(asked[-1])

@@ -14,7 +14,7 @@ from ...evaluation.search import Found, find_runs, read_stored, track_of
 from ...taskpack.frame.task import VIEWS, Task
 from ...validation.frame.frame import Frame, write_submission
 from ...validation.frame.verdict import Verdict
-from .summary import Attempt, Summary
+from .summary import Attempt, BriefSummary, Summary
 
 # Such an attempt is in no summary, so that it can never count towards the agent's score.
 BY_HAND = "_by_hand"
@@ -99,7 +99,7 @@ def summaries(found: Found, runs: Iterable[Path]) -> Iterator[tuple[Path, Summar
     for folder in runs:
         name = found.name(folder)
         try:
-            summary = Summary.read(folder)
+            summary = BriefSummary.read(folder)
         except HousewrightError as error:
             found.skipped[name] = str(error)
             continue

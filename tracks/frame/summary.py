@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, SerializerFunctionWrapHandler, SkipValidation, model_serializer
 
 from ...base.errors import HousewrightError
 from ...base.keys import redact
 from ...evaluation.record import Count, Record
 from ...sandbox.job import Build
-from ...validation.frame.verdict import Verdict
+from ...validation.frame.verdict import LoadReport, Verdict
 from .phases import PlannedStep
 
 Status = Literal[
@@ -149,3 +149,13 @@ class Summary(Record):
                 step.status, step.error = "harness_error", "DreamHouse's server gave no verdict."
         if (last := self.history[-1].status) in (*NOT_THE_MODELS, "blender_error", "export_empty"):
             self.status = last
+
+
+class BriefVerdict(Verdict):
+    loads: SkipValidation[LoadReport | None] = None
+
+
+class BriefSummary(Summary):
+    """For reports, which never look at the members' loads: checking those is most of the time."""
+
+    final_results: BriefVerdict | None = None
