@@ -107,7 +107,7 @@ def steps():
     # The window goes on while a script loops, and Cancel ends it.
     bpy.context.window_manager.clipboard = "import bpy\nwhile True: pass"
     click("run_clipboard", "INVOKE_DEFAULT")
-    yield from until(lambda: any(Path(tempfile.gettempdir()).glob("*/jobs/*/running")))
+    yield from until(lambda: any(Path(tempfile.gettempdir()).glob("*/*/job/running")))
     yield from range(3)
     assert running.status() == "Building"
     click("cancel")
