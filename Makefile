@@ -9,7 +9,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 .PHONY: demo test newest interop extension bench peer verifiers
 
 demo: .venv/runtime
-	$(BIN)/housewright run --agent baseline --task starter-ranch-1
+	$(BIN)/housewright run --agent reference --task starter-ranch-1
 
 test: .venv/development
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 from .base.errors import HousewrightError
 from .evaluation.batch.backlog import Tally
 from .evaluation.batch.runner import Batch
+from .taskpack.frame.generated import GeneratedTask, generate_task
 from .taskpack.frame.task import Task
 from .taskpack.layout.catalog import LayoutCase
 from .tracks.frame.api import (
@@ -12,9 +13,11 @@ from .tracks.frame.api import (
     export,
     get_task,
     list_tasks,
+    prompts,
     report,
     rescore,
     run,
+    score,
     validate,
 )
 from .tracks.frame.comparison import Comparison
@@ -32,6 +35,7 @@ __all__ = [
     "Batch",
     "Comparison",
     "Finding",
+    "GeneratedTask",
     "HousewrightError",
     "LayoutCase",
     "LayoutRun",
@@ -47,6 +51,7 @@ __all__ = [
     "batch",
     "compare",
     "export",
+    "generate_task",
     "get_task",
     "get_test_cases",
     "home_environment",
@@ -55,9 +60,11 @@ __all__ = [
     "layout_run",
     "layout_score",
     "list_tasks",
+    "prompts",
     "report",
     "rescore",
     "rule_set",
     "run",
+    "score",
     "validate",
 ]

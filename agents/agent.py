@@ -82,6 +82,7 @@ class Question:
     system: str = ""
     tools: list[Tool] = field(default_factory=list)
     request: str = ""  # the step that is asked for now; the last exchange's `told` has it too
+    task: str = ""  # its id
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -16,16 +16,13 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 from chaos import calm_and_stormy, serving, start_batch
-from housewright import api
 from housewright.mock_model.server import MockModel
-from housewright.taskpack.frame.catalog import Catalog
 
 MEGABYTE = 2**20
 TASKS = 5
 
 
 def memory(scratch, episodes=40):
-    draw_views(TASKS)
     for count in (episodes, 10 * episodes):
         options = ["--agent", "openai:mock", "--limit", TASKS, "--samples", count // TASKS]
         own, family = 0, 0
@@ -50,13 +47,6 @@ def memory(scratch, episodes=40):
 def kills(scratch, seed=1):
     print(json.dumps(calm_and_stormy(scratch, ["--jobs", 8], seed, (4, 24)), indent=2))
     print("The results are the same, and no saved reply was asked for again.")
-
-
-def draw_views(tasks):
-    """They are cached, and the first run should not pay for them alone."""
-    catalog = Catalog()
-    for task in api.list_tasks()[:tasks]:
-        catalog.views(catalog.task(task))
 
 
 if __name__ == "__main__":

@@ -16,14 +16,14 @@ from housewright.builder.framing import frame_house
 from housewright.builder.house import SPACINGS, Openings
 from housewright.builder.timbers import as_frame
 from housewright.drawing.camera import CAMERAS
-from housewright.drawing.likeness import THRESHOLD, References
+from housewright.drawing.likeness import THRESHOLD, Outlines
 from housewright.drawing.outline import Wireframe
 from housewright.drawing.views import draw_views
-from housewright.taskpack.frame.generated import HOUSES, Starter
+from housewright.taskpack.frame.generated import HOUSES, STARTER
 from renders import rendered
 from variants import clad, roofless, stretched, turned
 
-STYLES = Starter().styles()
+STYLES = STARTER.styles()
 # Model-labelled, by eye: the attempts with the target's plan, storeys and kind of roof.
 FAITHFUL = {
     "claude": ("AF", "BN", "CH"),
@@ -82,7 +82,7 @@ def row(label, scores):
 def measure(title, pictures, houses, score_of_rival):
     print(f"\n{title}\n| House | Least | Median | Most | Alike |")
     start = time.process_time()
-    references = {name: References(views) for name, views in pictures.items()}
+    references = {name: Outlines(views) for name, views in pictures.items()}
     reading = (time.process_time() - start) / len(pictures)
     assert not any(each.warnings for each in references.values())
     scores, seconds, likest = {}, [], 0
@@ -119,7 +119,7 @@ def published(folder):
     print("\nPublished attempts, picture against picture")
     scores = {True: [], False: []}
     for task in sorted(folder.iterdir()):
-        references = References({"top": task / "target.png"})
+        references = Outlines({"top": task / "target.png"})
         for model, faithful in FAITHFUL.items():
             score = references.likeness_of_pictures({"top": task / f"{model}.png"}).score
             scores[task.name.split("_")[0] in faithful].append(score)

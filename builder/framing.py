@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from .dormers import check_dormer, frame_dormers
 from .floors import frame_deck, frame_foundation
 from .house import Block, House, ImpossibleHouse, require
 from .joins import POST_CLEARANCE, Finish, find_ends, wings_of
 from .layout import Layout, choose_sections
 from .measures import WALL_HEIGHT, size
+from .porches import frame_porch
 from .profile import EAVE_DROP, profile_of
 from .roofs import (
     frame_gables,
@@ -19,6 +21,7 @@ from .roofs import (
 )
 from .sizing import STUD_CAPACITY
 from .timbers import Timber, Timbers
+from .trusses import frame_trusses
 from .walls import frame_storey
 
 ROOF_PARTS = (
@@ -29,11 +32,16 @@ ROOF_PARTS = (
     frame_rafters,
     frame_ties,
     frame_gables,
+    frame_dormers,
 )
 
 
 def frame_house(house: House) -> list[Timber]:
-    timbers, layouts = Timbers(), lay_out(house)
+    return frame_layouts(lay_out(house)).all
+
+
+def frame_layouts(layouts: list[Layout]) -> Timbers:
+    timbers = Timbers()
 
     def blocks(phase: str) -> Iterator[Layout]:
         timbers.phase = phase
@@ -43,9 +51,9 @@ def frame_house(house: House) -> list[Timber]:
 
     for layout in blocks("foundation"):
         frame_foundation(timbers, layout)
-    for storey in range(max(block.storeys for block in house.blocks)):
+    for storey in range(max(block.storeys for block in layouts[0].house.blocks)):
         for layout in blocks(f"floor {storey + 1}"):
-            if storey in (0, *layout.storeys):
+            if storey in (0, *layout.storeys) and not layout.block.slab:
                 up = layout.floor(storey) - layout.sections.joist, layout.floor(storey)
                 frame_deck(timbers, layout, "FloorJoist", up, storey)
         for layout in blocks(f"walls of storey {storey + 1}"):
@@ -54,14 +62,17 @@ def frame_house(house: House) -> list[Timber]:
                     timbers, layout, [each for each in layouts if each is not layout], storey
                 )
     for layout in blocks("ceilings"):
-        if layout.storeys:
+        if layout.storeys and not layout.block.trusses:
             up = layout.floor(layout.storeys[-1]) + WALL_HEIGHT, layout.attic
             kind = "LoftJoist" if layout.has_loft else "CeilingJoist"
             frame_deck(timbers, layout, kind, up, len(layout.storeys))
     for layout in blocks("roof"):
-        for frame_part in ROOF_PARTS:
+        for frame_part in [frame_trusses] if layout.block.trusses else ROOF_PARTS:
             frame_part(timbers, layout)
-    return timbers.all
+    for layout in blocks("porches"):
+        for porch in layout.block.porches:
+            frame_porch(timbers, layout, porch)
+    return timbers
 
 
 TALLEST_POST = 6.8  # m; the NDS allows 50 times its thickness
@@ -98,10 +109,13 @@ def _check_roof(layout: Layout, layouts: dict[Block, Layout]) -> None:
         require("The height of this A-frame's roof", layout.rise, (lowest, TALLEST_POST + 2.4))
     else:
         require("The rise of a roof", layout.rise, (0.4, TALLEST_POST))
+    for slope in layout.slopes:
+        for dormer in layout.dormers_on(slope):
+            check_dormer(layout, slope, dormer)
     if size(layout.ridge) < POST_CLEARANCE:
         raise ImpossibleHouse("The hips leave no ridge. Make the block longer than it is wide.")
     for end in layout.ends:
-        if end.finish is Finish.SHARED and end.against and end.against.ridge != block.ridge:
+        if end.finish is not Finish.VALLEY and end.against and end.against.ridge != block.ridge:
             eave = layouts[end.against].plate - EAVE_DROP - 0.1
             if layout.plate + layout.rise + 2 * layout.sections.rafter > eave:
                 raise ImpossibleHouse(

@@ -67,8 +67,8 @@ def _check_pair(a: Block, b: Block, both: str) -> None:
             f"The eaves of {both.lower()} would collide. Join one to the other by its end, or "
             f"set them {ROOF_CLEARANCE:g} m apart."
         )
-    if joined and "a-frame" in (a.roof, b.roof):
-        raise ImpossibleHouse(f"{both} touch, but an A-frame has no wall to join. Set them apart.")
+    if joined and "a-frame" in (a.roof, b.roof) and a.ridge != b.ridge:
+        raise ImpossibleHouse(f"{both} touch, but an A-frame has no side wall. Join it by its end.")
 
 
 def _end(block: Block, side: int, blocks: Sequence[Block]) -> End:
@@ -77,9 +77,10 @@ def _end(block: Block, side: int, blocks: Sequence[Block]) -> End:
         return End(Finish.HIP if block.roof == "hip" else Finish.GABLE)
     other, stretch = met[0]
     covered = size(stretch) > block.span - TOUCHING and block.floor == other.floor
-    if covered and block.storeys < other.storeys and other.roof != "saltbox":
+    is_lower = block.storeys < other.storeys and other.roof not in ("saltbox", "a-frame")
+    if covered and is_lower:
         return End(Finish.SHARED, other)
-    if all(each.ridge == block.ridge for each, _ in met):
+    if all(each.ridge == block.ridge for each, _ in met) or (is_lower and block.slab):
         return End(Finish.GABLE, other)
     alike = block.storeys == other.storeys and block.pitch == other.pitch
     if not (covered and alike and {block.roof, other.roof} <= {"gable", "hip"}):
@@ -87,6 +88,8 @@ def _end(block: Block, side: int, blocks: Sequence[Block]) -> End:
             "A wing on a block's side must lie within that side, on the same floor level. Give it "
             "fewer storeys, or the same storeys and pitch under gable or hip roofs."
         )
+    if block.trusses or other.trusses:
+        raise ImpossibleHouse("Roofs that meet in valleys need rafters, and not trusses.")
     require("The span of a roof with valleys", other.span, VALLEY_SPANS)
     require("The span of a wing", block.span, (VALLEY_SPANS[0], other.span))
     if other.roof == "hip":

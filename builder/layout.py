@@ -10,10 +10,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from ..validation.frame.lumber import CEILING, DEPTHS, FLOOR, Loading
-from .house import Block, House, ImpossibleHouse, Range
+from .house import Block, Dormer, Face, House, ImpossibleHouse, Opening, Range
 from .joins import End, Finish
 from .measures import (
     CEILING_JOIST,
+    CHORD,
     PLY,
     WALL,
     WALL_HEIGHT,
@@ -50,6 +51,8 @@ def choose_sections(
     profiles: dict[Block, Profile], ends: dict[Block, tuple[End, End]], spacing: float
 ) -> Sections:
     joist = joist_depth(max(_joist_span(*each) for each in profiles.items()), spacing, FLOOR)
+    if any(block.overhang for block in profiles):  # their ends carry a wall and its roof
+        joist = DEPTHS[-1]
     least = max(_rafter_depth(block, profile, spacing) for block, profile in profiles.items())
     hips = [hip for block in profiles for hip in _hips(block, profiles[block], ends[block])]
     # A hip is one size deeper than its jacks, so a heavy hip makes the rafters deeper too.
@@ -132,10 +135,35 @@ class Layout:
         return self.block.floor + storey * (WALL_HEIGHT + self.sections.joist)
 
     def across(self, storey: int) -> Range:
-        return self.profile.top_storey if storey >= self.block.storeys - 1 else self.block.across
+        block = self.block
+        low, high = self.profile.top_storey if storey >= block.storeys - 1 else block.across
+        return low + block.overhang * (storey <= 0), high
+
+    def position(self, line: float, storey: int) -> float:
+        """Under an overhang, the first line stands back."""
+        return max(line, self.across(storey)[0] + WALL / 2) if self.block.overhang else line
 
     def lines(self, storey: int) -> list[float]:
-        return [line for line in self.profile.lines if line < self.across(storey)[1]]
+        lines = [line for line in self.profile.lines if line < self.across(storey)[1]]
+        is_clear = self.block.trusses and storey >= self.block.storeys - 1
+        return [lines[0], lines[-1]] if is_clear else lines
+
+    @property
+    def rafter(self) -> float:
+        """Its depth, or that of a truss's top chord."""
+        return CHORD if self.block.trusses else self.sections.rafter
+
+    @property
+    def a_frame_wall(self) -> Range:
+        """Across an A-frame's end, where there is the height for a whole wall."""
+        slope = self.slopes[0]
+        return inset(self.block.across, (WALL_HEIGHT - PLY + slope.notch) / slope.pitch)
+
+    def listed_openings(self, face: Face, storey: int) -> list[Opening]:
+        return [each for each in self.block.openings if (each.face, each.storey) == (face, storey)]
+
+    def dormers_on(self, slope: Slope) -> list[Dormer]:
+        return [d for d in self.block.dormers if d.face == self.block.eaves[slope.inward < 0]]
 
     @property
     def indoors(self) -> Range:
@@ -157,6 +185,8 @@ class Layout:
         if not self.storeys:
             return self.block.floor
         joist = self.sections.joist if self.has_loft else CEILING_JOIST
+        if self.block.trusses:  # the top chords are seated on the bottom ones, with no plate
+            joist = CHORD - PLY
         return self.floor(self.storeys[-1]) + WALL_HEIGHT + joist
 
     @property
@@ -200,7 +230,7 @@ class Layout:
     def roof_posts(self, line: float) -> list[float]:
         """Along a line, where the roof stands on it."""
         profile = self.profile
-        if not self.storeys:
+        if not self.storeys or self.block.trusses:
             return []
         if is_among(line, profile.hip_props):
             return self.from_hips(self.block.span / 4)
@@ -234,8 +264,12 @@ class Layout:
         roof = pressure(roof_loading(self.block.pitch)) * (
             min(self.block.span / 2, LONGEST_RAFTER) + EAVE
         )
+        leaning = [porch.depth for porch in self.block.porches if porch.roofed and not storey]
+        porch = pressure(roof_loading(0)) * max(leaning, default=0) / 2
         if line is None:
             strip = (above + 1) * pressure(FLOOR) * self.house.spacing
-            return (above + 2) * WALL_WEIGHT + strip + roof * (self.block.roof == "hip")
+            return (above + 2) * WALL_WEIGHT + strip + roof * (self.block.roof == "hip") + porch
         load = above * (self.deck_load(line, FLOOR) + WALL_WEIGHT) + self.deck_load(line, attic)
-        return load + roof * self.seats_rafters(line)
+        if self.block.trusses:
+            roof += pressure(CEILING) * self.block.span / 2
+        return load + roof * self.seats_rafters(line) + porch

@@ -12,6 +12,7 @@ WALL = 0.14  # 2x6 walls; posts and beams are as thick
 WALL_HEIGHT = 2.47  # from the floor to the top of the double plate
 GIRDER = 0.235  # the depth of sills and of the beams under the lowest floor
 CEILING_JOIST = 0.184
+CHORD = 0.14  # the depth of a truss's chords
 TOUCHING = 1e-6
 
 

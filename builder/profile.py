@@ -49,6 +49,9 @@ class Slope:
     def centre(self, distance: float, depth: float) -> float:
         return self.underside(distance) + depth / 2 * math.hypot(1, self.pitch)
 
+    def top(self, distance: float, depth: float) -> float:
+        return self.underside(distance) + depth * math.hypot(1, self.pitch)
+
     def distance(self, across: float) -> float:
         return (across - self.foot) * self.inward
 
@@ -90,6 +93,7 @@ def profile_of(block: Block, spacing: float, has_valleys: bool) -> Profile:
     fixed = [*inset(block.across, WALL / 2), top[1] - WALL / 2, *knees, *hip_props]
     between_seats = knees[1] - knees[0] if knees else size(top) - WALL
     needs_beam = has_valleys or block.roof in ("hip", "saltbox") or between_seats > bay
+    needs_beam |= bool(block.dormers or block.overhang)
     if block.roof == "a-frame":  # its lines lie under the floor alone, clear of the ridge
         return Profile(divided(fixed, bay), top, ridge, [], [], [])
     lines = divided([*fixed, ridge] if needs_beam and ridge is not None else fixed, bay)

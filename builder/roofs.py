@@ -26,7 +26,7 @@ from .measures import (
 from .profile import LONGEST_RAFTER, Slope
 from .sizing import beam_depth, next_depth, pressure, roof_loading
 from .timbers import Timbers
-from .walls import Place, across_ridge, along_ridge, frame_wall, spread
+from .walls import across_ridge, along_ridge, frame_wall, spread
 
 
 def frame_plates(timbers: Timbers, layout: Layout) -> None:
@@ -123,9 +123,11 @@ def frame_rafters(timbers: Timbers, layout: Layout) -> None:
     depth, cheek = layout.sections.rafter, _cheek(layout)
     for slope in layout.slopes:
         wings = [wing for wing in layout.wings if _joins(wing, slope)]
-        full = -slope.tail, _head(layout, slope)
+        dormers = [inset(each.run, -PLY) for each in layout.dormers_on(slope)]
         for along in avoiding(_stations(layout), [middle(wing.across) for wing in wings]):
-            foot, head = full
+            if any(low < along < high for low, high in dormers):
+                continue
+            foot, head = full = -slope.tail, rafter_head(layout, slope)
             for end, inside in zip(layout.ends, _from_ends(layout.block.along, along), strict=True):
                 if end.finish is Finish.HIP:
                     head = min(head, inside - cheek)
@@ -173,7 +175,7 @@ def _hip_end(timbers: Timbers, layout: Layout, wall: float, inward: int) -> None
     slope, depth = layout.slopes[0], layout.sections.rafter
     for across in stations(layout.block.across, layout.house.spacing):
         to_hip = min(_from_ends(layout.block.across, across)) - _cheek(layout)
-        head = min(to_hip, _head(layout, slope))
+        head = min(to_hip, rafter_head(layout, slope))
         if head + slope.tail >= SHORTEST_JACK:
             start, stop = (
                 (wall + inward * d, across, layout.plate + slope.centre(d, depth))
@@ -190,7 +192,7 @@ def _stations(layout: Layout) -> list[float]:
     return [*(own[0] - d for d in reversed(before)), *own, *(own[-1] + d for d in after)]
 
 
-def _head(layout: Layout, slope: Slope) -> float:
+def rafter_head(layout: Layout, slope: Slope) -> float:
     """How far in a common rafter ends: at a ridge's or knee's face, or a shed's upper eave."""
     if layout.profile.ridge is None:
         return slope.run + slope.tail
@@ -259,7 +261,9 @@ def frame_gables(timbers: Timbers, layout: Layout) -> None:
         if not layout.ends[side].walled:
             continue
         place = across_ridge(timbers, along)
-        footings = _plates(layout) if layout.storeys else _a_frame_wall(place, layout, side, studs)
+        footings = (
+            _plates(layout) if layout.storeys else _a_frame_wall(timbers, layout, side, studs)
+        )
         for run, foot, needs_plate in footings:
             if needs_plate:
                 place("TopPlate" if layout.storeys else "SolePlate", run, (foot - PLY, foot))
@@ -281,14 +285,17 @@ def _plates(layout: Layout) -> list[tuple[Range, float, bool]]:
 
 
 def _a_frame_wall(
-    place: Place, layout: Layout, side: int, studs: list[float]
+    timbers: Timbers, layout: Layout, side: int, studs: list[float]
 ) -> list[tuple[Range, float, bool]]:
     """A whole wall where there is the height for one, with the door in it."""
-    block, slope = layout.block, layout.slopes[0]
-    up = block.floor, block.floor + WALL_HEIGHT
-    run = inset(block.across, (WALL_HEIGHT - PLY + slope.notch) / slope.pitch)
-    openings = spread([inset(run, PLY)], layout.house.openings, is_front=side == 0, storey=0)
-    frame_wall(place, run, up, studs, openings, load=layout.wall_load(None, 0))
+    block, run, style = layout.block, layout.a_frame_wall, layout.house.openings
+    up, along = (block.floor, block.floor + WALL_HEIGHT), inset(block.along, WALL / 2)[side]
+    openings = layout.listed_openings(block.ends[side], 0)
+    if style:
+        openings = spread([inset(run, PLY)], style, is_front=side == 0, storey=0)
+    place, load = across_ridge(timbers, along), layout.wall_load(None, 0)
+    built = frame_wall(place, run, up, studs, openings, load=load)
+    timbers.note_openings(block.ends[side], along, block.floor, built)
     sides = without(inset(block.across, WALL), [run])
     return [(run, up[1], False), *((piece, layout.plate, True) for piece in sides)]
 

@@ -1,12 +1,9 @@
-"""The thirteen styles, their designs, and fresh variations on them."""
+"""The thirteen styles, their designs."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from random import Random
+from dataclasses import dataclass, field
 
-from .framing import lay_out
-from .house import SPACINGS, Block, House, ImpossibleHouse, Openings
+from .house import SPACINGS, Block, House, Openings
 
 LOW_PITCH = 6 / 12  # the steepest for a low wing on a block's side, to pass under its eave
 # Letters with a meaning of their own in a plan: storeys (None for the house's), and floor level.
@@ -36,6 +33,8 @@ class Style:
     openings: Openings = field(default_factory=Openings)
     spacing: float = SPACINGS[0]
     open_plan: bool = False
+    wings: int = 0  # that its generated houses begin with, as far as their difficulty allows
+    steps: bool = False  # whether they tend to change level
 
     def house(self, design: Design) -> House:
         rows = design.plan.split()[::-1]
@@ -131,6 +130,7 @@ STYLES = (
             ("AAAA b..c b..c", 19.2, 15.6, 2, 6),
             ("BBBB c..d c..d AAAA", 19.2, 20.4, 1, 7),
         ),
+        wings=2,
     ),
     Style(
         "Cross Plan",
@@ -142,6 +142,7 @@ STYLES = (
             (".b. AAA .c.", 15.0, 15.0, 2, 8),
             (".b. AAA .c. .c.", 16.2, 22.8, 2, 9),
         ),
+        wings=2,
     ),
     Style(
         "Farmhouse",
@@ -153,6 +154,7 @@ STYLES = (
             ("AAAAA. AAAAAL AAAAAL bb.... bb....", 16.2, 12.0, 2, 10),
             ("...mm.. AAAAA.. AAAAALL AAAAALL bb..... bb.....", 18.9, 15.6, 2, 10),
         ),
+        wings=1,
     ),
     Style(
         "Ranch",
@@ -201,6 +203,7 @@ STYLES = (
             ("LHU", 17.1, 6.6, 2, 5),
             ("..U .HU LHU LH. L..", 18.9, 11.0, 2, 6),
         ),
+        steps=True,
     ),
     Style(
         "Townhouse",
@@ -224,6 +227,7 @@ STYLES = (
             ("..c AAA b..", 16.2, 16.8, 2, 7),
             ("...c ...c AAAA b... b...", 20.0, 26.0, 1, 8),
         ),
+        wings=2,
     ),
 )
 
@@ -235,43 +239,3 @@ def style_in(text: str) -> Style | None:
         if re.search(rf"(?<![a-z]){words}(?![a-z])", text, re.IGNORECASE):
             return style
     return None
-
-
-STRETCH = (0.8, 1.25)  # of each side
-SIZE_STEP = 0.3  # m
-
-
-def random_house(style: Style, complexity: int, random: Random) -> House:
-    """Draws again until the house can be framed, as the design itself can."""
-    design = style.designs[complexity - 1]
-
-    def stretched(side: float) -> float:
-        return round(side * random.uniform(*STRETCH) / SIZE_STEP) * SIZE_STEP
-
-    while True:
-        mirrored = " ".join(row[::-1] for row in design.plan.split())
-        varied = replace(
-            design,
-            plan=random.choice((design.plan, mirrored)),
-            width=stretched(design.width),
-            depth=stretched(design.depth),
-            storeys=random.choice((design, random.choice(style.designs))).storeys,
-            pitch=design.pitch + random.randint(-2, 2),
-        )
-        with suppress(ImpossibleHouse):
-            house = replace(
-                style.house(varied),
-                spacing=random.choice((style.spacing, *SPACINGS)),
-                openings=_random_openings(style.openings, random),
-            )
-            lay_out(house)
-            return house
-
-
-def _random_openings(usual: Openings, random: Random) -> Openings:
-    return replace(
-        usual,
-        bay=round(usual.bay * random.uniform(0.85, 1.3), 2),
-        window=round(usual.window * random.uniform(0.75, 1.2), 2),
-        sill=round(usual.sill + random.uniform(-0.2, 0.2), 2),
-    )

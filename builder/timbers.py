@@ -10,7 +10,7 @@ import numpy as np
 
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.boxes import Boxes
-from .house import Range
+from .house import Face, Range
 from .measures import middle, size
 
 Triple = tuple[float, float, float]
@@ -29,11 +29,23 @@ class Timber:
         return self.name.rpartition("_")[0]
 
 
+@dataclass(frozen=True)
+class RoughOpening:
+    """A door or window as it was framed."""
+
+    face: Face
+    line: float  # the world's X or Y of its wall's centre
+    run: Range
+    up: Range
+    floor: float
+
+
 class Timbers:
     """Takes coordinates along the ridge, across it and up, and stores the world's."""
 
     def __init__(self) -> None:
         self.all: list[Timber] = []
+        self.openings: list[RoughOpening] = []  # in outside walls
         self.ridge, self.phase = "x", ""
         self._counts: Counter[str] = Counter()
 
@@ -47,6 +59,11 @@ class Timbers:
         rise, heading = math.atan2(w - z, math.hypot(u - x, v - y)), math.atan2(v - y, u - x)
         centre = (x + u) / 2, (y + v) / 2, (z + w) / 2
         self._add(kind, centre, (math.dist(foot, head), width, depth), (0, -rise, heading))
+
+    def note_openings(
+        self, face: Face, line: float, floor: float, built: list[tuple[Range, Range]]
+    ) -> None:
+        self.openings += [RoughOpening(face, line, run, up, floor) for run, up in built]
 
     def _in_world(self, point: Triple) -> Triple:
         along, across, up = point

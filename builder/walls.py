@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ..validation.frame.lumber import DEPTHS, FLOOR
-from .house import SPACINGS, Openings, Range
+from .house import FACES, SPACINGS, Face, Opening, Openings, Range
 from .joins import contact
 from .layout import Layout
 from .measures import PLY, WALL, WALL_HEIGHT, around, inset, middle, shared, size, stations, without
@@ -14,17 +13,11 @@ from .sizing import STUD_CAPACITY, beam_depth, beam_span
 from .timbers import Timbers
 
 HEAD = 2.05  # m from the floor to the underside of a header
+UNEVEN_LOAD = 1.5
 SHORTEST_CRIPPLE = 0.15  # m; with less room, the header goes up against the plate
 
 # Puts a timber in a wall's plane: its kind, its range along the wall, and its range of height.
 Place = Callable[[str, Range, Range], None]
-
-
-@dataclass(frozen=True)
-class Opening:
-    centre: float
-    width: float
-    sill: float = 0.0  # above the floor; a door has none
 
 
 def along_ridge(timbers: Timbers, line: float) -> Place:
@@ -43,8 +36,11 @@ def frame_wall(
     openings: Sequence[Opening] = (),
     posts: Sequence[float] = (),
     load: float = 0.0,
-) -> None:
-    """Leaves room for the posts, which come up through the floor to the top plates."""
+) -> list[tuple[Range, Range]]:
+    """Returns each opening's run and heights, as built.
+
+    Leaves room for the posts, which come up through the floor to the top plates.
+    """
     foot, crown = up[0] + PLY, up[1] - 2 * PLY
     framed = [_Framed(opening, load) for opening in openings]
     doorways = [each.clear for each in framed if not each.sill]
@@ -58,8 +54,7 @@ def frame_wall(
     for piece in without(run, taken, least=PLY):
         for centre in _studs(piece, run, stations):
             place("Stud", around(centre), (foot, crown))
-    for each in framed:
-        each.cut(place, up[0], crown, stations)
+    return [(each.clear, each.cut(place, up[0], crown, stations)) for each in framed]
 
 
 class _Framed:
@@ -73,7 +68,7 @@ class _Framed:
         self.outside = inset(self.header, -PLY)
         self.depth = beam_depth(WALL, width + 2 * PLY, load, FLOOR) or DEPTHS[-1]
 
-    def cut(self, place: Place, floor: float, crown: float, stations: Sequence[float]) -> None:
+    def cut(self, place: Place, floor: float, crown: float, stations: Sequence[float]) -> Range:
         foot, head = floor + PLY, floor + HEAD
         if crown - head - self.depth < SHORTEST_CRIPPLE:
             head = crown - self.depth
@@ -92,6 +87,7 @@ class _Framed:
             first, last = inset(self.clear, PLY / 2)
             for centre in (first, *_within(inset(self.clear, PLY), stations), last):
                 place("Cripple", around(centre), (foot, under))
+        return floor + self.sill, head
 
 
 def _studs(piece: Range, wall: Range, stations: Sequence[float]) -> list[float]:
@@ -112,27 +108,34 @@ INSIDE_DOOR = 0.8  # m
 JAMBS = 0.6  # m of a bay beside its opening, for trimmers and kings
 
 
-def outside_openings(
-    layout: Layout,
-    others: Sequence[Layout],
-    face: tuple[str, int],
-    storey: int,
-    partitions: Sequence[float] = (),
-) -> list[Opening]:
-    """For the wall on the block's low (0) or high (1) face on an axis, between partitions."""
+def free_stretches(
+    layout: Layout, others: Sequence[Layout], face: Face, storey: int
+) -> tuple[list[Range], list[Opening]]:
+    """Where an outside wall could have an opening, and its doors into the next blocks."""
     block, floor = layout.block, layout.floor(storey)
-    run = layout.across(storey) if face[0] == block.ridge else block.along
-    rooms = without(inset(run, WALL), [around(line, WALL) for line in partitions])
+    lines = layout.lines(storey)[1:-1] if face in block.ends and layout.storeys else []
+    run = layout.across(storey) if face in block.ends else block.along
+    if not layout.storeys:
+        run = layout.a_frame_wall
+    rooms = without(inset(run, WALL), [around(t, WALL) for t in lines if layout.is_wall(t)])
     doors, hidden = [], []
     for other in others:
-        stretch = contact(block, other.block, *face)
+        stretch = contact(block, other.block, *FACES[face])
         if stretch and other.block.floor - WALL_HEIGHT < floor < other.plate + other.rise:
             hidden.append(stretch)
             if other.block.floor - WALL_HEIGHT / 2 < floor < other.attic - WALL_HEIGHT / 2:
                 doors += _passage(stretch, rooms)
-    free = [piece for room in rooms for piece in without(room, hidden)]
-    is_front = block == layout.house.blocks[0] and face == ("y", 0)
-    return [*doors, *spread(free, layout.house.openings, is_front, storey)]
+    return [piece for room in rooms for piece in without(room, hidden)], doors
+
+
+def outside_openings(
+    layout: Layout, others: Sequence[Layout], face: Face, storey: int
+) -> list[Opening]:
+    free, doors = free_stretches(layout, others, face, storey)
+    if not (style := layout.house.openings):
+        return [*doors, *layout.listed_openings(face, storey)]
+    is_front = layout.block == layout.house.blocks[0] and face == "front"
+    return [*doors, *spread(free, style, is_front, storey)]
 
 
 def spread(pieces: Sequence[Range], style: Openings, is_front: bool, storey: int) -> list[Opening]:
@@ -172,22 +175,28 @@ def _passage(stretch: Range, rooms: Sequence[Range]) -> list[Opening]:
 def frame_storey(timbers: Timbers, layout: Layout, others: Sequence[Layout], storey: int) -> None:
     block, lines = layout.block, layout.lines(storey)
     up = layout.floor(storey), layout.floor(storey) + WALL_HEIGHT
-    for side, line in enumerate((lines[0], lines[-1])):
-        face = "y" if block.ridge == "x" else "x", side
+    # Where openings do not lie over one another, a trimmer may stand on the middle of a header.
+    uneven = UNEVEN_LOAD if layout.house.openings is None and storey < block.storeys - 1 else 1
+    for face, line in zip(block.eaves, (lines[0], lines[-1]), strict=True):
         under_roof = line not in (layout.profile.lines[0], layout.profile.lines[-1])
         openings = [] if under_roof else outside_openings(layout, others, face, storey)
-        place, load = along_ridge(timbers, line), layout.wall_load(line, storey)
-        frame_wall(place, block.along, up, layout.stations, openings, load=load)
-
+        at, load = layout.position(line, storey), layout.wall_load(line, storey) * uneven
+        built = frame_wall(
+            along_ridge(timbers, at), block.along, up, layout.stations, openings, load=load
+        )
+        timbers.note_openings(face, at, up[0], built)
     run = inset(layout.across(storey), WALL)
-    partitions = [line for line in lines[1:-1] if layout.is_wall(line)]
-    for side, along in enumerate(inset(block.along, WALL / 2)):
-        if layout.ends[side].walled:
-            openings = outside_openings(layout, others, (block.ridge, side), storey, partitions)
-            studs = stations(block.across, layout.house.spacing)
-            load = layout.wall_load(None, storey)
-            frame_wall(across_ridge(timbers, along), run, up, studs, openings, load=load)
-
+    for face, along, end in zip(block.ends, inset(block.along, WALL / 2), layout.ends, strict=True):
+        if end.walled:
+            openings = outside_openings(layout, others, face, storey)
+            studs, load = (
+                stations(block.across, layout.house.spacing),
+                layout.wall_load(None, storey),
+            )
+            built = frame_wall(
+                across_ridge(timbers, along), run, up, studs, openings, load=load * uneven
+            )
+            timbers.note_openings(face, along, up[0], built)
     for line in lines[1:-1]:
         _frame_line(timbers, layout, line, storey)
 

@@ -1,7 +1,7 @@
 """The options, the progress bar and the last lines of every command that runs many episodes."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -42,17 +42,23 @@ def add_batch_options(parser: argparse.ArgumentParser, usual_jobs: str = "16") -
 @contextmanager
 def batch_options(options: argparse.Namespace, agents: list[str]) -> Iterator[dict[str, Any]]:
     """Gives the API's `jobs`, `prices`, budgets, `same_model` and `progress`."""
-    from .progress import gauge
-
-    with gauge() as show:
+    with shown_progress() as progress:
         yield {
             "jobs": options.jobs,
             "prices": _prices(options.price, agents),
             "token_budget": options.token_budget,
             "cost_budget": options.cost_budget,
             "same_model": options.same_model,
-            "progress": lambda tally: show(tally.ended, tally.episodes, _standing(tally)),
+            "progress": progress,
         }
+
+
+@contextmanager
+def shown_progress() -> Iterator[Callable[["Tally"], object]]:
+    from .progress import gauge
+
+    with gauge() as show:
+        yield lambda tally: show(tally.ended, tally.episodes, _standing(tally))
 
 
 def conclude(
@@ -112,5 +118,5 @@ def tally_text(done: "Batch") -> str:
     if done.stopped:
         lines.append(STOPPED[done.stopped])
     elif tally.outages:
-        lines.append("Outages count against no agent. The same command retries them.")
+        lines.append("The same command retries the outages.")
     return "\n".join(lines)

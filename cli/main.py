@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
-from . import home, install, layout, report, run, serve, tasks, validate
+from . import home, install, layout, predictions, report, run, serve, tasks, validate
 from .options import commands_of
 from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams, terminal
 
@@ -52,7 +52,7 @@ def _collect_garbage_seldom() -> None:
     """Imports and the exit make little garbage. This saves `smoke-test` a tenth of its time."""
     gc.set_threshold(20_000)
     # The bpy wheel shuts down as it is collected, and would otherwise hang.
-    atexit.register(lambda: "bpy" in sys.modules or gc.freeze())
+    atexit.register(lambda: None if "bpy" in sys.modules else gc.freeze())
 
 
 def _blender_loading(options: argparse.Namespace) -> AbstractContextManager[None]:
@@ -78,9 +78,9 @@ def _stopping_cleanly() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-COMMANDS = (run, validate, report, tasks, layout, home, install, serve)
+COMMANDS = (run, validate, report, predictions, tasks, layout, home, install, serve)
 EPILOG = """\
-Start with: housewright run --agent baseline
+Start with: housewright run --agent reference
 Each command's --help has an example.
 
 Exit status: 0 done, whatever a run's verdict; 1 validate found a failing

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..base.errors import HousewrightError
 from ..base.files import read_json
 from ..base.wording import counted
 from . import options as shared
@@ -25,6 +26,13 @@ def add_commands(commands: shared.Commands) -> None:
         metavar="MB",
         help="room in the page for episodes' pictures, code and feedback (default: 12)",
     )
+    report_parser.add_argument(
+        "--name",
+        action="append",
+        default=[],
+        metavar="AGENT=NAME",
+        help="the name to show for an agent; repeat for more",
+    )
     rescore_parser = shared.add_command(commands, "rescore", rescore, "runs --rules strict")
     shared.add_rules(rescore_parser)
     shared.add_artifacts(rescore_parser)
@@ -39,7 +47,8 @@ def report(options: argparse.Namespace, out: Terminal) -> int:
     """Write a page of results, with CSV and JSON beside it."""
     from ..tracks.frame import api
 
-    page = api.report(options.folder, rules=options.rules, embed_mb=options.embed_mb)
+    names = dict(map(_display_name, options.name))
+    page = api.report(options.folder, rules=options.rules, embed_mb=options.embed_mb, names=names)
     data = read_json(page.with_suffix(".json"))
     for track in (data, *data["other_tracks"]):
         track.pop("episodes", None)
@@ -93,6 +102,13 @@ def report_text(page: Path) -> str:
             lines += [*filter(None, [conditions]), textwrap.indent(table(rows), "  "), ""]
         lines += track["notes"] + [""] * bool(track["notes"] and data["other_tracks"])
     return "\n".join([*lines, *_listed("Skipped", data["skipped"]), f"Report: {page}"])
+
+
+def _display_name(text: str) -> tuple[str, str]:
+    agent, _, name = map(str.strip, text.rpartition("="))  # an agent's options hold = too
+    if not (agent and name):
+        raise HousewrightError(f"{text!r} names no agent. Write --name openai:gpt-5=GPT-5.")
+    return agent, name
 
 
 def _with_bar(runs: list[Path]) -> Iterator[Path]:

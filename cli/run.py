@@ -16,7 +16,7 @@ def add_commands(commands: shared.Commands) -> None:
         commands, "run", run, "--agent my_agent.py:generate --task starter-ranch-1"
     )
     run_parser.add_argument(
-        "--agent", required=True, metavar="AGENT", help=f"baseline, stub, {KINDS}"
+        "--agent", required=True, metavar="AGENT", help=f"baseline, reference, stub, {KINDS}"
     )
     smoke_parser = shared.add_command(commands, "smoke-test", smoke_test, "--max-retries 1")
     smoke_parser.set_defaults(agent="stub")
@@ -100,7 +100,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
     summary = result.summary
     lines = [f"Warning: {warning}" for warning in summary.warnings]
     if summary.final_results:
-        judged = max(attempt.attempt for attempt in summary.history if attempt.tests)
+        judged = summary.counted_attempt
         lines += [f"{summary.task_id}, attempt {judged}:", verdict_text(summary.final_results)]
     if summary.rules in (DEFAULT_RULES, "dreamhouse") and OFFICIAL_ID.fullmatch(summary.task_id):
         lines += ["These rules are ours. Only --rules official uses DreamHouse's validator."]
@@ -132,7 +132,7 @@ def _add_batch(commands: shared.Commands) -> None:
         action="append",
         required=True,
         metavar="AGENT",
-        help=f"baseline, stub, {KINDS}; repeat for more",
+        help=f"baseline, reference, stub, {KINDS}; repeat for more",
     )
     add(
         "--output-dir", type=shared.path, required=True, metavar="DIR", help="a used one is resumed"

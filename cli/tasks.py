@@ -17,6 +17,7 @@ def add_commands(commands: shared.Commands) -> None:
         help="the most to list; 0 for all (default: 20)",
     )
     parser.add_argument("--style", metavar="NAME", help="only the tasks of this style")
+    parser.add_argument("--split", type=str.lower, choices=["test"], help="the fixed test set")
     shared.add_task_sources(parser)
     _add_pack(commands)
 
@@ -25,7 +26,7 @@ def list_tasks(options: argparse.Namespace, out: Terminal) -> int:
     """List task ids, one a line."""
     from ..taskpack.frame.catalog import Catalog
 
-    ids = Catalog(shared.chosen_pack(options)).ids(options.style)
+    ids = Catalog(shared.chosen_pack(options)).ids(options.style, options.split)
     shown = ids[: options.limit] if options.limit > 0 else ids
     out.report({"task_ids": shown, "total": len(ids)}, "\n".join(shown))
     if len(shown) < len(ids):
@@ -47,16 +48,25 @@ def _add_pack(commands: shared.Commands) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="the same seed gives the same pack"
     )
+    parser.add_argument(
+        "--split",
+        type=str.lower,
+        choices=["train", "test"],
+        help="the two share no massing; keep a test pack's seed secret (default: train)",
+    )
+    parser.add_argument("--difficulty", type=int, metavar="N", help="1 to 5 (default: all)")
+    parser.add_argument("--style", metavar="NAME", help="default: all")
 
 
 def build(options: argparse.Namespace, out: Terminal) -> int:
     """Write a pack of fresh tasks, with their views."""
     from ..base.wording import counted
-    from ..taskpack.frame.generated import build_pack
+    from ..taskpack.frame.dhpack import build_pack
     from .progress import progress_bar
 
+    chosen = {name: getattr(options, name) for name in ("split", "difficulty", "style")}
     with progress_bar(options.count, "task") as advance:
-        build_pack(options.output, options.count, options.seed, advance)
+        build_pack(options.output, options.count, options.seed, advance, **chosen)
     out.report(
         {"pack": str(options.output), "tasks": options.count, "seed": options.seed},
         f"Wrote {counted(options.count, 'task')} to {options.output}. To use them, add "

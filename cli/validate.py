@@ -42,20 +42,20 @@ def add_commands(commands: shared.Commands) -> None:
 
 def validate(options: argparse.Namespace, out: Terminal) -> int:
     """Judge scripts, scenes or submissions."""
-    from ..taskpack.frame.catalog import task_and_views
+    from ..taskpack.frame.catalog import task_and_reference
     from ..tracks.frame.judge import Judge
     from ..tracks.frame.sources import FrameReader
     from ..validation.frame.rule_sets import rule_set
 
     rules, status = rule_set(options.rules), DONE
-    task, views = task_and_views(options.task, shared.chosen_pack(options))
+    task, reference = task_and_reference(options.task, shared.chosen_pack(options))
     with (
         Judge(rules, shared.chosen_validator(options), options.timeout, options.blender) as judge,
         FrameReader(task.id if task else None, options.timeout, options.blender) as reader,
     ):
         for file in options.files:
             try:
-                verdict = judge.verdict(reader.read(shared.path(file)), task, views=views)
+                verdict = judge.verdict(reader.read(shared.path(file)), task, reference=reference)
             except HousewrightError as error:
                 out.error(str(error), file=file)
                 status = UNUSABLE

@@ -8,6 +8,8 @@ from ..validation.frame.geometry.arrays import Floats
 from ..validation.frame.geometry.boxes import Boxes
 
 NOTE_KEY = "Housewright camera"  # a PNG text chunk, which spares the likeness a search
+# Another, in a clad view. An elevation's has its pixels to the metre, and the origin's pixel.
+SCALE_KEY = "Housewright scale"
 STRAY_SHARE = 0.02  # of the members, that may lie far out on each side
 STRAY_DISTANCE = 1.0  # longest sides of the rest of the house
 REACH = 0.55  # diagonals from the middle along each of a member's axes; the house ends at 0.5

@@ -28,7 +28,7 @@ SMALLEST = 24  # pixels across the house
 Pictures = Mapping[str, bytes | Path | None]
 
 
-class References:
+class Outlines:
     """A task's views, read once. `footprint`, in metres, gives the scale that they lack."""
 
     def __init__(self, pictures: Pictures, footprint: tuple[float, float] | None = None) -> None:
@@ -78,7 +78,7 @@ class References:
 
     def likeness_of_pictures(self, pictures: Pictures) -> Likeness | None:
         """The same measure for a house that is known by pictures from the references' cameras."""
-        outlines = References(pictures)._outlines
+        outlines = Outlines(pictures)._outlines
         return self.compare(outlines) if outlines.keys() & self._outlines.keys() else None
 
     def compare(self, outlines: Mapping[str, Outline]) -> Likeness:

@@ -3,15 +3,17 @@
 import io
 import math
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngImageFile
 
 from ..base.errors import HousewrightError
 from ..validation.frame.geometry.arrays import Indices, Mask
-from .camera import NOTE_KEY, Camera
+from .camera import NOTE_KEY, SCALE_KEY, Camera
 
 LARGEST = 5000**2  # pixels in a file
 WORKING_SIZE = 1400  # pixels a side; a larger picture is shrunk
@@ -25,12 +27,31 @@ class Silhouette(NamedTuple):
     camera: Camera | None  # known for our own pictures
 
 
+class Scale(NamedTuple):
+    per_metre: int  # pixels
+    origin: tuple[float, float]  # from the lower left, in 0 to 1
+    longer_side: float  # m
+
+
+def noted_scale(source: bytes | Path) -> Scale | None:
+    """An elevation of ours says what its scale is."""
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    with suppress(OSError, SyntaxError, ValueError, ArithmeticError), PngImageFile(file) as png:
+        per_metre, column, row = map(int, png.info.get(SCALE_KEY, "").split())
+        origin = column / png.width, 1 - row / png.height
+        return Scale(per_metre, origin, max(png.size) / per_metre)
+    return None
+
+
 def read_silhouette(source: bytes | Path) -> Silhouette:
     """What differs from a transparent or plain background."""
     picture = _opened(source)
     pixels = np.asarray(picture.reduce(math.ceil(max(picture.size) / WORKING_SIZE)))
     clear = pixels[:, :, 3] < OPAQUE
-    house = _opaque_part(clear) if clear.mean() > 0.01 else _coloured_part(pixels[:, :, :3])
+    if SCALE_KEY in picture.info:  # a clad house, on a grey grid
+        house = np.ptp(pixels[:, :, :3], axis=2) > 0
+    else:
+        house = _opaque_part(clear) if clear.mean() > 0.01 else _coloured_part(pixels[:, :, :3])
     house = _without_specks(house)
     if not house.any():
         raise HousewrightError("it is blank")
@@ -42,6 +63,8 @@ def read_silhouette(source: bytes | Path) -> Silhouette:
 
 def true_scale(file: Path, base_width: float) -> tuple[float, tuple[float, float]] | None:
     """The picture's longer side in metres, and the base's middle from its lower left, in 0 to 1."""
+    if noted := noted_scale(file):
+        return noted.longer_side, noted.origin
     try:
         house = read_silhouette(file).house
     except HousewrightError:

@@ -114,6 +114,7 @@ class Episode:
             opening.system,
             opening.tools,
             self._request,
+            self.record.task_id,
         )
         with self._replies.awaiting(self.turns, question) as save, asking():
             asked = time.monotonic()

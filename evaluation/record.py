@@ -18,6 +18,7 @@ SCORED = {
     "failed": "failed",
     "script_error": "script error",
     "bad_reply": "unusable reply",
+    "agent_raised": "agent's exception",
 }
 UNSCORED = {
     "outage": "outage",

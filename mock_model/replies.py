@@ -1,11 +1,15 @@
-"""Reads a request in any provider's format, and answers the home and layout tracks' prompts."""
+"""Reads a request in any provider's format, and answers each track's prompt."""
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from ..agents.agent import Exchange, Json, Question, Reply, ToolResult
+from ..base.errors import HousewrightError
+from ..tracks.frame import agents as frame
+from ..tracks.frame.prompt import collection_in
 from ..tracks.home import agents as home
 from ..tracks.layout import agents as layout
 from ..tracks.layout.prompt import OPENING
@@ -64,6 +68,16 @@ def _results(part: Any) -> Iterator[str]:
         case dict() | list():
             for inner in part.values() if isinstance(part, dict) else part:
                 yield from _results(inner)
+
+
+def frame_reply(question: Question) -> Reply:
+    """Four sills; then the task's own house, or the baseline's if this machine lacks the task."""
+    question = replace(question, task=collection_in(question.prompt))
+    try:
+        script = (frame.reference if question.exchanges else frame.stub)(question).text
+    except HousewrightError:
+        script = frame.baseline(question).text
+    return Reply(f"Here is the script.\n\n```python\n{script}```\n")
 
 
 def asks_for_a_plan(question: Question) -> bool:

@@ -17,10 +17,17 @@ from urllib.parse import unquote
 
 from ..agents.agent import Json, Question, Reply
 from ..base.errors import HousewrightError
-from ..tracks.frame.agents import baseline, stub
 from . import faults, formats
 from .faults import BREAKS, ERRORS, RESULTS, check, draw, spoil
-from .replies import asks_for_a_plan, home_reply, is_home, plan_reply, question_in, token_limit
+from .replies import (
+    asks_for_a_plan,
+    frame_reply,
+    home_reply,
+    is_home,
+    plan_reply,
+    question_in,
+    token_limit,
+)
 
 MODEL = "mock"
 CHARACTERS_A_TOKEN = 4
@@ -115,8 +122,7 @@ class MockModel(ThreadingHTTPServer):
             return home_reply(request, question.prompt)
         if asks_for_a_plan(question):
             return plan_reply(question)
-        script = (baseline if turn else stub)(question).text
-        return Reply(f"Here is the script.\n\n```python\n{script}```\n")
+        return frame_reply(question)
 
 
 class _Handler(BaseHTTPRequestHandler):

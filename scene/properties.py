@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 KEYLESS_AGENTS = {
     "frame": (
         ("baseline", "The simplest house of the task's style, with no model"),
+        ("reference", "The task's own house, which passes"),
         ("stub", "Four sills, with no model"),
     ),
     "layout": (("baseline", "Packs the rooms that the brief names, with no model"),),
@@ -79,7 +80,7 @@ class HousewrightState(bpy.types.PropertyGroup):
 
     agent: StringProperty(
         name="Agent",
-        description="baseline, openai, anthropic, gemini, script:FILE, or your file.py:name",
+        description="baseline, reference, openai, anthropic, gemini, script:FILE or file.py:name",
         default="baseline",
         search=lambda stored, _context, _typed: (*KEYLESS_AGENTS[stored.track], *PROVIDERS),
         search_options={"SUGGESTION"},

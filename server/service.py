@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..base.limits import MEGABYTE, SCRIPT_MEMORY
 from ..taskpack.frame.catalog import Catalog
-from ..taskpack.frame.task import Task
+from ..taskpack.frame.task import Reference, Task
 from ..tracks.frame.judge import Judge
 from ..validation.frame.rule_sets import rule_set
 from .bodies import TooLargeError, pack, unpack
@@ -51,7 +51,7 @@ class ReadingService:
 class JudgingService:
     def __init__(self, judging: Judging) -> None:
         self._catalog, self._timeout = Catalog(judging.pack), judging.timeout
-        self._shown = lru_cache(TASKS_KEPT)(self._task_and_views)
+        self._shown = lru_cache(TASKS_KEPT)(self._task_and_reference)
         self._tidying = ExitStack()
         self._judge = self._tidying.enter_context(
             Judge(rule_set(judging.rules), judging.validator, judging.timeout, judging.program)
@@ -71,12 +71,12 @@ class JudgingService:
             if not self._judge.rules.external:  # the validator's own worker has both limits
                 guards.enter_context(limited_memory())
                 guards.enter_context(exiting_with_server(self._timeout + WATCHDOG_MARGIN))
-            task, views = self._shown(task_id)
-            return self._judge.verdict(unpack(packed), task, views=views).model_dump_json()
+            task, reference = self._shown(task_id)
+            return self._judge.verdict(unpack(packed), task, reference=reference).model_dump_json()
 
-    def _task_and_views(self, task_id: str) -> tuple[Task, dict[str, bytes]]:
+    def _task_and_reference(self, task_id: str) -> tuple[Task, Reference]:
         task = self._catalog.task(task_id)
-        return task, self._catalog.views(task)
+        return task, self._catalog.reference(task)
 
 
 @contextmanager

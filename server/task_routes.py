@@ -48,7 +48,7 @@ def task_routes(catalog: Catalog) -> APIRouter:
     @routes.get("/tasks/{task_id}", responses=refusals(404, 422))
     def get_task(task_id: TaskId) -> ServedTask:
         task = find_task(catalog, task_id)
-        shown = VIEWS if catalog.is_starter(task.id) else views(task.id)
+        shown = VIEWS if catalog.is_built_in(task.id) else views(task.id)
         images = [f"/v1/tasks/{quote(task.id, safe='')}/images/{view}" for view in shown]
         return ServedTask(**task.model_dump(), reference_images=images)
 

@@ -21,6 +21,7 @@ from ..base.files import read_text
 from ..base.network import same_server
 from ..scene.preferences import KEY_FIELDS, blend_folder, preferences, preferred_path
 from ..scene.properties import state
+from ..taskpack.frame.catalog import PACK_VARIABLE
 
 OPENAI = PROVIDERS["openai"]
 KEY_LINE = re.compile(r"""^\s*(?:export +)?(\w+) *= *["']?([^\s"']+)""", re.MULTILINE)
@@ -39,6 +40,8 @@ def chosen_agent() -> str:
 
 def start_agent(spec: str, track: str) -> "AgentProcess":
     environment = agent_environment()
+    if pack := preferred_path("pack"):  # where `reference` finds its houses
+        environment[PACK_VARIABLE] = str(pack)
     require_access(spec, environment)
     python = preferred_path("python") if is_users_own(spec) else None
     return AgentProcess(spec, track, blend_folder() or Path.cwd(), environment, python)

@@ -24,7 +24,7 @@ def list_attempts(folder: Path) -> list[StoredAttempt]:
         row.name, row.passed = attempt.folder.name, attempt.passed
         row.label = f"{attempt.number}, by hand" if attempt.by_hand else f"Attempt {attempt.number}"
         row.outcome = (
-            f"{sum(tests.values())}/{len(tests)}"
+            f"{sum(tests.values())}/{len(tests)}" + ", unlike" * (all(tests.values()) > row.passed)
             if tests
             else attempt.step.status.replace("_", " ")
         )

@@ -21,7 +21,7 @@ from ..validation.frame.judging import analyse
 from ..validation.frame.rule_sets import RULE_SETS
 from ..validation.frame.structure import Structure
 from ..validation.frame.verdict import Verdict
-from .tasks import chosen_judge, chosen_rules, task_id, task_to_judge, views_to_judge
+from .tasks import chosen_judge, chosen_rules, reference_to_judge, task_id, task_to_judge
 
 SAME_PLACE = 1e-3  # m
 
@@ -184,8 +184,8 @@ def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
     frame = now.frame
     with chosen_judge() as judge:
         analysed = None if judge.rules.external else now.structure
-        views = views_to_judge(now.task) if now.task else None
-        verdict = judge.verdict(frame, now.task, analysed, views)
+        reference = reference_to_judge(now.task) if now.task else None
+        verdict = judge.verdict(frame, now.task, analysed, reference)
     verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
     blamed = {name for finding in verdict.findings for name in finding.members}
     centres = frame.boxes.centres.round(4)

@@ -11,12 +11,14 @@ from ..evaluation.environment import Environment
 from ..evaluation.episode import Episode
 from ..evaluation.folders import new_folder
 from ..evaluation.report.writing import try_report
+from ..evaluation.search import read_stored
 from ..evaluation.track import Track
 from ..scene.preferences import runs_folder
 from ..scene.properties import state
 from ..tracks.frame.protocols import environment_for
 from ..tracks.frame.settings import settings_for
 from ..tracks.frame.track import FrameTrack
+from ..validation.frame.verdict import Verdict
 from .agent import chosen_agent, start_agent
 from .attempts import list_attempts
 from .building import scene_sandbox
@@ -141,9 +143,10 @@ class FrameRun(AgentRun):
         summary = self._summary
         attempt = summary.history[-1]
         list_attempts(self._episode.folder)
-        if attempt.tests and summary.final_results:
+        if attempt.tests and attempt.result_path:
+            verdict = read_stored(self._episode.folder, attempt.result_path, Verdict)
             # Judged again, since a member is renamed if one of the user's objects has its name.
-            validate_task(summary.task_id, tuple(summary.final_results.warnings))
+            validate_task(summary.task_id, tuple(verdict.warnings))
         elif attempt.status == "phase_passed":
             state().verdict = ""  # it was of a try that has been undone
         if attempt.submission_path:

@@ -11,10 +11,10 @@ from ..scene import references, trust
 from ..scene.preferences import preferences, preferred_path
 from ..scene.properties import state
 from ..taskpack.frame.catalog import Catalog
-from ..taskpack.frame.task import VIEWS, Task
+from ..taskpack.frame.task import VIEWS, Reference, Task
 from ..tracks.frame.judge import Judge
 from ..tracks.frame.prompt import frame_prompt
-from ..tracks.frame.stored import stored_task, stored_views
+from ..tracks.frame.stored import stored_reference, stored_task
 from ..validation.frame.rule_sets import rule_set
 from ..validation.frame.rules import RuleSet
 
@@ -35,10 +35,10 @@ def task_to_judge(wanted: str) -> Task:
     return _opened_task(wanted) or Task(id=wanted, style="", description="", constraints={})
 
 
-def views_to_judge(task: Task) -> dict[str, bytes]:
+def reference_to_judge(task: Task) -> Reference:
     with suppress(HousewrightError):
-        return (tasks := catalog()).views(tasks.task(task.id))
-    return stored_views(Path(state().run_folder)) if _opened_task(task.id) else {}
+        return (tasks := catalog()).reference(tasks.task(task.id))
+    return stored_reference(Path(state().run_folder)) if _opened_task(task.id) else Reference({})
 
 
 def _opened_task(wanted: str) -> Task | None:
@@ -64,13 +64,14 @@ def task_with_views(folder: Path) -> tuple[Task, dict[str, Path]]:
 def prompt() -> tuple[str, Path | None]:
     """The prompt for a chat window, and the folder with the views to attach."""
     task, views = task_with_views(cache_folder() / "prompt")
-    text = frame_prompt(task, list(views), chosen_rules(), preferences().timeout)
+    pngs = {view: file.read_bytes() for view, file in views.items()}
+    text = frame_prompt(task, pngs, chosen_rules(), preferences().timeout)
     state().keep = False
     return text, next((file.parent for file in views.values()), None)
 
 
 def place_views(centre: tuple[float, float]) -> int:
-    """Places the four elevations, scaled so that each one's base is as wide as the footprint."""
+    """Places the four elevations, at their own scale, or with bases as wide as the footprint."""
     with tempfile.TemporaryDirectory() as folder:
         task, views = task_with_views(Path(folder))
         if not (sides := task.footprint):

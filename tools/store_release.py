@@ -25,8 +25,8 @@ from housewright.mock_model.server import MockModel
 from housewright.server.bodies import pack as pack_geometry
 from housewright.server.database import Database
 from housewright.server.store import Store
-from housewright.taskpack.frame.dhpack import write_pack
-from housewright.taskpack.frame.task import describe
+from housewright.taskpack.frame.dhpack import build_pack, write_pack
+from housewright.taskpack.frame.task import Reference, describe
 from housewright.tracks.frame.agents import stub
 from housewright.tracks.frame.sources import FrameReader
 from PIL import Image
@@ -124,7 +124,8 @@ def _pack(script: Path) -> None:
 
     with FrameReader(None) as reader:
         views = {view: small(png) for view, png in draw_views(reader.read(script)).items()}
-    write_pack(Path(PACK), [(TASK, views)], {"version": VERSION, "seed": "0"})
+    write_pack(Path(PACK), [(TASK, Reference(views))], {"version": VERSION, "seed": "0"})
+    build_pack(Path("houses.dhpack"), 1)
 
 
 def _frames(model: MockModel) -> None:
@@ -138,6 +139,7 @@ def _frames(model: MockModel) -> None:
         model.replies = replies
         api.run(MODEL, pack=PACK, protocol=protocol, output_dir=f"runs/{protocol}")
     api.run("stub", pack=PACK, protocol="atomic", max_retries=1, output_dir="runs/atomic")
+    api.run("stub", pack="houses.dhpack", max_retries=1, output_dir="runs/measured")
     api.report("runs")
     options = {"pack": PACK, "output_dir": "batch", "jobs": 1, "workers": 1}
     spent = api.batch(MODEL, **options).tally.tokens

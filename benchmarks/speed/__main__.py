@@ -20,6 +20,7 @@ import judging
 import peer
 import scripting
 import solving
+import tasks
 from rows import HEADING
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +31,7 @@ GROUPS = {
     "smoke-test": commands.smoke_test,
     **solving.GROUPS,
     **judging.GROUPS,
+    "tasks": tasks.making_and_comparing,
     "starting": commands.starting,
     "batch": commands.batch,
 }

@@ -48,15 +48,15 @@ PATIENT_CLIENT = "from examples import quickstart as q; q.BLENDER_TIMEOUT = 1200
 class StructureOnly(Judge):
     """DreamHouse has no likeness, so ours is timed apart."""
 
-    def verdict(self, frame, task, analysed=None, views=None):
+    def verdict(self, frame, task, analysed=None, reference=None):
         return super().verdict(frame, task, analysed)
 
 
 class Drawing(Judge):
     """An episode draws only a house that failed. This draws any."""
 
-    def verdict(self, frame, task, analysed=None, views=None):
-        verdict = super().verdict(frame, task, analysed, views)
+    def verdict(self, frame, task, analysed=None, reference=None):
+        verdict = super().verdict(frame, task, analysed, reference)
         self.pictures(frame, {name for found in verdict.findings for name in found.members})
         return verdict
 

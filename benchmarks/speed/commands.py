@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
 
-import batch as batches
 import peer
 from rows import faster, within
 
@@ -55,7 +54,6 @@ def batch(scratch):
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
         return
-    batches.draw_views(BATCH_TASKS)
     options = ["--agent=baseline", f"--limit={BATCH_TASKS}", "--max-retries=1", "--output-dir=run"]
     taken = {1: [], 2: []}
     try:

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from forgetting import forget
 from housewright import api
-from housewright.taskpack.frame.generated import HOUSES, Starter, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, STARTER, starter_frame
 from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.frame import Frame
 from rows import Row, duration
@@ -54,7 +54,7 @@ def seconds(change=None):
         for _ in range(2):
             forget()
             start = time.process_time()
-            verdict = judge.verdict(house, Starter().task(task))
+            verdict = judge.verdict(house, STARTER.task(task))
             times.append((time.process_time() - start) * 1000 / len(house))
         if verdict.all_passed != bool(change):
             found.append(min(times))

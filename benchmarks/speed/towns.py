@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 from forgetting import forget
-from housewright.taskpack.frame.generated import Starter, starter_frame
+from housewright.taskpack.frame.generated import STARTER, starter_frame
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from housewright.validation.frame.judging import judge
@@ -30,7 +30,7 @@ def town(houses, seed):
 def seconds(frame, rules):
     forget()
     start = time.process_time()
-    judge(frame, rules, TASK, Starter().task(TASK).constraints)
+    judge(frame, rules, TASK, STARTER.task(TASK).constraints)
     return time.process_time() - start
 
 

@@ -24,6 +24,7 @@ STARTS = {
     ".json": r'\{\s*"format_version": \d+,\s*("track": "\w+",\s*)?"housewright":',
     ".csv": r"folder,group,agent,model,|agent,(case,group,sample|id,data,split),",  # or as in 0.1.0
     ".leaderboard.csv": r"group,conditions,",
+    ".leaderboard.tex": r"% Written by Housewright",
 }
 ELSEWHERE_FOR_A_REPORT = "choose another folder"
 # Where a cell can start: a spreadsheet in much of Europe splits at semicolons too.

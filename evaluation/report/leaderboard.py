@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from ...agents.agent import Json
+from ...base.errors import HousewrightError
 from ...base.wording import counted, natural_order
 from ..record import OUTCOMES, UNSCORED
 from .section import Row, Section
@@ -55,6 +56,16 @@ def comparable(rows: list[Row]) -> list[list[Row]]:
     return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key]), key))]
 
 
+def rename(groups: list[list[Row]], names: Mapping[str, str]) -> None:
+    """Gives agents their display names. Two that are compared may not share one."""
+    for group in groups:
+        shown = Counter(names.get(agent, agent) for agent in {row.agent for row in group})
+        if shared := [name for name, count in shown.items() if count > 1]:
+            raise HousewrightError(f"Two agents would be named {shared[0]!r}. Give each its own.")
+        for row in group:
+            row.agent = names.get(row.agent, row.agent)
+
+
 def group_figures(section: Section, rows: list[Row]) -> Json:
     """As `report.json` holds them."""
     agents = grouped(rows, lambda row: row.agent)
@@ -64,8 +75,10 @@ def group_figures(section: Section, rows: list[Row]) -> Json:
     rates = [measure.key for measure in section.measures if measure.most is None]
 
     def rank(standing: Json) -> tuple[list[float], str]:
-        estimates = (standing[key] for key in (section.measures[0].key, *rates))
-        return [-each["value"] if each else 1 for each in estimates], standing["agent"]
+        """Outages lower no rate, but one answer in five must not head the table at 100%."""
+        answered = standing["scored"] / max(standing["scored"] + standing["outcomes"]["outage"], 1)
+        estimates = (standing[measure.key] for measure in section.measures)
+        return [-each["value"] * answered if each else 1 for each in estimates], standing["agent"]
 
     leaderboard = sorted((_standing(section, own, ks) for own in agents.values()), key=rank)
     pairs = [
@@ -90,6 +103,8 @@ def common_notes(groups: list[list[Row]]) -> Iterator[str]:
             f"Not scored, and in no rate: {apart.total():,} of {counted(len(rows), 'episode')} "
             f"({', '.join(counts)})."
         )
+    if apart["outage"] and len({row.agent for row in rows}) > 1:
+        yield "An agent's place is that of its rate with its outages counted as failures."
     if behind := sum(row.first_try is False and not row.scored for row in rows):
         yield f"Of those, {behind:,} had already failed an attempt, so the rates may be too high."
     for group in groups:

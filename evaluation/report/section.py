@@ -62,7 +62,8 @@ class Row:
 class Section:
     """As it is, it shows the rate of passes and each episode's record.
 
-    Beside a subclass's file may lie its own `figures.html`, `episode.html` and `style.css`.
+    Beside a subclass's file may lie its own `summary.html`, `figures.html`, `episode.html` and
+    `style.css`.
     """
 
     noun, turn, category = "task", "attempt", "category"
@@ -115,6 +116,10 @@ class Section:
 
     def overview(self, rows: list[Row]) -> dict[str, Any]:
         """Of a group's episodes, for its tables."""
+        return {}
+
+    def summary(self, rows: list[Row], boards: list[dict[str, Any]]) -> dict[str, Any]:
+        """Across all groups, for the JSON and for `summary.html`."""
         return {}
 
     def notes(self, rows: list[Row], leaderboard: list[dict[str, Any]]) -> Iterable[str]:

@@ -14,15 +14,17 @@ from markupsafe import Markup
 
 from ...agents.agent import Json
 from ...base.errors import HousewrightError
-from ...base.files import write_json
+from ...base.files import write_file, write_json
 from ...base.version import VERSION
+from ...base.wording import listed
 from ..batch.manifest import FORMAT_VERSION as MANIFEST_VERSION
 from ..batch.manifest import Manifest
 from ..folders import MANIFEST
 from ..search import UNNAMED_TRACK, Found, find_runs, read_stored
 from ..track import track_named
 from .formats import HERE, require_replaceable, templates, write_csv, write_page
-from .leaderboard import TOKENS, common_notes, comparable, group_figures
+from .latex import latex_tables
+from .leaderboard import TOKENS, common_notes, comparable, group_figures, rename
 from .listing import Listing
 from .section import Row, Section
 
@@ -33,11 +35,16 @@ log = logging.getLogger("housewright")
 
 
 class TrackReport:
-    def __init__(self, track: str, section: Section, rows: list[Row]) -> None:
+    def __init__(
+        self, track: str, section: Section, rows: list[Row], names: Mapping[str, str] | None = None
+    ) -> None:
         self.track, self.section, self.groups = track, section, comparable(rows)
+        self.agents = {row.agent for row in rows}  # as they were run
+        rename(self.groups, names or {})
         self.rows = list(chain.from_iterable(self.groups))
         self.boards = [group_figures(section, group) for group in self.groups]
         self.leaderboard = [each for board in self.boards for each in board["leaderboard"]]
+        self.summary = section.summary(self.rows, self.boards)
         self.notes = [*common_notes(self.groups), *section.notes(self.rows, self.leaderboard)]
 
     def data(self) -> Json:
@@ -47,6 +54,7 @@ class TrackReport:
             "notes": self.notes,
             "measures": list(map(asdict, self.section.measures)),
             "groups": self.boards,
+            **self.summary,
             **self.section.data(self.rows, self.leaderboard, self.episode_table()),
         }
 
@@ -99,8 +107,12 @@ def write_report(
     sections: Mapping[str, Section] | None = None,
     embed_mb: float | None = None,
     stem: str = "report",
+    names: Mapping[str, str] | None = None,
 ) -> Path:
-    """`sections` take the place of their tracks' own, and come first. With a `stem`, alone."""
+    """`sections` take the place of their tracks' own, and come first. With a `stem`, alone.
+
+    `names` are shown in place of the agents' own.
+    """
     embed_mb = EMBEDDED_MB if embed_mb is None else embed_mb
     if not embed_mb >= 0:
         raise HousewrightError(f"--embed-mb is {embed_mb:g}. Give 0 or more megabytes.")
@@ -113,12 +125,17 @@ def write_report(
             why = f"It is of the track {name!r}, which this release lacks. Update Housewright."
             found[name].skipped[found[name].name(place)] = why
     reports = [
-        TrackReport(name, section, rows)
+        TrackReport(name, section, rows, names)
         for name, section in sections.items()
         if (rows := _rows(section, found[name]))
     ]
     if not reports:
         raise found[UNNAMED_TRACK].nothing()
+    agents = sorted({agent for report in reports for agent in report.agents})
+    if unknown := sorted((names or {}).keys() - agents):
+        raise HousewrightError(
+            f"No agent here is called {unknown[0]!r}. They are: {listed(agents, 20)}."
+        )
     skipped = dict(sorted(found[reports[0].track].skipped.items()))
     # The files of a folder's first track have the plain name.
     stems = [stem, *(f"{stem}.{each.track}" for each in reports[1:])]
@@ -128,6 +145,7 @@ def write_report(
         write_csv(top / f"{name}.csv", report.episode_table)
         if len(report.rows) > 1:
             write_csv(top / f"{name}.leaderboard.csv", report.leaderboard_table)
+            write_file(top / f"{name}.leaderboard.tex", latex_tables(report.section, report.boards))
     first, *others = (report.data() for report in reports)
     data = {"format_version": FORMAT_VERSION, **first, "skipped": skipped, "other_tracks": others}
     write_json(top / f"{stem}.json", data)

@@ -1,17 +1,21 @@
-"""DreamHouse's task pack: one SQLite file, read lazily."""
+"""DreamHouse's task pack: one SQLite file, read lazily. Ours add a table of their houses."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
-from ...base.errors import HousewrightError
+from ...base.errors import HousewrightError, NewerFormat
 from ...base.files import parse_json, replacing
-from .task import Task, describe
+from ...base.version import VERSION
+from ...builder.house import House
+from ...validation.frame.likeness.envelope import Envelope
+from .generated import GeneratedTask, described, generate_task, house_from, reference_for
+from .task import Reference, Source, Task, describe
 
 FORMAT = "dreamhouse-dhpack-v1"
 GENERATOR = "housewright"
@@ -20,12 +24,16 @@ SCHEMA = """
     CREATE TABLE tasks (task_id TEXT PRIMARY KEY, style TEXT, description TEXT,
         constraints_json TEXT);
     CREATE TABLE images (task_id TEXT, view TEXT, content BLOB, PRIMARY KEY (task_id, view));
+    CREATE TABLE houses (task_id TEXT PRIMARY KEY, house_json TEXT, envelope_json TEXT);
 """
+HOUSES_VERSION = "1"  # of that table; a pack without one has only pictures
+
+Read = TypeVar("Read")
 
 
-class Pack:
+class Pack(Source):
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self.name = path, path.name
         self.metadata = dict(self._query("SELECT key, value FROM metadata"))
         if (found := self.metadata.get("format")) != FORMAT:
             named = "not named" if found is None else repr(found)
@@ -33,6 +41,8 @@ class Pack:
                 f"{path}: its format is {named}, and this Housewright reads {FORMAT!r}. "
                 "Use another pack, or update Housewright."
             )
+        if self.metadata.get("houses", HOUSES_VERSION) != HOUSES_VERSION:
+            raise NewerFormat(f"{path} was built by a later Housewright. Update Housewright.")
 
     def styles(self) -> dict[str, str]:
         rows = self._query("SELECT task_id, style FROM tasks ORDER BY task_id")
@@ -55,6 +65,23 @@ class Pack:
         )
         return rows[0][0] if rows and isinstance(rows[0][0], bytes) else None
 
+    def envelope(self, task_id: str) -> Envelope | None:
+        return self._of_house(task_id, "envelope_json", Envelope.model_validate_json)
+
+    def house(self, task_id: str) -> House | None:
+        return self._of_house(task_id, "house_json", house_from)
+
+    def _of_house(self, task_id: str, column: str, read: Callable[[str], Read]) -> Read | None:
+        if "houses" not in self.metadata:
+            return None
+        rows = self._query(f"SELECT {column} FROM houses WHERE task_id = ?", task_id)
+        try:
+            return read(rows[0][0]) if rows else None
+        except ValueError:
+            raise HousewrightError(
+                f"The house of {task_id} in {self._path} is damaged. Get the pack again."
+            ) from None
+
     def _query(self, sql: str, *values: str) -> list[Any]:
         try:
             with closing(sqlite3.connect(read_only_uri(self._path.absolute()), uri=True)) as pack:
@@ -72,8 +99,30 @@ def read_only_uri(path: PurePath) -> str:
     return f"file://{'' if name.startswith('/') else '/'}{name}?mode=ro"
 
 
+def build_pack(
+    path: Path,
+    count: int,
+    seed: int = 0,
+    on_task: Callable[[], object] = int,
+    **options: Any,
+) -> None:
+    """`options` are those of `generate_task`."""
+    generate_task(count, seed=seed, **options)  # refuses bad ones before anything is drawn
+
+    def tasks() -> Iterator[tuple[Task, Reference]]:
+        for number in range(1, count + 1):
+            task = generate_task(number, seed=seed, **options)
+            yield task, reference_for(task.house)
+            on_task()
+
+    told = {name: str(value) for name, value in options.items() if value}
+    if options.get("split") != "test":  # whose seed is the user's secret
+        told["seed"] = str(seed)
+    write_pack(path, tasks(), {"version": VERSION} | told)
+
+
 def write_pack(
-    path: Path, tasks: Iterable[tuple[Task, dict[str, bytes]]], metadata: dict[str, str]
+    path: Path, tasks: Iterable[tuple[Task, Reference]], metadata: dict[str, str]
 ) -> None:
     """Writes a whole pack or nothing, and replaces no file but a pack that it wrote itself."""
     if _is_in_the_way(path):
@@ -81,16 +130,19 @@ def write_pack(
             f"{path} exists, and is not a pack that Housewright built. Name another file, "
             "or move that one away."
         )
-    rows = ({"format": FORMAT, "generator": GENERATOR} | metadata).items()
+    rows = ({"format": FORMAT, "generator": GENERATOR, "houses": HOUSES_VERSION} | metadata).items()
     try:
         with replacing(path) as draft, closing(sqlite3.connect(draft)) as pack:
             pack.executescript(f"PRAGMA journal_mode = OFF; {SCHEMA}")
             pack.executemany("INSERT INTO metadata VALUES (?, ?)", rows)
-            for task, views in tasks:
+            for task, reference in tasks:
                 values = task.id, task.style, task.description, json.dumps(task.constraints)
                 pack.execute("INSERT INTO tasks VALUES (?, ?, ?, ?)", values)
-                images = [(task.id, view, png) for view, png in views.items()]
+                images = [(task.id, view, png) for view, png in reference.views.items()]
                 pack.executemany("INSERT INTO images VALUES (?, ?, ?)", images)
+                if isinstance(task, GeneratedTask) and (envelope := reference.envelope):
+                    house = task.id, described(task.house), envelope.model_dump_json()
+                    pack.execute("INSERT INTO houses VALUES (?, ?, ?)", house)
             pack.commit()
     except sqlite3.Error as error:
         raise HousewrightError(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...base.errors import HousewrightError
 from ...base.files import read_json
-from .task import VIEWS, Task, describe
+from .task import VIEWS, Source, Task, describe
 
 DESCRIPTIONS = ("structure.json", "constraints.json")
 NUMBERS = {"footprint_x", "footprint_y", "stories"}
@@ -22,7 +22,7 @@ KNOWN_KEYS = {"style", "style_display_name", "wings_included"}.union(
 )
 
 
-class Folders:
+class Folders(Source):
     """A folder of task folders, or one task's own folder."""
 
     def __init__(self, root: Path) -> None:
@@ -35,6 +35,7 @@ class Folders:
                 f"{root} holds no task. Each needs a folder named after it, with front.png and the "
                 "other views, and a constraints.json."
             )
+        self.name = root.resolve().name
         self._folders = {folder.name: folder for folder in tasks}
 
     def styles(self) -> dict[str, str]:

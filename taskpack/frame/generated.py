@@ -1,77 +1,199 @@
-"""Our own tasks, from the builder's houses: the starter pack, and fresh packs from a seed."""
+"""Our own tasks, each with its house: the starter set, the fixed test set, and fresh ones."""
 
 import hashlib
-import os
+import json
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
+from typing import Any, Literal
+
+from pydantic import Field, TypeAdapter
 
 from ...base.errors import HousewrightError
-from ...base.files import write_file
-from ...base.places import cache_folder
-from ...base.version import VERSION
+from ...base.wording import listed
+from ...builder.cladding import clad
 from ...builder.framing import frame_house
+from ...builder.grammar import CHANGES, grow, massing
 from ...builder.house import House
-from ...builder.styles import STYLES, Style, random_house
-from ...builder.timbers import as_frame
-from ...drawing.views import draw_views
+from ...builder.styles import STYLES, Style
+from ...builder.timbers import as_frame, as_script
 from ...validation.frame.frame import Frame
-from .dhpack import write_pack
-from .task import Task, describe
+from ...validation.frame.likeness.envelope import Envelope
+from .task import Reference, Source, Task, describe
+
+Split = Literal["train", "test"]
+MOST_TASKS = 100_000
+LARGEST_SEED = 2**32 - 1  # it is part of each id, and so of a collection's short name
+TEST_SHARE = 3  # one massing in so many belongs to the test split
+# Of the plan, for the task to name a roof's form. `matches_task` asks for 30%, and for a shed 60%.
+MAIN_ROOF = {"shed": 0.8, "any": 0.6}
+TEST_SET = Path(__file__).with_name("test_set.jsonl")
+TEST_SET_PREFIX = "test1-"
+TRAINING_ID = re.compile(r"train-(\d{1,10})-(\d{4,6})-([a-z-]+)-(\d)")
 
 
-def slug(style: Style) -> str:
-    return re.sub(r"\W", "-", style.name.lower())
+class GeneratedTask(Task):
+    """A task with the description of its own house, which no file of a run gets."""
+
+    house: House = Field(exclude=True, repr=False)
+
+    @property
+    def views(self) -> dict[str, bytes]:
+        """Five PNGs, by name."""
+        return dict(reference_for(self.house).views)
+
+    @property
+    def script(self) -> str:
+        """Builds the task's own house."""
+        return as_script(self.description, frame_house(self.house), replace=True)
 
 
-def task_for(task_id: str, style: Style, house: House, complexity: int) -> Task:
+@lru_cache(maxsize=32)
+def reference_for(house: House) -> Reference:
+    from ...drawing.clad import draw_clad  # Pillow is slow to load, and listing needs none
+
+    cladding = clad(house)
+    return Reference(draw_clad(cladding.panels), cladding.envelope)
+
+
+def slug(style: str) -> str:
+    return re.sub(r"\W", "-", style.lower())
+
+
+def generate_task(
+    number: int = 1,
+    *,
+    seed: int = 0,
+    split: Split | None = None,
+    difficulty: int | None = None,
+    style: str | None = None,
+) -> GeneratedTask:
+    """Task `number`, from 1, of the pack that `pack build` makes with these options."""
+    _require_options(number, seed, split, difficulty)
+    # 13 styles and 5 difficulties, both in turn: any 65 tasks have each pair once.
+    chosen = _style_named(style) if style else STYLES[(number - 1) % len(STYLES)]
+    level = difficulty or (number - 1) % len(CHANGES) + 1
+    random = Random(f"{split or 'train'}/{seed}/{number}/{chosen.name}/{level}")
+    house = grow(chosen, level, random)
+    while split_of(house) != (split or "train"):
+        house = grow(chosen, level, random)
+    if split == "test":  # named after its house, since a seed would give all the others away
+        task_id = f"test-{hashlib.sha256(described(house).encode()).hexdigest()[:12]}"
+    elif split or difficulty or style:
+        task_id = f"train-{seed}-{number:04d}-{slug(chosen.name)}-{level}"
+    else:
+        task_id = f"fresh-{seed}-{number:04d}-{slug(chosen.name)}"
+    return task_for(task_id, chosen.name, house, {"difficulty": level})
+
+
+def split_of(house: House) -> Split:
+    key = massing(house)
+    return "train" if int(key, 16) % TEST_SHARE or key in _starter_massings() else "test"
+
+
+def task_for(task_id: str, style: str, house: House, level: dict[str, int]) -> GeneratedTask:
     """The plan, the pitch and the openings are left to be seen in the views."""
     width, depth = house.footprint
-    constraints = {
+    constraints: dict[str, Any] = {
         "footprint_x": round(width, 2),
         "footprint_y": round(depth, 2),
         "stories": max(block.storeys for block in house.blocks),
-        "roof_type": style.roof,
-        "complexity": complexity,
+        **({"roof_type": roof} if (roof := _main_roof(house)) else {}),
+        **level,
     }
     if len(house.blocks) > 1:  # an official task's footprint may be its main body's alone
         constraints["wings_included"] = True
-    description = describe(style.name, constraints)
-    return Task(id=task_id, style=style.name, description=description, constraints=constraints)
+    words = {"id": task_id, "style": style, "description": describe(style, constraints)}
+    return GeneratedTask(**words, constraints=constraints, house=house)
 
 
-_DESIGNS = {
-    f"starter-{slug(style)}-{complexity}": (style, style.house(design), complexity)
-    for style in STYLES
-    for complexity, design in enumerate(style.designs, 1)
-}
-HOUSES = {task_id: house for task_id, (_, house, _) in _DESIGNS.items()}
+def described(house: House) -> str:
+    """As JSON."""
+    return _house_adapter().dump_json(house, exclude_defaults=True).decode()
 
 
-class Starter:
+def house_from(description: str) -> House:
+    return _house_adapter().validate_json(description)
+
+
+@lru_cache(maxsize=64)
+def training_task(task_id: str) -> GeneratedTask | None:
+    """Such an id holds all that its task is made from, so it needs no pack."""
+    if not (found := TRAINING_ID.fullmatch(task_id)):
+        return None
+    seed, number, style, level = found.groups()
+    return generate_task(int(number), seed=int(seed), difficulty=int(level), style=style)
+
+
+class BuiltIn(Source):
+    """A source whose views are drawn when they are needed."""
+
+    def __init__(self, name: str, tasks: list[GeneratedTask]) -> None:
+        self.name, self._tasks = name, {task.id: task for task in tasks}
+
     def styles(self) -> dict[str, str]:
-        return {task_id: style.name for task_id, (style, _, _) in _DESIGNS.items()}
+        return {task.id: task.style for task in self._tasks.values()}
 
-    def task(self, task_id: str) -> Task:
-        return task_for(task_id, *_DESIGNS[task_id])
+    def task(self, task_id: str) -> GeneratedTask:
+        return self._tasks[task_id].model_copy(deep=True)
 
     def view(self, task_id: str, view: str) -> bytes:
-        from ...drawing import views  # Pillow is slow to load, and listing needs none
+        return reference_for(self._tasks[task_id].house).views[view]
 
-        frame = starter_frame(task_id)
-        boxes = (frame.boxes.centres, frame.boxes.axes, frame.boxes.half)
-        digest = hashlib.sha256(b"".join(array.tobytes() for array in boxes)).hexdigest()[:24]
-        cached = cache_folder() / "views" / f"{digest}-{views.VERSION}-{view}.png"
-        with suppress(OSError):
-            return cached.read_bytes()
-        png = views.draw_view(frame, view)
-        with suppress(HousewrightError):  # a read-only home only costs the drawing time
-            write_file(cached, png)
-        return png
+    def envelope(self, task_id: str) -> Envelope | None:
+        return reference_for(self._tasks[task_id].house).envelope
+
+    def house(self, task_id: str) -> House:
+        return self._tasks[task_id].house
+
+
+def _starters() -> Iterator[GeneratedTask]:
+    for style in STYLES:
+        for n, design in enumerate(style.designs, 1):
+            yield task_for(
+                f"starter-{slug(style.name)}-{n}",
+                style.name,
+                style.house(design),
+                {"complexity": n},
+            )
+
+
+def _main_roof(house: House) -> str | None:
+    """None for a mixture that no one word fits."""
+    main = house.blocks[0].roof
+    if house.openings:  # a starter's wings are made to suit it
+        return next((b.roof for b in house.blocks if b.roof != "gable"), main)
+    forms = {block.roof for block in house.blocks}
+    areas = [(block.roof == main, block.length * block.span) for block in house.blocks]
+    for block in house.blocks:
+        areas += [(False, (p.run[1] - p.run[0]) * p.depth) for p in block.porches if p.roofed]
+        areas += [(False, (d.run[1] - d.run[0]) * block.span) for d in block.dormers]
+    share = sum(area for is_main, area in areas if is_main) / sum(area for _, area in areas)
+    is_clear = share >= MAIN_ROOF.get(main, MAIN_ROOF["any"]) and (
+        "hip" not in forms or len(forms) == 1
+    )
+    return main if is_clear else None
+
+
+STARTER = BuiltIn("starter", list(_starters()))
+HOUSES = {task_id: STARTER.task(task_id).house for task_id in STARTER.styles()}
+
+
+@cache
+def fixed_test_set() -> BuiltIn:
+    rows = map(json.loads, TEST_SET.read_text("utf-8").splitlines())
+    tasks = [
+        task_for(
+            row["id"],
+            row["style"],
+            _house_adapter().validate_python(row["house"]),
+            {"difficulty": row["difficulty"]},
+        )
+        for row in rows
+    ]
+    return BuiltIn("test set 1", tasks)
 
 
 @lru_cache(maxsize=8)
@@ -79,38 +201,34 @@ def starter_frame(task_id: str) -> Frame:
     return as_frame(frame_house(HOUSES[task_id]))
 
 
-MOST_TASKS = 100_000
-LARGEST_SEED = 2**32 - 1  # it is part of each id, and so of a collection's short name
-MOST_THREADS = 8
+@cache
+def _starter_massings() -> set[str]:
+    return set(map(massing, HOUSES.values()))
 
 
-def fresh_task(seed: int, number: int) -> tuple[Task, House]:
-    """The styles take turns, then the complexities. No task depends on the size of its pack."""
-    turn, which = divmod(number - 1, len(STYLES))
-    style = STYLES[which]
-    complexity = turn % len(style.designs) + 1
-    house = random_house(style, complexity, Random(f"{seed}/{number}"))
-    return task_for(f"fresh-{seed}-{number:04d}-{slug(style)}", style, house, complexity), house
+@cache
+def _house_adapter() -> TypeAdapter[House]:
+    return TypeAdapter(House)
 
 
-def build_pack(path: Path, count: int, seed: int, on_task: Callable[[], object]) -> None:
-    if not 1 <= count <= MOST_TASKS:
-        raise HousewrightError(f"The count must be from 1 to {MOST_TASKS:,}, not {count}.")
-    if not 0 <= seed <= LARGEST_SEED:
-        raise HousewrightError(f"The seed must be from 0 to {LARGEST_SEED}, not {seed}.")
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
-
-    def drawn() -> Iterator[tuple[Task, dict[str, bytes]]]:
-        for each in threads.map(partial(_draw, seed), range(1, count + 1)):
-            yield each
-            on_task()
-
-    try:
-        write_pack(path, drawn(), {"version": VERSION, "seed": str(seed)})
-    finally:
-        threads.shutdown(cancel_futures=True)
+def _style_named(name: str) -> Style:
+    if style := next((each for each in STYLES if plain(each.name) == plain(name)), None):
+        return style
+    known = listed((slug(each.name) for each in STYLES), len(STYLES))
+    raise HousewrightError(f"There is no style {name!r}. Choose from: {known}.")
 
 
-def _draw(seed: int, number: int) -> tuple[Task, dict[str, bytes]]:
-    task, house = fresh_task(seed, number)
-    return task, draw_views(as_frame(frame_house(house)))
+def plain(style: str) -> str:
+    return re.sub(r"[\W_]", "", style).lower()
+
+
+def _require_options(number: int, seed: int, split: str | None, difficulty: int | None) -> None:
+    for name, value, least, most in (
+        ("count", number, 1, MOST_TASKS),
+        ("seed", seed, 0, LARGEST_SEED),
+        ("difficulty", 1 if difficulty is None else difficulty, 1, len(CHANGES)),
+    ):
+        if not (isinstance(value, int) and least <= value <= most):
+            raise HousewrightError(f"The {name} must be from {least} to {most:,}, not {value!r}.")
+    if split not in (None, "train", "test"):
+        raise HousewrightError(f"There is no split {split!r}. Choose train or test.")

@@ -1,8 +1,12 @@
-"""A task, and what a source of tasks offers."""
+"""A task, what its house is compared with, and what a source of tasks offers."""
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from pydantic import BaseModel
+
+from ...builder.house import House
+from ...validation.frame.likeness.envelope import Envelope
 
 VIEWS = ("front", "back", "left", "right", "top")
 
@@ -19,7 +23,17 @@ class Task(BaseModel):
         return (x, y) if isinstance(x, int | float) and isinstance(y, int | float) else None
 
 
+@dataclass(frozen=True)
+class Reference:
+    """A task that has only pictures has no envelope, and is compared by its outlines."""
+
+    views: dict[str, bytes]
+    envelope: Envelope | None = None
+
+
 class Source(Protocol):
+    name: str  # for a report
+
     def styles(self) -> dict[str, str]:
         """The style of every task, by id, in listing order."""
 
@@ -27,6 +41,13 @@ class Source(Protocol):
 
     def view(self, task_id: str, view: str) -> bytes | None:
         """A PNG, if the task has this view."""
+
+    def envelope(self, task_id: str) -> Envelope | None:
+        return None
+
+    def house(self, task_id: str) -> House | None:
+        """What the task's own frame is built from."""
+        return None
 
 
 def describe(style: str, constraints: dict[str, Any]) -> str:

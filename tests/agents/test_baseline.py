@@ -1,6 +1,6 @@
 import pytest
 from housewright.agents.agent import AgentError, Question
-from housewright.taskpack.frame.generated import Starter
+from housewright.taskpack.frame.generated import STARTER
 from housewright.taskpack.frame.task import Task, describe
 from housewright.tracks.frame.agents import baseline
 from housewright.tracks.frame.prompt import frame_prompt
@@ -41,7 +41,7 @@ def test_it_passes_with_odd_or_missing_constraints(build):
 
 
 def test_it_knows_only_what_the_prompt_says():
-    winged = Starter().task("starter-ranch-4")
+    winged = STARTER.task("starter-ranch-4")
     assert script(winged) == script(winged.model_copy(update={"id": "RN_01_0061"}))
     assert "Valley" not in script(winged)
 

@@ -10,11 +10,11 @@ from housewright.builder.framing import frame_house
 from housewright.builder.house import SPACINGS, Openings
 from housewright.builder.timbers import as_frame
 from housewright.drawing.camera import CAMERAS, NOTE_KEY, Camera
-from housewright.drawing.likeness import References
+from housewright.drawing.likeness import Outlines
 from housewright.drawing.outline import Wireframe
 from housewright.drawing.silhouette import true_scale
 from housewright.drawing.views import draw_views
-from housewright.taskpack.frame.generated import HOUSES, Starter
+from housewright.taskpack.frame.generated import HOUSES, STARTER
 from housewright.validation.frame.frame import Frame
 from housewright.validation.frame.geometry.boxes import Boxes
 from PIL import Image, ImageDraw
@@ -78,13 +78,13 @@ def captioned():
 
 @cache
 def references():
-    return References(draw_views(gabled()), footprint=(10, 6))
+    return Outlines(draw_views(gabled()), footprint=(10, 6))
 
 
 def test_the_score_follows_the_formula():
     # At one area, a 2:1 and a 9:8 rectangle share 3/4 of it. The overlap is 0.75 / 1.25.
     views = draw_views(frame(box("Block", (0, 8), (0, 4), (0, 4))), views=["front", "left"])
-    likeness = References(views).likeness(frame(box("Block", (0, 4.5), (0, 4), (0, 4))))
+    likeness = Outlines(views).likeness(frame(box("Block", (0, 4.5), (0, 4), (0, 4))))
     assert likeness.views == pytest.approx({"front": 2 * 0.6 - 1, "left": 1}, abs=0.02)
     assert likeness.score == pytest.approx((0.6 + 0.2) / 2, abs=0.02)
 
@@ -98,7 +98,7 @@ def test_the_roofline_is_measured_in_degrees():
 def test_the_hint_places_what_is_missing():
     whole = frame(box("Block", (0, 10), (0, 6), (0, 6)))
     undercut = frame(box("Upper", (0, 10), (0, 6), (3, 6)), box("Lower", (0, 6), (0, 6), (0, 3)))
-    hint = References(draw_views(whole, views=["front"])).likeness(undercut).hint
+    hint = Outlines(draw_views(whole, views=["front"])).likeness(undercut).hint
     assert hint == "From the front, the house falls short of the reference at the lower right."
 
 
@@ -135,7 +135,7 @@ def test_another_massing_is_unlike_and_the_hint_says_how(house, hint):
 )
 def test_the_hint_turns_the_house_back(quarters, cure):
     lean_to = gabled(ridge_at=0.02)
-    assert cure in References(draw_views(lean_to)).likeness(turned(lean_to, quarters)).hint
+    assert cure in Outlines(draw_views(lean_to)).likeness(turned(lean_to, quarters)).hint
 
 
 @pytest.mark.parametrize("x", [(1000, 1001), (-500, 500)])
@@ -153,11 +153,11 @@ def test_a_stick_at_the_right_height_is_no_roof(stray):
 
 
 def test_starter_houses_rebuilt_are_alike_and_likest_to_their_own_views():
-    styles = Starter().styles()
+    styles = STARTER.styles()
     names = {styles[name]: name for name in np.random.default_rng(0).permutation(list(HOUSES))}
     houses = [HOUSES[name] for name in list(names.values())[:6]]
     views = [
-        References(draw_views(as_frame(frame_house(house))), house.footprint) for house in houses
+        Outlines(draw_views(as_frame(frame_house(house))), house.footprint) for house in houses
     ]
     for number, house in enumerate(houses):
         other = replace(
@@ -199,7 +199,7 @@ FILES = {
 @pytest.mark.parametrize("kind", FILES)
 def test_a_clad_house_is_read_from_any_file(kind, tmp_path):
     (file := tmp_path / "left.png").write_bytes(FILES[kind]())
-    clad = References({"left": file})
+    clad = Outlines({"left": file})
     assert not clad.warnings and clad.likeness(gabled()).score > 0.92
 
 
@@ -232,10 +232,10 @@ def landscape():
 )
 def test_an_unusable_view_is_left_out_with_the_reason(picture, reason):
     picture = picture()
-    partly = References({"front": picture, "back": None, "left": saved(gable_end())})
+    partly = Outlines({"front": picture, "back": None, "left": saved(gable_end())})
     assert len(partly.warnings) == 1 and re.search(f"front view: .*{reason}", partly.warnings[0])
     assert list(partly.likeness(gabled()).views) == ["left"]
-    alone = References({"front": picture})
+    alone = Outlines({"front": picture})
     assert alone.likeness(gabled()) is None and "no likeness" in alone.warnings[-1]
 
 
@@ -256,7 +256,7 @@ def test_an_unknown_camera_is_found(cameras, note, monkeypatch):
             patch.setitem(CAMERAS, view, camera)
         views = draw_views(house, views=cameras)
     (notes := PngInfo()).add_text(NOTE_KEY, note)
-    foreign = References(
+    foreign = Outlines(
         {view: saved(Image.open(io.BytesIO(png)), pnginfo=notes) for view, png in views.items()}
     )
     assert foreign.likeness(house).score > 0.92
@@ -274,7 +274,7 @@ def test_pictures_score_as_their_frame_does():
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="DreamHouse's published views are not here")
 def test_an_upside_down_roof_and_a_roofless_tower_score_below_a_faithful_barn():
     barn, ranch, tower = (
-        References({"top": PUBLISHED / task / "target.png"}).likeness_of_pictures(
+        Outlines({"top": PUBLISHED / task / "target.png"}).likeness_of_pictures(
             {"top": PUBLISHED / task / "claude.png"}
         )
         for task in ("BN_01_0003", "RN_01_0061", "TH_04_0258")

@@ -15,7 +15,7 @@ from housewright.server.serving import quotas
 from housewright.server.store import Store
 from housewright.taskpack.frame.catalog import OFFICIAL_PACK
 from housewright.taskpack.frame.dhpack import write_pack
-from housewright.taskpack.frame.generated import Starter
+from housewright.taskpack.frame.generated import STARTER
 from housewright.taskpack.frame.task import Task
 from servers import TASK, eventually, running, sill
 from validators import SOUND, compiled
@@ -142,7 +142,7 @@ def test_a_token_rate_limits_and_expiry(tmp_path):
 
 def test_the_artifacts_pack_and_validator_are_used(tmp_path):
     task = Task(id="AB 1", style="Shed", description="A shed.", constraints={"lot_width": 9})
-    write_pack(tmp_path / OFFICIAL_PACK, [(task, {"left": Starter().view(TASK, "left")})], {})
+    write_pack(tmp_path / OFFICIAL_PACK, [(task, {"left": STARTER.view(TASK, "left")})], {})
     compiled(tmp_path, SOUND)
     with running(tmp_path, "--artifacts-dir", ".", "--rules", "official", "--workers", 1) as server:
         assert server.get("/v1/tasks").json() == {"task_ids": ["AB 1"]}

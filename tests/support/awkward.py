@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from housewright.base.errors import FrameError
 from housewright.drawing.views import draw_views
-from housewright.taskpack.frame.catalog import task_and_views
+from housewright.taskpack.frame.catalog import task_and_reference
 from housewright.taskpack.frame.generated import starter_frame
 from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.frame import Frame
@@ -72,10 +72,10 @@ FRAMES = {
 
 def outcomes(frame):
     """By each rule set with a likeness, and the pictures: what came of it, in how much CPU time."""
-    task, views = task_and_views(TASK, None)
+    task, reference = task_and_reference(TASK, None)
 
     def judged(rules):
-        verdict = Judge(rules).verdict(frame, task, views=views)
+        verdict = Judge(rules).verdict(frame, task, reference=reference)
         return f"{verdict.headline}. {verdict.likeness.headline}"
 
     jobs = {name: partial(judged, rules) for name, rules in RULE_SETS.items() if not rules.external}

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 from frames import renamed, turned
-from housewright.taskpack.frame.generated import HOUSES, Starter, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, STARTER, starter_frame
 from housewright.validation.frame.checks.task import matches_task
 from housewright.validation.frame.constraints import FORMS, number
 from housewright.validation.frame.judging import judge
@@ -28,7 +28,7 @@ def matches(house):
 
 @pytest.mark.parametrize("task_id", HOUSES)
 def test_a_starter_house_passes(task_id):
-    constraints = Starter().task(task_id).constraints
+    constraints = STARTER.task(task_id).constraints
     verdict = judge(starter_frame(task_id), STRICT, task_id, constraints)
     assert (verdict.findings, verdict.tests["matches_task"]) == ([], True)
     assert verdict.loads.reactions == pytest.approx(verdict.loads.applied, rel=1e-4)

@@ -1,20 +1,28 @@
-"""The two agents that need no model."""
+"""The agents that need no model."""
 
 import json
 import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
+from pathlib import Path
 from typing import Any
 
-from ...agents.agent import AgentError, Question, Reply
+from ...agents.agent import Agent, AgentError, AgentUnusable, Question, Reply
+from ...builder.cladding import clad
 from ...builder.framing import frame_house
-from ...builder.house import ImpossibleHouse
+from ...builder.house import House, ImpossibleHouse
 from ...builder.measures import around
 from ...builder.styles import Design, Style, style_in
 from ...builder.timbers import Timber, Timbers, as_script
+from ...taskpack.frame.catalog import Catalog
+from ...taskpack.frame.task import Task
 from ...validation.frame.constraints import form_named
+from ...validation.frame.likeness.comparison import target_for
+from ...validation.frame.likeness.envelope import Envelope
+from ...validation.frame.likeness.exterior import as_drawn
 from .prompt import constraints_in, step_in, wants_plan
 
 PLAIN = Style("plain", "gable", (Design("A", 7.0, 10.0, 1, 6),))
@@ -23,11 +31,38 @@ OTHER_PITCHES = (6, 12, 24, 4, 2)  # in 12, where the style's own does not fit
 
 def baseline(question: Question) -> Reply:
     """The simplest house of the style and size in the prompt: the floor for a model to beat."""
-    named = style_in(question.prompt.partition("\nConstraints:")[0]) or PLAIN
+    words = question.prompt.partition("\nConstraints:")[0]
+    title, _, timbers = simplest_house(words, constraints_in(question.prompt))
+    return _reply(question, title, timbers)
+
+
+def reference(question: Question, pack: Path | None = None) -> Reply:
+    """The task's own house: the ceiling, and proof that a set-up can pass."""
+    task = (catalog := Catalog(pack)).task(question.task)
+    if not (house := catalog.source(task.id).house(task.id)):
+        raise AgentUnusable(
+            f"{task.id} has only pictures, so `reference` has no house to answer with. Choose a "
+            "starter task, or one from `housewright pack build`."
+        )
+    return _reply(question, task.description, frame_house(house))
+
+
+def blind_likeness(task: Task, envelope: Envelope | None) -> float | None:
+    """That of the baseline's house, worked out from its description with no build."""
+    if not envelope:
+        return None
+    try:
+        house = simplest_house(task.description, task.constraints)[1]
+    except AgentError:
+        return 0.0
+    return round(target_for(envelope).differences(as_drawn(clad(house).envelope)).score, 3)
+
+
+def simplest_house(words: str, constraints: dict[str, Any]) -> tuple[str, House, list[Timber]]:
     refusal = None
-    for style, design in _candidates(named, constraints_in(question.prompt)):
+    for style, design in _candidates(style_in(words) or PLAIN, constraints):
         try:
-            timbers = frame_house(style.house(design))
+            timbers = frame_house(house := style.house(design))
         except ImpossibleHouse as error:
             refusal = error if design.pitch == OTHER_PITCHES[0] else refusal
             continue
@@ -35,7 +70,7 @@ def baseline(question: Question) -> Reply:
             f"{style.name.capitalize()} frame: {design.width:g} m by {design.depth:g} m, "
             f"{design.storeys}-storey, {style.roof} roof."
         )
-        return _reply(question, title, timbers)
+        return title, house, timbers
     raise AgentError(f"The baseline cannot build this task. {refusal}")
 
 
@@ -91,4 +126,8 @@ def _number(constraints: dict[str, Any], name: str, default: float) -> float:
     return default
 
 
-AGENTS = {"baseline": baseline, "stub": stub}
+def agents_for(pack: Path | None) -> dict[str, Agent]:
+    return {"baseline": baseline, "reference": partial(reference, pack=pack), "stub": stub}
+
+
+AGENTS = agents_for(None)

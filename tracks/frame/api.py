@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ...agents.agent import UserFunction
 from ...agents.loading import named_agents
@@ -24,18 +25,19 @@ from ...evaluation.folders import LOCK, claim_run, locked, new_folder
 from ...evaluation.report.formats import require_replaceable
 from ...evaluation.report.writing import try_report, write_report
 from ...sandbox.sandbox import Sandbox
-from ...taskpack.frame.catalog import Catalog, chosen_tasks, task_and_views
+from ...taskpack.frame.catalog import Catalog, chosen_tasks, task_and_reference
 from ...taskpack.frame.task import Task
 from ...validation.frame import DEFAULT_RULES
 from ...validation.frame.rule_sets import is_superseded, rule_set
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.verdict import Verdict
-from .agents import AGENTS
+from .agents import agents_for
 from .comparison import Comparison, compare_runs
 from .judge import Judge
+from .predictions import read_predictions, replaying, write_prompts
 from .report import FrameSection
 from .rescoring import Rescoring, file_name, rescore_runs
-from .settings import Config, read_config, settings_for
+from .settings import Config, Settings, read_config, settings_for
 from .sources import FrameReader, save_submission
 from .stored import frames_under
 from .summary import Summary
@@ -48,9 +50,14 @@ class Run:
     summary: Summary
 
 
-def list_tasks(*, style: str | None = None, pack: Place | None = None) -> list[str]:
-    """The ids of the tasks in `pack`, else of the installed ones, else of the starter tasks."""
-    return Catalog(given_path(pack)).ids(style)
+def list_tasks(
+    *, style: str | None = None, split: str | None = None, pack: Place | None = None
+) -> list[str]:
+    """The ids of the tasks in `pack`, else of the installed ones, else of the starter tasks.
+
+    With `split="test"`, those of the fixed test set.
+    """
+    return Catalog(given_path(pack)).ids(style, split)
 
 
 def get_task(task: str | None = None, *, pack: Place | None = None) -> Task:
@@ -85,7 +92,10 @@ def run(
     episode = settings_for(max_retries, protocol, feedback, pictures, given)
     given, places = given or Config(), (given_path(pack), given_path(blender))
     track = FrameTrack(episode, given, server, rules, given_path(validator), timeout, *places)
-    chosen, (who,) = track.catalog.task(task or given.task_id), named_agents(agent, AGENTS)
+    chosen, (who,) = (
+        track.catalog.task(task or given.task_id),
+        named_agents(agent, agents_for(given_path(pack))),
+    )
     ask, sandbox = who.load()(), _sandbox_in_process(track.timeout) if in_process else None
     with track.environment(who.name, None, sandbox) as environment:
         opening, task_digest = environment.reset(chosen), track.catalog.digest(chosen.id)
@@ -134,7 +144,7 @@ def batch(
 
     `tasks` are ids or globs. `prices` are by agent, for a million input and output tokens.
     """
-    named = named_agents(agents, AGENTS)
+    named = named_agents(agents, agents_for(given_path(pack)))
     given = read_config(Path(config).expanduser()) if config else None
     episode = settings_for(max_retries, protocol, feedback, pictures, given)
     given, places = given or Config(), (given_path(pack), given_path(blender))
@@ -144,6 +154,47 @@ def batch(
     budget = Budget(token_budget, cost_budget)
     options = BatchOptions(samples, jobs, workers, ray, budget, prices, same_model, progress)
     return run_batch(Path(output_dir).expanduser().absolute(), track, named, options)
+
+
+def prompts(
+    output_dir: Place,
+    tasks: str | Sequence[str] = "*",
+    *,
+    rules: str | RuleSet = DEFAULT_RULES,
+    pack: Place | None = None,
+) -> Path:
+    """Writes the tasks' prompts and views, to be answered elsewhere. Returns `prompts.jsonl`."""
+    catalog = Catalog(given_path(pack))
+    chosen = chosen_tasks(catalog, [tasks] if isinstance(tasks, str) else tasks, None)
+    return write_prompts(Path(output_dir).expanduser(), catalog, chosen, rule_set(rules))
+
+
+def score(
+    predictions: Place,
+    tasks: str | Sequence[str] | None = None,
+    *,
+    output_dir: Place,
+    workers: int | None = None,
+    progress: Callable[[Tally], object] | None = None,
+    rules: str | RuleSet = DEFAULT_RULES,
+    validator: Place | None = None,
+    timeout: float | None = None,
+    pack: Place | None = None,
+    blender: Place | None = None,
+) -> Batch:
+    """Judges replies made elsewhere, as a batch of one attempt each.
+
+    `tasks` are those in the file unless given. A task that a model has no reply to fails.
+    """
+    episode, places = Settings(1, "atomic"), (given_path(pack), given_path(blender))
+    track = FrameTrack(episode, Config(), "none", rules, given_path(validator), timeout, *places)
+    replies = read_predictions(Path(predictions).expanduser(), track.catalog)
+    chosen = [task for own in replies.values() for task in own]
+    if tasks:
+        chosen = chosen_tasks(track.catalog, [tasks] if isinstance(tasks, str) else tasks, None)
+    track.tasks = {task: track.catalog.digest(task) for task in dict.fromkeys(chosen)}
+    options = BatchOptions(workers=workers, progress=progress)
+    return run_batch(Path(output_dir).expanduser().absolute(), track, replaying(replies), options)
 
 
 def validate(
@@ -157,12 +208,12 @@ def validate(
     blender: Place | None = None,
 ) -> Verdict:
     """Judges a script (.py), a scene (.blend) or a submission (.json)."""
-    chosen, views = task_and_views(task, given_path(pack))
+    chosen, reference = task_and_reference(task, given_path(pack))
     with (
         Judge(rule_set(rules), given_path(validator), timeout, given_path(blender)) as judge,
         FrameReader(chosen.id if chosen else None, timeout, given_path(blender)) as reader,
     ):
-        return judge.verdict(reader.read(Path(file)), chosen, views=views)
+        return judge.verdict(reader.read(Path(file)), chosen, reference=reference)
 
 
 def compare(
@@ -181,15 +232,20 @@ def compare(
 
 
 def report(
-    folder: Place, *, rules: str | RuleSet | None = None, embed_mb: float | None = None
+    folder: Place,
+    *,
+    rules: str | RuleSet | None = None,
+    embed_mb: float | None = None,
+    names: Mapping[str, str] | None = None,
 ) -> Path:
-    """Writes the report on a folder of runs, by their own verdicts or those of `rescore`."""
+    """Writes the report on a folder of runs, by their own verdicts or those of `rescore`.
+
+    `names` gives agents the names to show.
+    """
     top = Path(folder).expanduser()
-    return (
-        _rescored_report(top, rule_set(rules), embed_mb)
-        if rules
-        else write_report(top, None, embed_mb)
-    )
+    if rules:
+        return _rescored_report(top, rule_set(rules), embed_mb=embed_mb, names=names)
+    return write_report(top, embed_mb=embed_mb, names=names)
 
 
 def rescore(
@@ -227,9 +283,11 @@ def export(
     return len(frame)
 
 
-def _rescored_report(top: Path, rules: RuleSet, embed_mb: float | None = None) -> Path:
+def _rescored_report(top: Path, rules: RuleSet, **options: Any) -> Path:
     frames_under(top)
-    return write_report(top, {"frame": FrameSection(rules)}, embed_mb, f"report-{file_name(rules)}")
+    return write_report(
+        top, {"frame": FrameSection(rules)}, stem=f"report-{file_name(rules)}", **options
+    )
 
 
 def _sandbox_in_process(timeout: float) -> Sandbox:
@@ -276,5 +334,5 @@ def _is_same_run(old: Summary, new: Summary) -> bool:
     names = {"task_id", "agent", "protocol", "max_retries"}
     is_alike = old.model_dump(include=names) == new.model_dump(include=names)
     return is_alike and all(
-        old.settings.get(k) == v for k, v in new.settings.items() if k != "timeout"
+        old.settings.get(k) == v for k, v in new.settings.items() if k not in ("timeout", "views")
     )

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from pydantic_core import to_json  # several times as fast as `json` on numbers
 
@@ -28,11 +29,12 @@ from ...validation.frame.frame import Frame, write_submission
 from ...validation.frame.judging import phase_only, with_failed_phase
 from ...validation.frame.verdict import Finding, Verdict
 from . import feedback
+from .agents import blind_likeness
 from .judge import Judge
-from .prompt import KEPT_SCENE, Instructions, frame_prompt
+from .prompt import KEPT_SCENE, Instructions, frame_prompt, scale_of
 from .scripts import BadReply, extract_script
 from .settings import Settings
-from .summary import Attempt, Summary
+from .summary import ENVELOPE, Attempt, Summary
 
 VERSIONED = {"format_version": FORMAT_VERSION}
 KEPT = "kept.blend"  # the scene to resume from; it goes when the episode ends
@@ -58,6 +60,7 @@ class Workings:
     verdict: Verdict | None = None
     to_tell: Verdict | None = None  # the part of it that concerns the agent now
     is_kept: bool = False
+    counts: bool = False  # its house is now the episode's
 
 
 class FrameEnvironment(Environment[Task, Summary]):
@@ -72,9 +75,10 @@ class FrameEnvironment(Environment[Task, Summary]):
 
     def reset(self, task: Task) -> Observation:
         settings, rules, timeout = self.settings, self._judge.rules, self._sandbox.timeout
-        self._task, self._views, self._made = task, self._catalog.views(task), None
+        self._task, self._reference, self._made = task, self._catalog.reference(task), None
+        views = self._reference.views
         self._sandbox.reset(settings.collection or task.id)
-        self._judge.begin(task, self._views)
+        self._judge.begin(task, self._reference)
         self.record = Summary(
             task_id=task.id,
             session_id=uuid.uuid4().hex,
@@ -83,14 +87,16 @@ class FrameEnvironment(Environment[Task, Summary]):
             settings=settings.recorded() | {"timeout": timeout},
             rules=rules.name,
             rules_version=rules.version,
+            pack=self._catalog.source(task.id).name,
+            date=datetime.now(UTC).date().isoformat(),
             versions={"housewright": VERSION, "python": platform.python_version()},
         )
-        if missing := ", ".join(view for view in VIEWS if view not in self._views):
+        if scale_of(views):  # their likeness is not that of other views, so it is never pooled
+            self.record.settings["views"] = "clad"
+        if missing := ", ".join(view for view in VIEWS if view not in views):
             self.record.warn(f"These views are missing or are not PNG: {missing}.")
-        prompt = frame_prompt(
-            task, list(self._views), rules, timeout, self.instructions(), settings.collection
-        )
-        return Observation(prompt, {f"images/{v}.png": png for v, png in self._views.items()})
+        prompt = frame_prompt(task, views, rules, timeout, self.instructions(), settings.collection)
+        return Observation(prompt, {f"images/{v}.png": png for v, png in views.items()})
 
     def step(self, reply: Reply) -> Step:
         return finish(self.stepping(reply))
@@ -111,14 +117,14 @@ class FrameEnvironment(Environment[Task, Summary]):
             told = wording(build, self.closing())
         else:
             word = feedback.basic_on_verdict if is_basic else feedback.on_verdict
-            told = word(made.to_tell, self.closing()) if made.to_tell else self.closing() or ""
+            passed, closing = entry.status == "passed", self.closing()
+            told = word(made.to_tell, passed, closing) if made.to_tell else closing or ""
         if made.build:
             summary.note(made.build)
             if made.verdict and not made.is_kept:
                 self._sandbox.show(made.build)
         pictures = self._pictures(made) if self.settings.pictures and not self.is_over() else {}
-        if made.verdict or entry.status == "phase_passed":
-            summary.final_results, summary.all_passed = made.verdict, entry.status == "passed"
+        self._count(made)
         entry.feedback = told
         self._end_attempt()
         observation = Observation(told, pictures, request=self.request())
@@ -151,7 +157,7 @@ class FrameEnvironment(Environment[Task, Summary]):
             summary.server, summary.session_id = session
         files: Files = self._attempts_files(self._made) if self._made else {}
         if not summary.history:
-            routes = [f"/v1/tasks/{task.id}/images/{view}" for view in self._views]
+            routes = [f"/v1/tasks/{task.id}/images/{view}" for view in self._reference.views]
             files["task.json"] = as_json(
                 VERSIONED | task.model_dump() | {"reference_images": routes}
             )
@@ -159,6 +165,8 @@ class FrameEnvironment(Environment[Task, Summary]):
         if results := results | self.results():
             files["results.json"] = to_json(VERSIONED | results, indent=2)
         if summary.finished:
+            if envelope := self._reference.envelope:  # for `rescore`; until now it was a secret
+                files[ENVELOPE] = envelope.model_dump_json()
             files |= {f"{attempt_folder(each.attempt)}/{KEPT}": None for each in summary.history}
         return files
 
@@ -172,6 +180,9 @@ class FrameEnvironment(Environment[Task, Summary]):
         # What began under an earlier version keeps its verdicts, and so gets a row of its own.
         if history and (stored.rules, stored.rules_version) != (new.rules, new.rules_version):
             stored.settings["begun under"] = f"{stored.rules} v{stored.rules_version}"
+        elif history and stored.settings.get("views") != new.settings.get("views"):
+            stored.settings["begun under"] = "views of the frame"
+        stored.settings |= {name: new.settings[name] for name in new.settings.keys() & {"views"}}
         renewed = ("status", "error", "rules", "rules_version", "conditions")
         self.record = stored.model_copy(update={name: getattr(new, name) for name in renewed})
         self.record.attempts_made = len(history)
@@ -248,22 +259,34 @@ class FrameEnvironment(Environment[Task, Summary]):
         entry = made.entry
         entry.submission_path = _path(made, "submission.json")  # first, in case the rules raise
         with _judging(made) as frame:
-            verdict = self._judge.verdict(frame, self._task, views=self._views)
+            verdict = self._judge.verdict(frame, self._task, reference=self._reference)
         if failed_phase:
             verdict = with_failed_phase(verdict, failed_phase)
         made.verdict = verdict
         made.to_tell = phase_only(verdict, failed_phase) if failed_phase else verdict
         entry.result_path = _path(made, "result.json")
-        entry.status = "passed" if verdict.all_passed else "failed"
+        entry.status = "passed" if self._judge.rules.passes(verdict) else "failed"
         entry.member_count, entry.all_passed = len(frame), verdict.all_passed
         entry.pass_rate, entry.tests = verdict.pass_rate, verdict.tests
         entry.failed_tests = verdict.failed_tests
+        entry.likeness = verdict.likeness.score if verdict.likeness else None
 
     def keep(self, made: Workings) -> None:
         """The next script runs on top of this house."""
         assert made.build
         made.entry.submission_path, made.is_kept = _path(made, "submission.json"), True
         self._sandbox.keep(made.build)
+
+    def _count(self, made: Workings) -> None:
+        """The best house counts where a pass must be alike, and elsewhere the last."""
+        summary, verdict, best = self.record, made.verdict, self.record.final_results
+        made.counts = bool(verdict) or made.entry.status == "phase_passed"
+        if verdict and best and self._judge.rules.needs_likeness:
+            made.counts = verdict.merit >= best.merit or made.entry.status == "passed"
+        if made.counts:
+            summary.final_results = verdict
+            summary.final_attempt = made.entry.attempt if verdict else None
+            summary.all_passed = bool(verdict and verdict.all_passed)
 
     def _end_attempt(self) -> None:
         summary, last = self.record, self.record.history[-1]
@@ -273,6 +296,7 @@ class FrameEnvironment(Environment[Task, Summary]):
         summary.timings = {step: round(total, 3) for step, total in timings.items()}
         if self.is_over():
             summary.status = last.status
+            summary.blind_likeness = blind_likeness(self._task, self._reference.envelope)
             summary.error = last.error if last.status == "agent_error" else None
         log.info("Attempt %d: %s", last.attempt, last.headline)
 
@@ -294,7 +318,7 @@ class FrameEnvironment(Environment[Task, Summary]):
             files[_path(made, "output.txt")] = build.output
         if build and build.frame and made.entry.submission_path:
             files[made.entry.submission_path] = submission = to_json(write_submission(build.frame))
-            if made.verdict or made.is_kept:  # the run's own files are those of its latest house
+            if made.counts:
                 files |= {"submission.json": submission, "structure.blend": build.blend}
         if made.verdict:
             files[_path(made, "result.json")] = made.verdict.model_dump_json(indent=2)

@@ -47,7 +47,7 @@ class _Cause:
         return f"- {found.test} failed: {text}{also}"
 
 
-def on_verdict(verdict: Verdict, closing: str | None = None) -> str:
+def on_verdict(verdict: Verdict, passed: bool = False, closing: str | None = None) -> str:
     """The causes of a failure, the deepest first, as many as the budget holds.
 
     Every failed test is named. `closing` replaces the advice on what to do next.
@@ -57,7 +57,11 @@ def on_verdict(verdict: Verdict, closing: str | None = None) -> str:
     tail = list(_warnings([each for each in verdict.warnings if not is_slip(each)]))
     if likeness := verdict.likeness:
         tail.append(f"{likeness.headline}. {likeness.hint}".strip())
-    if not verdict.all_passed:
+    if verdict.all_passed and not passed:
+        head[0] = (
+            f"The frame is sound, with {members} members, but it is not the house in the views."
+        )
+    if not passed:
         tail.append(MEND.format(members) if closing is None else closing)
     causes = _causes(verdict)
 
@@ -150,12 +154,14 @@ def on_failed_build(build: Build, closing: str | None = None) -> str:
 ERROR_SHOWN = 200  # characters
 
 
-def basic_on_verdict(verdict: Verdict, closing: str | None = None) -> str:
+def basic_on_verdict(verdict: Verdict, passed: bool = False, closing: str | None = None) -> str:
     lines = [f"{verdict.headline}.", *(f"- {test}" for test in verdict.failed_tests)]
     if "stability_score" in verdict.failed_tests:
         counts = verdict.stability_details
         lines.append(f"{counts.grounded_members}/{counts.total_members} members reach the ground.")
-    return "\n".join([*lines, closing] if closing and not verdict.all_passed else lines)
+    if verdict.all_passed and not passed:
+        lines.append("The house is not like its views.")
+    return "\n".join([*lines, closing] if closing and not passed else lines)
 
 
 def basic_on_failed_build(build: Build, closing: str | None = None) -> str:

@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Self
 from ...base.errors import FrameError
 from ...base.limits import script_time
 from ...base.wording import listed
-from ...taskpack.frame.task import Task
+from ...taskpack.frame.task import Reference, Task
 from ...validation.frame.conventions import slips
 from ...validation.frame.frame import Frame
 from ...validation.frame.judging import analyse, judge_structure, phase_check
+from ...validation.frame.likeness.comparison import target_for
+from ...validation.frame.likeness.exterior import measured
+from ...validation.frame.likeness.hints import likeness
+from ...validation.frame.lumber import timber_volume
 from ...validation.frame.recovery import recover_slopes
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.strict import STRICT
@@ -20,7 +24,7 @@ from ...validation.frame.verdict import Finding, Verdict
 from .official import Validator
 
 if TYPE_CHECKING:
-    from ...drawing.likeness import References
+    from ...drawing.likeness import Outlines
 
 PICTURES = ("top", "front", "right")  # few, since each stays in the conversation
 
@@ -53,20 +57,27 @@ class Judge:
         if self._validator:
             self._validator.check()
 
-    def begin(self, task: Task, views: dict[str, bytes]) -> None:
-        """An episode begins. Its views are read now, while Blender is still loading."""
-        _references(task, views)
+    def begin(self, task: Task, reference: Reference) -> None:
+        """An episode begins. Its reference is read now, while Blender is still loading."""
+        if reference.envelope:
+            target_for(reference.envelope)
+        else:
+            _outlines(task, reference)
 
     def verdict(
         self,
         frame: Frame,
         task: Task | None,
         analysed: Structure | None = None,
-        views: dict[str, bytes] | None = None,
+        reference: Reference | None = None,
     ) -> Verdict:
-        """With the task's `views`, it has a likeness. `analysed` saves that work, if it is done."""
+        """With a `reference`, it has a likeness. `analysed` saves that work, if it is done."""
         try:
+            if not (analysed or self.rules.external):
+                analysed = analyse(frame, self.rules, task.constraints if task else None)
             verdict = self._structural(frame, task, analysed)
+            if reference and not verdict.likeness:  # our own server gives one
+                self._add_likeness(verdict, frame, task, reference, analysed)
         except FrameError as error:
             raise FrameError(" ".join([*slips(frame), str(error)])) from None
         if not verdict.all_passed:
@@ -75,20 +86,37 @@ class Judge:
             verdict.warnings.append(
                 f"Left out, for want of a task's constraints: {listed(left_out)}."
             )
-        if views is not None:
-            references = _references(task, views)
-            true_boxes = frame if frame.oriented else recover_slopes(frame, self.rules.limits)
-            verdict.set_likeness(references.likeness(true_boxes))
-            verdict.warnings += references.warnings
         verdict.warnings = list(dict.fromkeys(verdict.warnings))  # a server may have said the same
         return verdict
 
     def _structural(self, frame: Frame, task: Task | None, analysed: Structure | None) -> Verdict:
-        task_id, constraints = (task.id, task.constraints) if task else (None, None)
+        task_id = task.id if task else None
         if self._validator:
             return self._validator.judge(frame, task_id)
-        structure = analysed or analyse(frame, self.rules, constraints)
-        return judge_structure(structure, self.rules, task_id)
+        assert analysed
+        return judge_structure(analysed, self.rules, task_id)
+
+    def _add_likeness(
+        self,
+        verdict: Verdict,
+        frame: Frame,
+        task: Task | None,
+        reference: Reference,
+        analysed: Structure | None,
+    ) -> None:
+        if not reference.envelope:
+            outlines = _outlines(task, reference)
+            true_boxes = frame if frame.oriented else recover_slopes(frame, self.rules.limits)
+            verdict.set_likeness(outlines.likeness(true_boxes))
+            verdict.warnings += outlines.warnings
+            return
+        # A likeness is the same under all rules, and others would find other floors and walls.
+        if not analysed or self.rules.reads_names or self.rules.limits != STRICT.limits:
+            analysed = analyse(frame, STRICT, task.constraints if task else None)
+        found = likeness(target_for(reference.envelope), measured(analysed))
+        if own := reference.envelope.timber:
+            found.timber = round(timber_volume(analysed.frame.boxes) / own, 3)
+        verdict.set_likeness(found)
 
     def phase_check(self, frame: Frame) -> dict[str, list[Finding]]:
         return phase_check(frame, self.rules.limits)
@@ -99,14 +127,14 @@ class Judge:
         return draw_views(frame, failing, PICTURES)
 
 
-def _references(task: Task | None, views: dict[str, bytes]) -> "References":
-    return _read_views(tuple(views.items()), task.footprint if task else None)
+def _outlines(task: Task | None, reference: Reference) -> "Outlines":
+    return _read_views(tuple(reference.views.items()), task.footprint if task else None)
 
 
 @lru_cache(maxsize=16)
 def _read_views(
     views: tuple[tuple[str, bytes], ...], footprint: tuple[float, float] | None
-) -> "References":
-    from ...drawing.likeness import References  # Pillow is slow to load
+) -> "Outlines":
+    from ...drawing.likeness import Outlines  # Pillow is slow to load
 
-    return References(dict(views), footprint)
+    return Outlines(dict(views), footprint)

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ...taskpack.frame.task import Task
 from ...validation.frame import lumber
+from ...validation.frame.likeness import comparison
 from ...validation.frame.roles import CATEGORIES, KEYWORDS
 from ...validation.frame.rules import RuleSet
 from .phases import FORMAT
@@ -75,6 +76,18 @@ VIEW_NAMES = {
 
 IMAGES = "The images show the house to match, in shape and in the way that it faces: {}."
 
+CLAD = """\
+They show it clad. The elevations are at {scale} pixels to the metre, on a numbered 1 m grid, and \
+what lies further back is darker. Windows are blue and doors green. The top of each white band, \
+and of the grey base, is the top of a floor's joists or slab. The middle of the walls' footprint \
+is at x = y = 0.
+To be alike, the frame needs every wall, floor level, porch and deck, and every framed opening's \
+place, width, sill and head within {limits.LENGTH_TOLERANCE:g} m, with no extra opening; and every \
+roof plane, dormers too, within {limits.HEIGHT_TOLERANCE:g} m and {limits.PITCH_TOLERANCE:g}°. How \
+you frame it, and what is inside, is up to you."""
+
+MUST_BE_ALIKE = "The house passes only if it is alike and also passes every test."
+
 BY_NAME = """\
 Give each member a unique name with its role as a word in it, such as Joist_07 or Stud_North_3.
 {keywords}
@@ -128,14 +141,13 @@ Longest clear spans in metres, at 406 / 610 mm (rafters in plan):
 
 def frame_prompt(
     task: Task,
-    views: Sequence[str],
+    views: Mapping[str, bytes],
     rules: RuleSet,
     timeout: float,
     instructions: Instructions = KEPT_SCENE,
     collection: str | None = None,
 ) -> str:
     limits = rules.limits
-    pictures = ", ".join(VIEW_NAMES[view] for view in views)
     duties = {"floor joist": limits.floor, "ceiling joist": limits.ceiling, "rafter": limits.roof}
 
     def spans(depth: float) -> str:
@@ -151,7 +163,7 @@ def frame_prompt(
     return TEMPLATE.format(
         description=task.description,
         constraints=json.dumps(task.constraints, ensure_ascii=False),
-        views=IMAGES.format(pictures) if views else "There are no images.",
+        views=_images(views, rules),
         instructions=instructions,
         collection=collection or task.id,
         timeout=timeout,
@@ -165,6 +177,28 @@ def frame_prompt(
             for test in rules.tests(task.constraints)
         ),
     )
+
+
+def scale_of(views: Mapping[str, bytes]) -> int | None:
+    """The pixels to a metre, if these are our own views of a clad house."""
+    from ...drawing.silhouette import noted_scale  # Pillow is slow to load
+
+    return next((noted.per_metre for png in views.values() if (noted := noted_scale(png))), None)
+
+
+def _images(views: Mapping[str, bytes], rules: RuleSet) -> str:
+    if not views:
+        return "There are no images."
+    scale = scale_of(views)
+    names = (
+        VIEW_NAMES | {"top": f"{VIEW_NAMES['top']} over a plan of the roofs"}
+        if scale
+        else VIEW_NAMES
+    )
+    parts = [IMAGES.format(", ".join(names[view] for view in views))]
+    if scale:
+        parts.append(CLAD.format(scale=scale, limits=comparison))
+    return "\n".join(parts + [MUST_BE_ALIKE] * rules.needs_likeness)
 
 
 def _names(rules: RuleSet) -> str:
@@ -187,6 +221,11 @@ def _method(rules: RuleSet) -> str:
         stress=limits.span_tolerance**2,
         sag=limits.deflection_tolerance,
     )
+
+
+def collection_in(prompt: str) -> str:
+    found = re.search(r'in a collection named "(.*?)"\. ', prompt)
+    return found[1] if found else "?"
 
 
 def constraints_in(prompt: str) -> dict[str, Any]:

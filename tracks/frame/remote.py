@@ -31,7 +31,7 @@ from ...base.network import (
 )
 from ...base.wording import listed
 from ...taskpack.frame.catalog import Catalog
-from ...taskpack.frame.task import Source, Task
+from ...taskpack.frame.task import Reference, Source, Task
 from ...validation.frame.frame import Frame, write_submission
 from ...validation.frame.judging import judge
 from ...validation.frame.official import OFFICIAL, official_verdict
@@ -188,12 +188,12 @@ def _address(text: str, setting: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/v1')}"
 
 
-class Server:
+class Server(Source):
     """A source of tasks. Routes are always our own, so a server cannot send the token elsewhere."""
 
     def __init__(self, url: str, setting: str) -> None:
         require_online(url, "the run")
-        self.url, self.client = url, Client(url)
+        self.url, self.name, self.client = url, "a server's", Client(url)
         log.info("Tasks and verdicts come from %s, as %s says.", url, setting)
 
     @cached_property
@@ -247,6 +247,9 @@ class ServerCatalog(Catalog):
         text = json.dumps(self.task(task_id).model_dump(), sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()
 
+    def _find(self, task_id: str) -> Source | None:
+        return self._sources.get(task_id)
+
     def _unknown(self, wanted: str, by_lower_case: dict[str, str]) -> str:
         return f"The server {self._url} has no task {wanted!r}. It has {listed(self._styles, 3)}."
 
@@ -257,14 +260,14 @@ LONGEST_MODEL_ID = 200  # characters
 
 
 class ServerJudge(Judge):
-    """The likeness, the phase checks and the pictures are still worked out here."""
+    """The phase checks, the pictures, and a likeness if it gives none, are worked out here."""
 
     def __init__(self, server: Server, model_id: str) -> None:
         super().__init__()
         self.server, self.rules, self._client = server, server.rules, server.client
         self._wanted = {"model_id": model_id[:LONGEST_MODEL_ID]}
 
-    def begin(self, task: Task, views: dict[str, bytes]) -> None:
+    def begin(self, task: Task, reference: Reference) -> None:
         """It fails now if it must, before a model is paid."""
         self._wanted["task_id"] = task.id
         self._open_session()

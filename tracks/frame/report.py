@@ -1,10 +1,8 @@
 """The frame track's part of a report: its columns, and each attempt beside the reference."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
@@ -15,6 +13,7 @@ from ...base.files import read_text
 from ...base.wording import clipped, counted
 from ...evaluation.record import SUMMARY
 from ...evaluation.replies import attempt_folder
+from ...evaluation.report.formats import percent
 from ...evaluation.report.leaderboard import UNKNOWN, as_texts
 from ...evaluation.report.listing import FEW
 from ...evaluation.report.section import REASON_SHOWN, Measure, Row, Section
@@ -22,10 +21,12 @@ from ...evaluation.search import Found, file_in, read_stored, steps_inward
 from ...taskpack.frame.task import VIEWS
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.verdict import Verdict
+from . import tables
 from .pictures import Pictures
 from .rescoring import houses, read_rescored, with_verdicts
 from .stored import summaries
 from .summary import NOT_THE_MODELS, Summary
+from .tables import Facts
 
 PERSPECTIVE = "top"
 LARGE, SMALL = 512, 352  # pixels, among few episodes and among many
@@ -37,16 +38,13 @@ TEXT_SHOWN_OF_FEW = 200_000
 class _TaskInBrief(BaseModel):
     style: str = "unknown"
     description: str = ""
+    constraints: Json = {}
 
-
-@dataclass(frozen=True)
-class _Facts:
-    """What a row keeps of its summary, which is large."""
-
-    statuses: list[str] = field(default_factory=list)
-    tests: dict[str, bool] = field(default_factory=dict)  # of the last house
-    is_ours: bool = True
-    confined: bool | None = None
+    @property
+    def difficulty(self) -> str | None:
+        if "complexity" in self.constraints:
+            return f"complexity {self.constraints['complexity']}"
+        return str(self.constraints.get("difficulty") or "") or None
 
 
 class FrameSection(Section):
@@ -56,9 +54,9 @@ class FrameSection(Section):
         "likeness of 0."
     )
     measures = (
+        Measure("joint", "Joint pass"),
         Measure("structural", "Structural pass"),
         Measure("likeness", "Likeness", most=1),
-        Measure("joint", "Joint pass"),
     )
 
     def __init__(self, rules: RuleSet | None = None) -> None:
@@ -93,16 +91,22 @@ class FrameSection(Section):
             "rules": row.conditions.get("rules"),
             "protocol": row.conditions.get("protocol"),
             "likeness": results.get("likeness"),
+            "difficulty": row.own and row.own.difficulty,
+            "structural_pass": results.get("structural"),
+            "timber": row.own and row.own.timber,
             "joint_pass": results.get("joint"),
-            "failed_tests": " ".join(row.tags),
+            "failed_tests": " ".join(tag for tag in row.tags if tag != "unlike"),
         }
 
     def figures(self, rows: list[Row]) -> Json:
         scored = [row for row in rows if row.scored]
         return {
             "joint_passes": sum(bool(row.measures["joint"]) for row in scored),
-            "by_test": _failures(result for row in scored for result in row.own.tests.items()),
-            "by_style": _failures((row.category, row.passed) for row in scored),
+            "by_test": tables.failures(item for row in scored for item in row.own.tests.items()),
+            "by_style": tables.failures((row.category, row.passed) for row in scored),
+            "by_difficulty": tables.passes_by_difficulty(scored),
+            "by_attempt": tables.passes_by_attempt(scored),
+            "timber": tables.timber(scored),
         }
 
     def overview(self, rows: list[Row]) -> Json:
@@ -111,19 +115,38 @@ class FrameSection(Section):
         return {
             key: sorted(table, key=lambda name: -table[name]["failed"] / table[name]["of"])
             for key, table in (("tests", figures["by_test"]), ("styles", figures["by_style"]))
+        } | {
+            "difficulties": list(figures["by_difficulty"]),
+            "attempts": list(figures["by_attempt"]),
+            "blind_floor": tables.blind_floor(rows),
         }
+
+    def summary(self, rows: list[Row], boards: list[Json]) -> Json:
+        return {"provenance": tables.provenance(rows), "by_protocol": tables.by_protocol(boards)}
 
     def notes(self, rows: list[Row], leaderboard: list[Json]) -> Iterator[str]:
         started, scored = [row for row in rows if row.own], [row for row in rows if row.scored]
+        if len(rows) > 1 and (floor := tables.blind_floor(rows)):
+            yield (
+                f"Blind floor: the baseline, which sees no picture, passes at most "
+                f"{percent(floor['alike'])}% of {counted(floor['tasks'], 'task')} jointly, with a "
+                f"mean likeness of {floor['likeness']:.2f}."
+            )
         if any(row.outcome == "not_rescored" for row in rows):
             yield "Rates are too low until `housewright rescore` has judged all houses."
-        if lost := sum("agent_error" in row.own.statuses[:-1] for row in scored):
+        if raised := sum(row.outcome == "agent_raised" for row in scored):
+            yield (
+                f"{counted(raised, 'episode')} ended in the agent's own exception or time-out. "
+                "Each counts as a failure until the same command, which retries it, gets a reply."
+            )
+        answered = (row for row in scored if row.outcome != "agent_raised")
+        if lost := sum("agent_error" in row.own.statuses[:-1] for row in answered):
             yield f"{counted(lost, 'scored episode')} lost an attempt to the agent's own error."
         if rescored := [row for row in scored if "run under" in row.conditions]:
             earlier = sum(not row.passed and "passed" in row.own.statuses for row in rescored)
             yield (
                 "Rescored: each episode was prompted, given feedback and stopped by the rules that "
-                "it ran under, and its last house is judged here."
+                "it ran under, and its houses are judged here."
                 + f" In {counted(earlier, 'failed episode')}, an earlier house passes."
                 * bool(earlier)
             )
@@ -146,7 +169,8 @@ class FrameSection(Section):
         own = Summary.read(run)
         summary = self._judged(run, own)
         history, views = summary.history if summary else [], VIEWS if few else (PERSPECTIVE,)
-        last_built = next((step for step in reversed(history) if step.submission_path), None)
+        built = [step for step in history if step.submission_path]
+        counted_number = (summary and summary.final_attempt) or (built and built[-1].attempt)
         attempts = []
         for step in history:
             verdict, drawn = None, {}
@@ -156,7 +180,7 @@ class FrameSection(Section):
                 failing = {
                     m for found in (verdict.findings if verdict else ()) for m in found.members
                 }
-                wanted = views if step is last_built else [PERSPECTIVE]
+                wanted = views if step.attempt == counted_number else [PERSPECTIVE]
                 drawn = pictures.house(submission, failing, wanted)
             code, result = file_in(run, step.code_path), file_in(run, step.result_path)
             reply = file_in(run, f"{attempt_folder(step.attempt)}/reply.txt")
@@ -182,6 +206,7 @@ class FrameSection(Section):
             "warnings": own.warnings,
             "references": pictures.references(run, views),
             "attempts": attempts,
+            "counted_number": counted_number,
         }
 
     def prepare(self, top: Path, run: Path) -> None:
@@ -202,16 +227,18 @@ class FrameSection(Section):
 
     def _row(self, folder: Path, name: str, own: Summary) -> Row:
         agent = own.agent or str(PurePosixPath(name).parent).removeprefix(".") or "unnamed"
-        row = Row(agent, own.task_id, "not_rescored", name, _task(folder).style)
+        row = Row(agent, own.task_id, "not_rescored", name, (task := _task(folder)).style)
         row.conditions, row.model, row.usage = self._conditions(own), own.model, own.usage
-        row.own = _Facts(is_ours=own.is_ours, confined=own.confined)
+        row.own = Facts.of(own, task.difficulty)
         row.measures, row.links = {"likeness": None, "joint": None}, {SUMMARY: SUMMARY}
         if (summary := self._judged(folder, own)) is None:
             return row
         history, verdict = summary.history, summary.final_results
         row.outcome, row.attempts = summary.outcome, len(history)
-        row.own = replace(row.own, statuses=[step.status for step in history])
-        row.measures["structural"] = row.passed
+        if summary.finished and summary.status == "agent_error":
+            row.outcome = "agent_raised"
+        row.own.statuses = [step.status for step in history]
+        row.measures["structural"] = row.passed or summary.all_passed
         row.links |= {
             f"{step.attempt}: {steps[-1]}": "/".join(steps)
             for step in history
@@ -222,13 +249,17 @@ class FrameSection(Section):
         if history and history[0].status not in NOT_THE_MODELS and summary.protocol != "managed":
             row.first_try = history[0].status == "passed"
         if verdict:
-            row.own, row.tags = replace(row.own, tests=verdict.tests), verdict.failed_tests
+            row.own.tests, row.tags = verdict.tests, verdict.failed_tests
             row.rule_settings = as_texts(verdict.settings)
             if likeness := verdict.likeness:
                 row.measures |= {"likeness": likeness.score, "joint": row.passed and likeness.alike}
+                row.own.timber = likeness.timber
+                row.tags += ["unlike"] * (not likeness.alike)
         elif (own.is_ours or self._rules) and any(folder.glob("images/*.png")):
             row.measures |= {"likeness": 0.0, "joint": False}  # or building nothing would pay
         finding = verdict.findings[0].message if verdict and verdict.findings else ""
+        if verdict and verdict.likeness and not row.passed:
+            finding = finding or verdict.likeness.hint
         row.reason = clipped((history and history[-1].error) or finding, REASON_SHOWN)
         return row
 
@@ -247,14 +278,6 @@ class FrameSection(Section):
 
 def _place(row: Row) -> tuple[str, str]:
     return row.task, str(sorted(row.conditions.items()))
-
-
-def _failures(results: Iterable[tuple[str, bool]]) -> dict[str, dict[str, int]]:
-    counts = Counter(results)
-    return {
-        name: {"failed": counts[name, False], "of": counts[name, False] + counts[name, True]}
-        for name, _ in sorted(counts)
-    }
 
 
 def _task(folder: Path) -> _TaskInBrief:

@@ -21,8 +21,8 @@ from ...validation.frame.rules import RuleSet
 from ...validation.frame.verdict import Verdict
 from .judge import Judge
 from .sources import read_submission_file
-from .stored import frames_under, stored_task, stored_views, summaries
-from .summary import NOT_THE_MODELS, Attempt, Summary
+from .stored import frames_under, stored_reference, stored_task, summaries
+from .summary import ENVELOPE, NOT_THE_MODELS, Attempt, Summary
 
 FORMAT_VERSION = 1
 INDEX = "index.json"
@@ -43,8 +43,9 @@ class Rescored(BaseModel):
     rules_version: int
     source: str  # a digest of all that the verdicts came from
     attempts: dict[int, Rejudged] = {}
-    # Whether the last of them is the run's. In 0.1.0 it was a copy of that verdict.
+    # Whether one of them is the run's. In 0.1.0 it was a copy of that verdict.
     final_results: Annotated[bool, BeforeValidator(bool)] = False
+    best: int | None = None  # that attempt, under rules by which it need not be the last
 
 
 def file_name(rules: RuleSet) -> str:
@@ -77,15 +78,16 @@ def read_rescored(folder: Path, summary: Summary, rules: RuleSet) -> Rescored | 
 
 
 def with_verdicts(folder: Path, summary: Summary, rescored: Rescored) -> Summary:
-    """The run as these verdicts have it. It is judged by its last house, as it was before."""
+    """The run as these verdicts have it."""
     history = [
         step.model_copy(update=dict(rescored.attempts.get(step.attempt, {})))
         for step in summary.history
     ]
     last = rescored.attempts.get(history[-1].attempt) if history else None
-    paths = [each.result_path for each in rescored.attempts.values() if each.result_path]
-    final = read_stored(folder, paths[-1], Verdict) if rescored.final_results and paths else None
-    passed = bool(final and final.all_passed)
+    judged = {n: each.result_path for n, each in rescored.attempts.items() if each.result_path}
+    counted = rescored.best or max(judged, default=0) if rescored.final_results else 0
+    final = read_stored(folder, judged[counted], Verdict) if counted in judged else None
+    passed = bool(final and rescored.attempts[counted].status == "passed")
     # DreamHouse goes on when its server fails, so such a run lacks only its verdict.
     cut_short = summary.status in NOT_THE_MODELS and (summary.is_ours or not last)
     status: str = summary.status
@@ -93,8 +95,8 @@ def with_verdicts(folder: Path, summary: Summary, rescored: Rescored) -> Summary
         status = "passed" if passed else last.status if last else status
         if status == "passed" and not passed:
             status = "failed"
-    changes = {"status": status, "all_passed": passed, "final_results": final}
-    return summary.model_copy(update=changes | {"history": history})
+    changes = {"status": status, "all_passed": bool(final and final.all_passed), "history": history}
+    return summary.model_copy(update=changes | {"final_results": final, "final_attempt": counted})
 
 
 Progress = Callable[[list[Path]], Iterable[Path]]
@@ -151,7 +153,12 @@ def _digest(folder: Path, summary: Summary, judge: Judge) -> str:
         return ""
     digest = hashlib.sha256(ascii((VERSION, rules.settings)).encode())
     images = (f"images/{view}.png" for view in VIEWS)
-    for name in ("task.json", *images, *(step.submission_path for step in houses(summary))):
+    for name in (
+        "task.json",
+        ENVELOPE,
+        *images,
+        *(step.submission_path for step in houses(summary)),
+    ):
         path = file_in(folder, name)
         try:
             digest.update(path.read_bytes() if path else b"")
@@ -170,9 +177,10 @@ def _rescore(folder: Path, summary: Summary, judge: Judge, source: str) -> Resco
     rescored = Rescored(
         session_id=summary.session_id, rules=rules.name, rules_version=rules.version, source=source
     )
+    merits: dict[int, tuple[bool, bool, float]] = {}
     for step in summary.history:
-        if step.status == "phase_passed":  # the house has moved on from its last verdict
-            rescored.final_results = False
+        if step.status == "phase_passed":  # the house has moved on from its verdicts
+            rescored.final_results, merits = False, {}
         if step not in houses(summary):
             continue
         verdict = _verdict(folder, step, summary.is_ours, task, judge)
@@ -184,9 +192,11 @@ def _rescore(folder: Path, summary: Summary, judge: Judge, source: str) -> Resco
         name = f"{place(rules)}/attempt_{step.attempt}.json"
         write_file(folder / name, verdict.model_dump_json(indent=2))
         rescored.attempts[step.attempt] = Rejudged(
-            status="passed" if verdict.all_passed else "failed", result_path=name
+            status="passed" if rules.passes(verdict) else "failed", result_path=name
         )
-        rescored.final_results = True
+        rescored.final_results, merits[step.attempt] = True, verdict.merit
+    if rules.needs_likeness and merits:
+        rescored.final_results, rescored.best = True, max(reversed(merits), key=merits.__getitem__)
     write_json(home / INDEX, rescored.model_dump())
     return rescored
 
@@ -203,7 +213,7 @@ def _verdict(
     frame = None
     try:
         frame = read_submission_file(path)
-        verdict = judge.verdict(frame, task, views=stored_views(folder))
+        verdict = judge.verdict(frame, task, reference=stored_reference(folder))
     except FrameError as error:
         if frame is None and ours:  # it could be read when we wrote it
             raise

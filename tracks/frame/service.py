@@ -11,7 +11,7 @@ from ...base.processes import Steps, finish
 from ...evaluation.batch.pool import Pool
 from ...sandbox.job import Build, Job
 from ...sandbox.worker import Worker
-from ...taskpack.frame.task import Task
+from ...taskpack.frame.task import Reference, Task
 from ...validation.frame.frame import Frame
 from ...validation.frame.rule_sets import rule_set
 from ...validation.frame.rules import RuleSet
@@ -94,17 +94,17 @@ class PooledJudge(Judge):
         super().__init__()
         self.rules, self._pool = rules, pool
 
-    def begin(self, task: Task, views: dict[str, bytes]) -> None:
-        """The views are read where the house is judged."""
+    def begin(self, task: Task, reference: Reference) -> None:
+        """The reference is read where the house is judged."""
 
     def verdict(
         self,
         frame: Frame,
         task: Task | None,
         analysed: Structure | None = None,
-        views: dict[str, bytes] | None = None,
+        reference: Reference | None = None,
     ) -> Verdict:
-        return self._pool.call("verdict", frame, task, None, views)
+        return self._pool.call("verdict", frame, task, None, reference)
 
     def phase_check(self, frame: Frame) -> dict[str, list[Finding]]:
         return self._pool.call("phase_check", frame)

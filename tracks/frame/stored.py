@@ -11,10 +11,12 @@ from ...base.errors import HousewrightError
 from ...base.files import write_file
 from ...base.wording import natural_order
 from ...evaluation.search import Found, find_runs, read_stored, track_of
-from ...taskpack.frame.task import VIEWS, Task
+from ...taskpack.frame.task import VIEWS, Reference, Task
 from ...validation.frame.frame import Frame, write_submission
+from ...validation.frame.likeness.envelope import FORMAT_VERSION as ENVELOPE_VERSION
+from ...validation.frame.likeness.envelope import Envelope
 from ...validation.frame.verdict import Verdict
-from .summary import Attempt, BriefSummary, Summary
+from .summary import ENVELOPE, Attempt, BriefSummary, Summary
 
 # Such an attempt is in no summary, so that it can never count towards the agent's score.
 BY_HAND = "_by_hand"
@@ -57,6 +59,7 @@ def read_run(folder: Path) -> tuple[str | None, list[StoredAttempt]]:
         if (path / "result.json").exists():
             verdict = read_stored(folder, f"attempts/{path.name}/result.json", Verdict)
             step.tests, passed, rules = verdict.tests, verdict.all_passed, verdict.rules
+            passed &= step.status != "failed"  # as a sound house is that had to be alike too
             task_id = task_id or verdict.task_id
         attempts.append(
             StoredAttempt(path, by_hand, step, passed and all((step.tests or {}).values()), rules)
@@ -69,12 +72,14 @@ def stored_task(folder: Path) -> Task | None:
     return read_stored(folder, "task.json", Task) if (folder / "task.json").exists() else None
 
 
-def stored_views(folder: Path) -> dict[str, bytes]:
+def stored_reference(folder: Path) -> Reference:
     views = {}
     for view in VIEWS:
         with suppress(OSError):
             views[view] = (folder / "images" / f"{view}.png").read_bytes()
-    return views
+    if not (folder / ENVELOPE).exists():
+        return Reference(views)
+    return Reference(views, read_stored(folder, ENVELOPE, Envelope, ENVELOPE_VERSION))
 
 
 def save_by_hand(folder: Path, frame: Frame, verdict: Verdict) -> Path:

@@ -32,6 +32,7 @@ OUTCOME_OF_STATUS = dict.fromkeys(
 )
 OUTCOME_OF_STATUS["no_submission"] = "bad_reply"
 DREAMHOUSES_RULES = "DreamHouse's server"
+ENVELOPE = "envelope.json"
 
 
 class Attempt(BaseModel):
@@ -47,6 +48,7 @@ class Attempt(BaseModel):
     result_path: str | None = None
     all_passed: bool | None = None
     pass_rate: float | None = None
+    likeness: float | None = None
     tests: dict[str, bool] | None = None
     failed_tests: list[str] | None = None
     feedback: str | None = None
@@ -64,7 +66,8 @@ class Attempt(BaseModel):
         if self.tests is None:
             return f"{status}\n{self.error}" if self.error else status
         score = f"{sum(self.tests.values())}/{len(self.tests)}"
-        return f"{status}, {score} tests, {self.member_count} members"
+        likeness = "" if self.likeness is None else f", likeness {self.likeness:.2f}"
+        return f"{status}, {score} tests, {self.member_count} members{likeness}"
 
     @model_serializer(mode="wrap")
     def _without_absent_fields(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -82,6 +85,10 @@ class Summary(Record):
     max_retries: int
     all_passed: bool = False
     final_results: Verdict | None = None
+    final_attempt: int | None = None  # whose verdict that is; the last with one, if not given
+    blind_likeness: float | None = None  # what the baseline's house gets, which sees no picture
+    pack: str | None = None
+    date: str | None = None  # in UTC, on which it began
     history: list[Attempt] = []
     protocol: str = "iterative"
     rules: str = DREAMHOUSES_RULES
@@ -117,6 +124,11 @@ class Summary(Record):
     @property
     def outcome(self) -> str:
         return OUTCOME_OF_STATUS.get(self.status) or super().outcome
+
+    @property
+    def counted_attempt(self) -> int | None:
+        judged = (each.attempt for each in self.history if each.tests)
+        return self.final_attempt or max(judged, default=None)
 
     def out_of(self, attempts: int) -> str:
         """Under `managed` the most attempts is only a distant bound."""

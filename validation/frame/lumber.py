@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from .geometry.arrays import Floats
+from .geometry.boxes import Boxes
 
 INCH = 0.0254  # m
 PSI = 6894.757  # Pa
@@ -16,6 +17,7 @@ LONGEST_TABLE_SPAN = 312  # in; the IRC tables stop at 26 ft
 SIZE_FACTORS = {3.5: 1.5, 5.5: 1.3, 7.25: 1.2, 9.25: 1.1, 11.25: 1.0, 13.25: 0.9}
 DEPTHS = (0.089, 0.140, 0.184, 0.235, 0.286)  # m, 2x4 to 2x12
 THICKNESS = 0.038  # m
+WIDEST_TIMBER = 0.4  # m; anything wider is a sheet or a slab
 
 
 @dataclass(frozen=True)
@@ -92,3 +94,9 @@ def _inches(metres: Floats | float) -> Floats:
     inches = np.asarray(metres) / INCH
     quarters = np.rint(inches * 4) / 4
     return np.where((np.abs(inches - quarters) < 0.02) & (quarters > 0), quarters, inches)
+
+
+def timber_volume(boxes: Boxes) -> float:
+    """In m³. What is wider than any timber both ways is a slab or a footing."""
+    sides = np.sort(2 * boxes.half, axis=1)
+    return float(sides.prod(axis=1)[sides[:, 1] <= WIDEST_TIMBER].sum())

@@ -9,7 +9,7 @@ from .checks.connection import stability_details
 from .settings import Values, values_of
 from .structure import Structure
 from .thresholds import Limits
-from .verdict import DualEndDetails, Finding, LoadReport, StabilityDetails
+from .verdict import DualEndDetails, Finding, LoadReport, StabilityDetails, Verdict
 
 # The second argument is the rule set's own kind of `Limits`.
 Check = Callable[[Structure, Any], Iterator[Finding]]
@@ -33,6 +33,7 @@ class RuleSet:
     warnings: tuple[Callable[[Structure], Iterator[str]], ...] = ()
     reads: tuple[str, ...] | None = None  # the settings that it uses; None for all
     external: bool = False  # judged by the user's validator, and never by `checks`
+    needs_likeness: bool = False  # an episode goes on until its house is also alike
 
     @property
     def settings(self) -> Values:
@@ -48,6 +49,10 @@ class RuleSet:
             for check in self.checks
             if constraints or check.__name__ not in self.need_task
         }
+
+    def passes(self, verdict: Verdict) -> bool:
+        """Whether an episode ends with this house. Without a likeness, a sound one will do."""
+        return verdict.all_passed and not (self.needs_likeness and verdict.joint_pass is False)
 
     def asked(self, test: str) -> str:
         return self.asks.get(test, "").format(self.limits)

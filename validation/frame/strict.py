@@ -32,6 +32,7 @@ _TEN = (
 STRICT = RuleSet(
     "strict",
     version=2,
+    needs_likeness=True,
     checks=(
         *_TEN,
         capacity,

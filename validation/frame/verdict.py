@@ -1,7 +1,5 @@
 """What a rule set says about a frame. Stored as `result.json`."""
 
-import math
-
 from pydantic import BaseModel, Field
 
 
@@ -9,13 +7,17 @@ class Likeness(BaseModel):
     score: float = Field(ge=0, le=1)
     threshold: float
     alike: bool
-    views: dict[str, float]  # the score of each view that could be read
-    hint: str = ""  # the largest difference, when the house is not alike
+    views: dict[str, float] = {}  # by outlines: the score of each view that could be read
+    parts: dict[str, float] = {}  # in three dimensions: the mean match of walls, roof and openings
+    hint: str = ""  # the largest differences, when the house is not alike
+    timber: float | None = None  # its volume over the reference's, which is not scored
 
     @property
     def headline(self) -> str:
-        # Rounded down, so that a house that is not alike never shows the threshold as its score.
-        score = f"Likeness {math.floor(self.score * 100 + 1e-6) / 100:.2f}"
+        # A house that is not alike must not be rounded up to the threshold.
+        score = (
+            f"Likeness {self.score if self.alike else min(self.score, self.threshold - 0.01):.2f}"
+        )
         return (
             f"{score}: alike" if self.alike else f"{score}: not alike (needs {self.threshold:.2f})"
         )
@@ -94,6 +96,12 @@ class Verdict(BaseModel):
     def set_likeness(self, likeness: Likeness | None) -> None:
         self.likeness = likeness
         self.joint_pass = self.all_passed and likeness.alike if likeness else None
+
+    @property
+    def merit(self) -> tuple[bool, bool, float]:
+        """Orders an episode's attempts: a joint pass, then any sound house, then the nearest."""
+        likeness = self.likeness.score if self.likeness else 0
+        return bool(self.joint_pass), self.all_passed, self.pass_rate + likeness
 
     @property
     def failed_tests(self) -> list[str]:

@@ -77,6 +77,11 @@ def closed(shape: Shape, gap: float) -> Shape:
     return grown(grown(shape, gap / 2), -gap / 2)
 
 
+def shared(one: Shape, other: Shape) -> Shape:
+    """Their common area. Where they only touch they also share lines, which GEOS trips over."""
+    return shapely.MultiPolygon(list(patches(one & other)))
+
+
 def filled(shape: Shape) -> Shape:
     """The shape without its holes."""
     return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(patches(shape))))

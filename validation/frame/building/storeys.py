@@ -23,6 +23,7 @@ from .outlines import (
     patches,
     plan_of,
     rectangles,
+    shared,
     wider_than,
 )
 
@@ -51,7 +52,7 @@ class Level:
 
     @cached_property
     def indoors(self) -> Shape:
-        return self.floor & self.walled
+        return shared(self.floor, self.walled)
 
 
 class Storeys:
@@ -82,7 +83,7 @@ class Storeys:
         habitable = [level for level in self.floors if level.high.area >= STANDING_ROOM]
         return (
             self._tallest([level.indoors for level in habitable]),
-            self._tallest([level.floor & self.walled for level in habitable]),
+            self._tallest([shared(level.floor, self.walled) for level in habitable]),
         )
 
     def room(self, level: Level) -> Shape:
@@ -95,7 +96,7 @@ class Storeys:
     def _tallest(self, floors: list[Shape]) -> int:
         stacks = [self.walled]  # where there are at least 0, 1, 2 … floors
         for floor in floors:
-            risen = [stack & floor for stack in stacks]
+            risen = [shared(stack, floor) for stack in stacks]
             stacks = [stacks[0], *map(shapely.union, stacks[1:], risen), risen[-1]]
         return sum(stack.area > self._limits.min_storey * self.walled.area for stack in stacks[1:])
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ....base.wording import listed
 from ..geometry.arrays import Mask, group_sum
+from ..lumber import WIDEST_TIMBER
 from ..model.capacities import RUNS_ON
 from ..model.contacts import overlap
-from ..model.members import WIDEST_TIMBER
 from ..roles import Role
 from ..structure import Structure
 from ..thresholds import SLACK, Limits

@@ -10,13 +10,13 @@ from ....base.wording import natural_order
 from ..frame import Frame
 from ..geometry.arrays import Floats, Indices, Mask, Table, dot, unit
 from ..geometry.boxes import Boxes
+from ..lumber import WIDEST_TIMBER
 from ..thresholds import SLACK
 
 UP = np.array([0.0, 0.0, 1.0])
 LEVEL = math.sin(math.radians(1.7))
 PLUMB = math.cos(math.radians(6))
 LONGEST_BLOCK = 0.45  # m; the longest side of a piece this small need not be its grain
-WIDEST_TIMBER = 0.4  # m; anything wider is a sheet or a slab
 THICKEST_SHEET = 0.032  # m, 1¼ in
 THICKEST_BOARD = 0.052  # m
 THICKEST_PLATE = 0.12  # m; three plies
