@@ -21,7 +21,9 @@ def add_commands(commands: shared.Commands) -> None:
             metavar="GLOB",
             help=f"ids or patterns (default: {usual})",
         )
-        parser.add_argument("--output-dir", type=shared.path, required=True, metavar="DIR")
+        parser.add_argument(
+            "--output-dir", type=shared.path, required=True, metavar="DIR", help="a new folder"
+        )
         shared.add_rules(parser)
         shared.add_task_sources(parser)
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.properties import state
-from ..tracks.frame.agents import AGENTS
+from ..scene.properties import KEYLESS_AGENTS, state
 from . import consent
 from .running import ActiveRun, Running
 
@@ -25,7 +24,7 @@ class HOUSEWRIGHT_OT_run_agent(Running, bpy.types.Operator):
         return "Make one attempt, then pause" if properties.step else str(cls.__doc__)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        if consent.is_needed(for_agent=True) and state().agent not in AGENTS:
+        if consent.is_needed(for_agent=True) and state().agent not in dict(KEYLESS_AGENTS["frame"]):
             return consent.ask("run_agent", "step" * self.step)
         return Running.invoke(self, context, event)
 

@@ -26,7 +26,7 @@ from housewright.server.bodies import pack as pack_geometry
 from housewright.server.database import Database
 from housewright.server.store import Store
 from housewright.taskpack.frame.dhpack import build_pack, write_pack
-from housewright.taskpack.frame.task import Reference, describe
+from housewright.taskpack.frame.task import describe
 from housewright.tracks.frame.agents import stub
 from housewright.tracks.frame.sources import FrameReader
 from PIL import Image
@@ -124,7 +124,7 @@ def _pack(script: Path) -> None:
 
     with FrameReader(None) as reader:
         views = {view: small(png) for view, png in draw_views(reader.read(script)).items()}
-    write_pack(Path(PACK), [(TASK, Reference(views))], {"version": VERSION, "seed": "0"})
+    write_pack(Path(PACK), [(TASK, views)], {"version": VERSION, "seed": "0"})
     build_pack(Path("houses.dhpack"), 1)
 
 

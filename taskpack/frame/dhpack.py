@@ -15,7 +15,7 @@ from ...base.version import VERSION
 from ...builder.house import House
 from ...validation.frame.likeness.envelope import Envelope
 from .generated import GeneratedTask, described, generate_task, house_from, reference_for
-from .task import Reference, Source, Task, describe
+from .task import Source, Task, describe
 
 FORMAT = "dreamhouse-dhpack-v1"
 GENERATOR = "housewright"
@@ -109,10 +109,10 @@ def build_pack(
     """`options` are those of `generate_task`."""
     generate_task(count, seed=seed, **options)  # refuses bad ones before anything is drawn
 
-    def tasks() -> Iterator[tuple[Task, Reference]]:
+    def tasks() -> Iterator[tuple[Task, dict[str, bytes]]]:
         for number in range(1, count + 1):
             task = generate_task(number, seed=seed, **options)
-            yield task, reference_for(task.house)
+            yield task, task.views
             on_task()
 
     told = {name: str(value) for name, value in options.items() if value}
@@ -122,7 +122,7 @@ def build_pack(
 
 
 def write_pack(
-    path: Path, tasks: Iterable[tuple[Task, Reference]], metadata: dict[str, str]
+    path: Path, tasks: Iterable[tuple[Task, dict[str, bytes]]], metadata: dict[str, str]
 ) -> None:
     """Writes a whole pack or nothing, and replaces no file but a pack that it wrote itself."""
     if _is_in_the_way(path):
@@ -135,12 +135,14 @@ def write_pack(
         with replacing(path) as draft, closing(sqlite3.connect(draft)) as pack:
             pack.executescript(f"PRAGMA journal_mode = OFF; {SCHEMA}")
             pack.executemany("INSERT INTO metadata VALUES (?, ?)", rows)
-            for task, reference in tasks:
+            for task, views in tasks:
                 values = task.id, task.style, task.description, json.dumps(task.constraints)
                 pack.execute("INSERT INTO tasks VALUES (?, ?, ?, ?)", values)
-                images = [(task.id, view, png) for view, png in reference.views.items()]
+                images = [(task.id, view, png) for view, png in views.items()]
                 pack.executemany("INSERT INTO images VALUES (?, ?, ?)", images)
-                if isinstance(task, GeneratedTask) and (envelope := reference.envelope):
+                if isinstance(task, GeneratedTask) and (
+                    envelope := reference_for(task.house).envelope
+                ):
                     house = task.id, described(task.house), envelope.model_dump_json()
                     pack.execute("INSERT INTO houses VALUES (?, ?, ?)", house)
             pack.commit()

@@ -10,7 +10,7 @@ from descriptions import any_house
 from housewright.builder.framing import frame_house
 from housewright.builder.house import Block, House, Openings
 from housewright.builder.timbers import as_frame, as_script
-from housewright.taskpack.frame.generated import HOUSES, fresh_task, starter_frame
+from housewright.taskpack.frame.generated import HOUSES, starter_frame
 from housewright.validation.frame.judging import judge
 
 MAIN = Block((0, 12), (0, 6), pitch=0.5)
@@ -37,14 +37,6 @@ def assert_sound(frame):
 @pytest.mark.parametrize("task_id", HOUSES)
 def test_every_starter_house_is_sound(task_id):
     assert_sound(starter_frame(task_id))
-
-
-@pytest.mark.parametrize("number", range(1, 66, 5))
-def test_fresh_houses_are_sound_and_have_their_footprint(number):
-    task, house = fresh_task(seed=1, number=number)
-    assert_sound(as_frame(frame_house(house)))
-    sides = np.ptp(boxes(house, "Sill").corners(), axis=(0, 1))[:2]
-    assert sides == pytest.approx([task.constraints[f"footprint_{a}"] for a in "xy"], abs=0.01)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5, 6, 7, 256, 259])

@@ -45,7 +45,7 @@ def test_an_impossible_block(changes, reason):
         ([MAIN, WING, replace(WING, x=(4.3, 8.3), y=(6, 10))], "nearly opposite"),
         ([replace(MAIN, roof="hip"), replace(WING, x=(0, 4))], "runs into a hip"),
         ([replace(MAIN, storeys=2), replace(WING, pitch=1.25)], "hits the eave"),
-        ([replace(MAIN, roof="a-frame", pitch=1.5), WING], "A-frame has no wall"),
+        ([replace(MAIN, roof="a-frame", pitch=1.5), WING], "A-frame has no side wall"),
     ],
 )
 def test_blocks_that_cannot_join(blocks, reason):

@@ -82,7 +82,7 @@ def test_a_pass_a_fail_a_crash_and_an_outage_are_told_apart_and_the_outage_is_re
 
 def test_kills_and_faults_change_no_result_and_no_saved_reply_is_asked_for_again(tmp_path):
     tasks = ["--tasks", "starter-a-frame-[12]", "starter-carriage-house-1", "--jobs", 2]
-    figures = calm_and_stormy(tmp_path, [*tasks, "--workers", 1], 6, (2, 4))
+    figures = calm_and_stormy(tmp_path, [*tasks, "--workers", 1], 7, (2, 4))
     assert {"passed", "failed"} < figures["attempts"].keys()  # and some that gave no house
     assert figures["refused requests"]
 

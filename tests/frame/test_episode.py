@@ -62,6 +62,7 @@ def test_the_run_folder_keeps_the_contract(run, tmp_path):
         "task.json",
         "images",
         "structure.blend",
+        "envelope.json",
         "submission.json",
         "results.json",
         "summary.json",

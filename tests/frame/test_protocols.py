@@ -156,7 +156,7 @@ def test_pictures_show_the_agent_its_failing_members_in_red(run):
 
 
 def test_a_sound_house_of_another_shape_passes_but_not_jointly(tmp_path):
-    shed = api.run("baseline", "starter-shed-1", output_dir=tmp_path / "a").summary.final_results
+    shed = api.run("reference", "starter-shed-1", output_dir=tmp_path / "a").summary.final_results
     assert (shed.all_passed, shed.joint_pass) == (True, True)
     agent = f"script:{tmp_path / 'a/attempts/attempt_1/code.py'}"
     summary = api.run(
@@ -176,4 +176,4 @@ def test_a_task_with_unreadable_views_runs_with_no_likeness(run, tmp_path):
     summary = run(PRELUDE + SILL, pack=task)
     verdict = summary.final_results
     assert (verdict.likeness, verdict.joint_pass, summary.status) == (None, None, "failed")
-    assert "no likeness" in verdict.warnings[-1] and "back, left" in summary.warnings[0]
+    assert "no likeness" in " ".join(verdict.warnings) and "back, left" in summary.warnings[0]

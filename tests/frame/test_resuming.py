@@ -85,7 +85,7 @@ def test_killed_after_any_write(episode, protocol, tmp_path, monkeypatch):
         assert outcome(episode(agent, folder, protocol)) == expected
         assert asked[-1] == conversation
         stored = json.loads((folder / "results.json").read_text())
-        assert stored["stability_details"]["total_members"] == 2
+        assert stored == json.loads((tmp_path / "whole/results.json").read_text())
     assert last > 15
 
 

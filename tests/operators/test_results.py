@@ -152,8 +152,8 @@ def test_placed_views_stand_at_true_scale_and_leave_nothing_behind(bpy, example)
     before = users_work(bpy), bpy.data.images.keys()
     bpy.ops.housewright.place_views()
     views = [bpy.data.objects[f"{name} View"] for name in ("Front", "Back", "Left", "Right")]
-    # The pictures show the house's longest side, 9.8 m over the eaves, in 90% of their width.
-    assert [view.empty_display_size for view in views] == pytest.approx([9.8 / 0.9] * 4, rel=0.01)
+    # The pictures are 1,024 pixels wide, at 80 to the metre.
+    assert [view.empty_display_size for view in views] == pytest.approx([1024 / 80] * 4, rel=0.01)
     assert tuple(views[0].location) == pytest.approx((0, 5.1, 0), abs=0.01)
     bpy.ops.housewright.place_views()
     assert (users_work(bpy), bpy.data.images.keys()) == before

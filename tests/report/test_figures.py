@@ -39,6 +39,7 @@ def test_only_what_the_model_answers_for_is_in_the_denominator(store, tmp_path):
     assert (a["episodes"], a["scored"]) == (8, 5)
     assert {outcome: n for outcome, n in a["outcomes"].items() if n != 1} == {
         "passed": 2,
+        "agent_raised": 0,
         "not_started": 0,
         "not_rescored": 0,
     }
@@ -201,7 +202,7 @@ def test_the_same_folder_gives_the_same_files_wherever_it_lies(tmp_path, house):
 
     first = files("here")
     shutil.copytree(tmp_path / "here", tmp_path / "there")
-    assert files("here") == files("there") == first and len(first) == 4
+    assert files("here") == files("there") == first and len(first) == 5
 
 
 def test_a_setting_is_the_same_as_an_integer_and_as_a_float(store, tmp_path):

@@ -61,7 +61,7 @@ def visit(browser):
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """A pass after a failure, a failure, a crashed script and an outage, as really run."""
+    """A pass after a failure, a failure, a crashed script and an outage."""
     folder = tmp_path_factory.mktemp("runs")
     replies = {"1": [LIFTED, HUT], "2": [LIFTED], "3": ["import bpy\n1 / 0"], "4": [None]}
     for name, own in replies.items():
@@ -74,6 +74,8 @@ def runs(tmp_path_factory):
             options = {"max_retries": len(own), "rules": "dreamhouse"}  # a hut is no ranch
             api.run(agent, f"starter-ranch-{name}", output_dir=folder / name, **options)
         edit(folder / name / "summary.json", max_retries=2)
+    edit(folder / "4/summary.json", finished=False)  # as when an endpoint stays down
+    api.report(folder / "4")
     return folder
 
 
@@ -85,7 +87,10 @@ def red_pixels(image):
 
 def test_a_mailed_page_shows_all_four_endings_and_its_denominator(runs, visit, tmp_path):
     page = visit(shutil.copy(api.report(runs), tmp_path / "mail.html"))
-    assert "33.3%" in (cell := page.inner_text(".leaderboard td")) and "1 of 3 episodes" in cell
+    assert (
+        "33.3%" in (cell := page.inner_text(".leaderboard [data-label^=Structural]"))
+        and "1 of 3 episodes" in cell
+    )
     assert page.locator(".counts td.figure").all_inner_texts() == [*"1111", "3\xa0of\xa04"]
     assert "1 of 4 episodes (outage: 1)" in page.inner_text(".notes")
     bar = page.locator(".by-test tr", has_text="load_path").locator(".bar")

@@ -48,12 +48,13 @@ def test_new_verdicts_lie_beside_the_old_and_either_can_be_shown(tmp_path, hut, 
     assert api.report(tmp_path / "runs").read_bytes() == before[tmp_path / "runs" / "report.html"]
 
 
-def test_the_last_house_decides_and_an_outage_stays_one(tmp_path, hut):
+def test_the_rules_say_which_house_decides_and_an_outage_stays_one(tmp_path, hut):
     roofless = without(hut, "Rafter.*")
     store_run(tmp_path / "1", "failed", "failed", task="1", frame=[hut, roofless], rules="strict")
     store_run(tmp_path / "2", "failed", "blender_error", task="2", frame=hut, rules="strict")
     store_run(tmp_path / "3", "failed", "agent_error", task="3", frame=hut, rules="strict")
-    rescoring = api.rescore(tmp_path)
+    assert [each["outcome"] for each in episodes(api.rescore(tmp_path))] == ["passed", "passed", "outage"]  # fmt: skip
+    rescoring = api.rescore(tmp_path, "dreamhouse")
     assert [each["outcome"] for each in episodes(rescoring)] == ["failed", "passed", "outage"]
     assert "In 1 failed episode, an earlier house passes." in rescoring.report.read_text("utf-8")
 

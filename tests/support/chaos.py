@@ -91,7 +91,7 @@ def results(folder):
         summary = json.loads(file.read_text())
         for record in (summary, *summary["history"]):
             record.pop("timings")
-        del summary["session_id"]
+        del summary["session_id"], summary["date"]
         summary["members"] = [
             hashlib.sha256(each.read_bytes()).hexdigest()
             for each in sorted(file.parent.rglob("submission.json"))

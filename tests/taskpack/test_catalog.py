@@ -35,7 +35,7 @@ def test_starter_tasks_have_five_different_views(tmp_path):
     assert task.id == catalog.ids()[0]
     views = catalog.save_views(task, tmp_path)
     assert list(views) == VIEWS
-    assert {Image.open(path).size for path in views.values()} == {(512, 512)}
+    assert {Image.open(path).width for path in views.values()} == {1024}
     assert len({path.read_bytes() for path in views.values()}) == 5
 
 

@@ -122,5 +122,5 @@ def test_a_damaged_house_is_named(tmp_path):
     build_pack(path := tmp_path / "a.dhpack", 1)
     with closing(sqlite3.connect(path)) as pack, pack:
         pack.execute("UPDATE houses SET envelope_json = '{\"floors\": 1}'")
-    with pytest.raises(HousewrightError, match="house of fresh-0-0001.* is damaged"):
+    with pytest.raises(HousewrightError, match=r"house of fresh-0-0001.* is damaged"):
         (catalog := Catalog(path)).reference(catalog.task())

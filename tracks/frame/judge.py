@@ -13,7 +13,8 @@ from ...validation.frame.conventions import slips
 from ...validation.frame.frame import Frame
 from ...validation.frame.judging import analyse, judge_structure, phase_check
 from ...validation.frame.likeness.comparison import target_for
-from ...validation.frame.likeness.exterior import measured
+from ...validation.frame.likeness.envelope import Envelope
+from ...validation.frame.likeness.exterior import as_drawn, measured
 from ...validation.frame.likeness.hints import likeness
 from ...validation.frame.lumber import timber_volume
 from ...validation.frame.recovery import recover_slopes
@@ -113,7 +114,10 @@ class Judge:
         # A likeness is the same under all rules, and others would find other floors and walls.
         if not analysed or self.rules.reads_names or self.rules.limits != STRICT.limits:
             analysed = analyse(frame, STRICT, task.constraints if task else None)
-        found = likeness(target_for(reference.envelope), measured(analysed))
+        try:
+            found = likeness(target_for(reference.envelope), measured(analysed))
+        except FrameError:  # a pile that only rules with no solve can judge
+            found = likeness(target_for(reference.envelope), as_drawn(Envelope()))
         if own := reference.envelope.timber:
             found.timber = round(timber_volume(analysed.frame.boxes) / own, 3)
         verdict.set_likeness(found)

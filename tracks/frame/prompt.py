@@ -78,13 +78,14 @@ IMAGES = "The images show the house to match, in shape and in the way that it fa
 
 CLAD = """\
 They show it clad. The elevations are at {scale} pixels to the metre, on a numbered 1 m grid, and \
-what lies further back is darker. Windows are blue and doors green. The top of each white band, \
-and of the grey base, is the top of a floor's joists or slab. The middle of the walls' footprint \
+what lies further back is darker. Windows are blue and doors green. The top of each white band \
+is the top of a floor's joists or slab. The middle of the walls' footprint \
 is at x = y = 0.
 To be alike, the frame needs every wall, floor level, porch and deck, and every framed opening's \
 place, width, sill and head within {limits.LENGTH_TOLERANCE:g} m, with no extra opening; and every \
-roof plane, dormers too, within {limits.HEIGHT_TOLERANCE:g} m and {limits.PITCH_TOLERANCE:g}°. How \
-you frame it, and what is inside, is up to you."""
+roof plane, dormers too, within {limits.HEIGHT_TOLERANCE:g} m and {limits.PITCH_TOLERANCE:g}°. \
+Openings that no elevation shows whole are not judged. How you frame it, and what is inside, is up \
+to you."""
 
 MUST_BE_ALIKE = "The house passes only if it is alike and also passes every test."
 

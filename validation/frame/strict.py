@@ -107,6 +107,7 @@ DREAMHOUSE = replace(
         },
     },
     need_task=(),
+    needs_likeness=False,
     warnings=(exact_copies,),
     reads=tuple(name for name in STRICT.settings if not name.startswith(_HOUSE_ONLY)),
 )

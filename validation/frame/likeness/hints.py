@@ -108,10 +108,14 @@ def _roof(target: Target, found: Differences) -> Iterator[str]:
     errors = found.roof
     wrong = errors.judged & (errors.matches < THRESHOLD)
     planes, areas = np.unique(target.plane[wrong], return_counts=True)
+    told = set()
     for plane in planes[np.argsort(-areas, kind="stable")]:
         cells = wrong & (target.plane == plane)
         places = target.places(cells)
         place = _near(places[np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()])
+        if place in told:  # two slopes of one ridge would read as a contradiction
+            continue
+        told.add(place)
         if plane < 0:
             yield f"The reference has no roof at {place}."
             continue
@@ -124,7 +128,7 @@ def _roof(target: Target, found: Differences) -> Iterator[str]:
         gap = float(np.median((errors.height - target.height)[built]))
         if pitches[0] > 0.05 and _side(-rise) != _side(-wanted):
             ways = f"to the {_side(-wanted)}, and not to the {_side(-rise)}"
-            yield f"The {kind} at {place} should fall {ways}."
+            yield f"Part of the {kind} near {place} should fall {ways}."
         elif abs(np.diff(np.degrees(np.arctan(pitches)))[0]) > PITCH_TOLERANCE:
             yield (
                 f"The {kind} that falls to the {_side(-wanted)} rises {pitches[0]:.2f} m in a "
