@@ -6,7 +6,7 @@ NEWEST_PYTHON ?= python3.13
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test newest interop extension bench peer verifiers
+.PHONY: demo test newest interop extension bench peer verifiers inspect trl
 
 demo: .venv/runtime
 	$(BIN)/housewright run --agent reference --task starter-ranch-1
@@ -31,7 +31,7 @@ newest: .venv/newest/installed
 	@touch $@
 
 # Against other people's programs, and as installed from the zip and the wheel.
-interop: .venv/development peer verifiers
+interop: .venv/development peer verifiers inspect
 	$(BIN)/pytest -n auto --dist loadfile tests/interop tests/distribution \
 		--ignore tests/distribution/test_zip_in_wheel.py
 
@@ -54,12 +54,20 @@ peer: .venv/peer/installed
 	$(PIP:.venv/%=.venv/peer/%) --requirement tools/requirements-peer.txt
 	@touch $@
 
-verifiers: .venv/verifiers/installed
+# Each in an environment of its own, since they need different versions of `openai`.
+verifiers inspect: %: .venv/%/installed
 
-.venv/verifiers/installed: tools/requirements-verifiers.txt
-	"$(PYTHON)" -m venv .venv/verifiers
-	$(PIP:.venv/%=.venv/verifiers/%) --no-compile --no-deps --requirement tools/requirements-verifiers.txt \
-		--editable . --editable environments/homebench
+.venv/verifiers/installed .venv/inspect/installed: .venv/%/installed: tools/requirements-%.txt pyproject.toml
+	"$(if $(filter verifiers,$*),$(NEWEST_PYTHON),$(PYTHON))" -m venv .venv/$*
+	$(PIP:.venv/%=.venv/$*/%) --no-compile --no-deps --requirement $< --editable .
+	@touch $@
+
+# TRL brings PyTorch, which takes several gigabytes, so its test runs only after this.
+trl: .venv/trl/installed
+
+.venv/trl/installed: pyproject.toml
+	"$(PYTHON)" -m venv .venv/trl
+	$(PIP:.venv/%=.venv/trl/%) --no-compile --editable '.[trl]' torchvision
 	@touch $@
 
 .venv/runtime: pyproject.toml tools/requirements-dev.txt

@@ -97,7 +97,7 @@ class Question:
 
 
 Agent = Callable[[Question], Reply]
-UserFunction = Callable[[str, list[str], list[Json]], str]
+UserFunction = Callable[[str, list[str], list[Json]], str | tuple[str, dict[str, int]]]
 
 # Called with the number of characters of a reply that have just arrived.
 on_characters_received: ContextVar[Callable[[int], object]] = ContextVar("heard", default=int)

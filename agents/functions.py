@@ -18,6 +18,7 @@ from .agent import Agent, AgentRaised, AgentUnusable, Question, Reply, UserFunct
 
 SIGNATURE = "(prompt, images, feedback)"
 
+USAGE = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
 METHODS = {"start_session": ("system_prompt",), "generate": ("prompt", "images")}
 PLAIN_SYSTEM = "Do as the user asks."  # some APIs refuse an empty system prompt
 
@@ -50,12 +51,20 @@ def with_tools_as_text(question: Question) -> Question:
     return replace(question, prompt="\n\n".join(filter(None, sections)), system="", tools=[])
 
 
-def as_reply(text: object) -> Reply:
+def as_reply(returned: object) -> Reply:
+    """A user's agent returns its text, or a pair of that and its token counts."""
+    text, usage = returned if isinstance(returned, tuple) and len(returned) == 2 else (returned, {})
     if not isinstance(text, str):
         raise AgentRaised(
             f"The agent returned {type(text).__name__}. It must return its reply as a string."
         )
-    return Reply(text)
+    is_counts = isinstance(usage, dict) and all(
+        name in USAGE and type(count) is int and 0 <= count < 2**53 for name, count in usage.items()
+    )
+    if not is_counts:  # the reply may have been paid for, so it is kept
+        cure = f"Give a dict of whole numbers, with keys among {', '.join(USAGE)}."
+        return Reply(text, warning=f"The agent's token counts are left out. {cure}")
+    return Reply(text, usage=dict(usage))
 
 
 def load_own(location: str, name: str) -> Any:

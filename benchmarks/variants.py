@@ -13,12 +13,14 @@ def named(frame, *words):
 
 
 def stretched(frame, factors):
-    """Scaled along X, Y and Z, with the members' sections kept."""
+    """Scaled along X, Y and Z, with the timbers' sections kept."""
     order = np.argsort(-frame.boxes.half, axis=1)
     half = np.take_along_axis(frame.boxes.half, order, axis=1)
     axes = np.take_along_axis(frame.boxes.axes, order[:, :, None], axis=1)
     grain = axes[:, 0] * factors
     half[:, 0] *= np.linalg.norm(grain, axis=1)
+    slabs = half[:, 1] > 0.3
+    half[slabs, 1] *= np.linalg.norm(axes[slabs, 1] * factors, axis=1)
     across = unit(np.cross(grain, axes[:, 1]))
     axes = np.stack([unit(grain), np.cross(across, unit(grain)), across], axis=1)
     return Frame(frame.names, Boxes(frame.boxes.centres * factors, axes, half))

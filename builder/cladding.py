@@ -38,9 +38,9 @@ class Cladding:
 def clad(house: House) -> Cladding:
     layouts = lay_out(house)
     timbers = frame_layouts(layouts)
-    skin = _Skin(
-        Cladding(Envelope(timber=round(timber_volume(as_frame(timbers.all).boxes), 3)), [])
-    )
+    boxes = as_frame(timbers.all).boxes
+    volume, length = timber_volume(boxes), float(2 * boxes.half.max(axis=1).sum())
+    skin = _Skin(Cladding(Envelope(timber=round(volume, 3), length=round(length, 1)), []))
     for layout in layouts:
         skin.ridge = layout.block.ridge
         _walls(skin, layout)

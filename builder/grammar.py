@@ -28,6 +28,7 @@ LONGEST = 26.0  # m over all, so that the views keep a scale that can be measure
 GARAGE_FLOOR = 0.2  # m
 OVERHANG = 0.6  # m
 CLEAR = 0.6  # m between a porch or dormer and whatever else is on its wall
+MOST_PORCH = 0.7  # of the area indoors
 HIGHEST_ATTIC = 4.0  # m
 NARROWEST_YARD = 1.5  # m; a narrower gap between floors is taken for a bay with no joist
 
@@ -236,6 +237,9 @@ def _check(blocks: Blocks, spacing: float) -> None:
         for each in layout.block.porches
     ]
     plans = [(host, _plan(place)) for host, place in outside]
+    roofed = sum(size(p.porch.run) * p.porch.depth for _, p in outside if p.porch.roofed)
+    if roofed > MOST_PORCH * sum(map(_area, blocks)):
+        raise ImpossibleHouse("It would be as much porch as house.")
     pairs = [(a, b) for (_, a), (_, b) in combinations(plans, 2)]
     pairs += [(plan, (b.x, b.y)) for host, plan in plans for b in blocks if b is not host]
     if any(_gap(*pair) < NARROWEST_YARD for pair in pairs):

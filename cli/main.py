@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
-from . import home, install, layout, predictions, report, run, serve, tasks, validate
+from . import home, install, layout, mcp, predictions, report, run, serve, tasks, validate
 from .options import commands_of
 from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams, terminal
 
@@ -78,7 +78,7 @@ def _stopping_cleanly() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-COMMANDS = (run, validate, report, predictions, tasks, layout, home, install, serve)
+COMMANDS = (run, validate, report, predictions, tasks, layout, home, install, serve, mcp)
 EPILOG = """\
 Start with: housewright run --agent reference
 Each command's --help has an example.

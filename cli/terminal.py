@@ -38,6 +38,16 @@ class Terminal:
         if self._as_json:
             self._write(json.dumps(context | {"error": message}))
 
+    @contextmanager
+    def as_standard_output(self) -> Iterator[None]:
+        """For a library that speaks a protocol there, and keeps all else off it itself."""
+        os.dup2(self._descriptor, 1)
+        try:
+            with redirect_stdout(sys.__stdout__):
+                yield
+        finally:
+            os.dup2(2, 1)
+
     def _write(self, text: str) -> None:
         # A closed terminal must not cost a run its files.
         with (

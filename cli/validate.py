@@ -29,7 +29,15 @@ def add_commands(commands: shared.Commands) -> None:
     exporting.add_argument(
         "-o", "--output", type=shared.path, required=True, metavar="JSON", help="the file to write"
     )
-    for parser in (validating, exporting):
+    rendering = shared.add_command(commands, "render", render, "house.py -o pictures")
+    rendering.add_argument(
+        "file", type=shared.path, metavar="FILE", help="a .py, .blend or .json file"
+    )
+    rendering.add_argument(
+        "-o", "--output-dir", type=shared.path, required=True, metavar="DIR", help="for five PNGs"
+    )
+    shared.add_rules(rendering)
+    for parser in (validating, exporting, rendering):
         parser.add_argument(
             "--task",
             metavar="ID",
@@ -84,6 +92,25 @@ def export(options: argparse.Namespace, out: Terminal) -> int:
         {"output": str(options.output), "member_count": count},
         f"Wrote {count:,} members to {options.output}.",
     )
+    return DONE
+
+
+def render(options: argparse.Namespace, out: Terminal) -> int:
+    """Draw a script, scene or submission, with its failures in red."""
+    from ..tracks.frame import api
+
+    files = api.render(
+        options.file,
+        options.output_dir,
+        rules=options.rules,
+        validator=shared.chosen_validator(options),
+        task=options.task,
+        timeout=options.timeout,
+        pack=shared.chosen_pack(options),
+        blender=options.blender,
+    )
+    paths = {view: str(file) for view, file in files.items()}
+    out.report({"images": paths}, "\n".join(paths.values()))
     return DONE
 
 

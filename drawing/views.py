@@ -2,15 +2,17 @@
 
 import io
 from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
+from PIL.PngImagePlugin import PngImageFile, PngInfo
 
 from ..validation.frame.frame import Frame
 from ..validation.frame.geometry.arrays import Floats, Indices, Mask, dot, unit
 from ..validation.frame.geometry.boxes import FACES, Boxes
-from .camera import CAMERAS, NOTE_KEY, Camera, centred
+from .camera import CAMERAS, NOTE_KEY, SCALE_KEY, Camera, centred
 from .raster import nearest_quads
 
 VERSION = 4  # raise it when the pictures change, so that cached ones are drawn again
@@ -36,7 +38,20 @@ def draw_views(
     frame: Frame, failing: Collection[str] = (), views: Iterable[str] = tuple(CAMERAS)
 ) -> dict[str, bytes]:
     """A PNG a view, with the members named in `failing` red. The elevations share one scale."""
-    return {view: _png(picture, view) for view, picture in pictures(frame, failing, views).items()}
+    drawn = pictures(frame, failing, views)
+    return {view: _png(picture, CAMERAS[view]) for view, picture in drawn.items()}
+
+
+def draw_from(frame: Frame, camera: Camera, failing: Collection[str] = ()) -> bytes:
+    names = set(failing)
+    red = np.array([name in names for name in frame.names])
+    return _png(_picture(*centred(frame.boxes), red, camera), camera)
+
+
+def is_ours(path: Path) -> bool:
+    with suppress(OSError, SyntaxError, ValueError), PngImageFile(path) as png:
+        return NOTE_KEY in png.info and SCALE_KEY not in png.info  # and no task's view
+    return False
 
 
 def pictures(
@@ -135,8 +150,8 @@ def _coloured(tones: Image.Image, ramp: dict[int, tuple[int, int, int]]) -> Imag
     return picture
 
 
-def _png(picture: Image.Image, view: str) -> bytes:
+def _png(picture: Image.Image, camera: Camera) -> bytes:
     png, notes = io.BytesIO(), PngInfo()
-    notes.add_text(NOTE_KEY, CAMERAS[view].note)
+    notes.add_text(NOTE_KEY, camera.note)
     picture.save(png, "PNG", compress_level=3, pnginfo=notes)
     return png.getvalue()

@@ -187,7 +187,7 @@ def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
         reference = reference_to_judge(now.task) if now.task else None
         verdict = judge.verdict(frame, now.task, analysed, reference)
     verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
-    blamed = {name for finding in verdict.findings for name in finding.members}
+    blamed = verdict.failing_members
     centres = frame.boxes.centres.round(4)
     judged.centres = {
         name: tuple(centres[i].tolist()) for i, name in enumerate(frame.names) if name in blamed

@@ -18,7 +18,7 @@ LAYERS = [
     {"panels"},
     {"operators", "cli"},
     {"api", "server", "sidebar"},
-    {"install", "mock_model"},
+    {"install", "mock_model", "integrations"},
     {"tracks"},
     {"evaluation"},
     {"scene"},
@@ -77,7 +77,7 @@ def test_no_two_classes_share_a_name():
 
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert set(listed) == {
+    assert set(listed) - {"housewright_tasks"} == {
         ".".join(["housewright", *path.relative_to(ROOT).parent.parts]) for path in SOURCES
     }
     assert {path.parent.name for path in ROOT.glob("*/__init__.py")} <= RANK.keys()

@@ -54,7 +54,7 @@ def copy_sources(staging: Path) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     contents = project["tool"]["setuptools"]
     for package in contents["packages"]:
-        if package == "housewright.server":
+        if package in ("housewright.server", "housewright_tasks"):
             continue
         folder = Path(*package.split(".")[1:])
         (staging / folder).mkdir(exist_ok=True)

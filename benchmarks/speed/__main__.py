@@ -21,6 +21,7 @@ import peer
 import scripting
 import solving
 import tasks
+import training
 from rows import HEADING
 
 ROOT = Path(__file__).parents[2]
@@ -32,6 +33,7 @@ GROUPS = {
     **solving.GROUPS,
     **judging.GROUPS,
     "tasks": tasks.making_and_comparing,
+    **training.GROUPS,
     "starting": commands.starting,
     "batch": commands.batch,
 }

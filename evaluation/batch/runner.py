@@ -22,7 +22,7 @@ from .backlog import Backlog, Tally, has_replies
 from .budget import Budget, Prices, checked_prices
 from .cluster import RayPool
 from .manifest import Manifest
-from .pool import LocalPool, Pool
+from .pool import LocalPool, Pool, Service
 from .scheduler import Scheduler
 
 USUAL_JOBS = 16
@@ -119,6 +119,10 @@ def _require_valid_options(names: Sequence[str], options: BatchOptions) -> None:
         raise HousewrightError(
             f"The agent {listed(twice)} is given twice. For repeats, use --samples."
         )
+    require_valid_counts(options)
+
+
+def require_valid_counts(options: BatchOptions) -> None:
     for name in ("samples", "jobs", "workers"):
         count = getattr(options, name)
         if count is not None and not (isinstance(count, int) and 1 <= count <= MOST):
@@ -151,11 +155,13 @@ def _names_in(
 
 
 def _pool(track: Track, options: BatchOptions) -> AbstractContextManager[Pool | None]:
-    if track.service is None:
-        return nullcontext()
+    return closing(new_pool(track.service, options)) if track.service else nullcontext()
+
+
+def new_pool(service: Callable[[], Service], options: BatchOptions) -> Pool:
     if options.ray is None:
-        return closing(LocalPool(track.service, options.workers))
-    return closing(RayPool(track.service, options.ray, options.workers))
+        return LocalPool(service, options.workers)
+    return RayPool(service, options.ray, options.workers)
 
 
 def _as_stored(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,15 @@ from ...base.places import OFFICIAL_DOWNLOAD, artifacts_folder, installed, path_
 from ...base.wording import listed
 from .dhpack import Pack
 from .folders import Folders
-from .generated import STARTER, TEST_SET_PREFIX, BuiltIn, fixed_test_set, plain, training_task
+from .generated import (
+    STARTER,
+    TEST_SET_PREFIX,
+    BuiltIn,
+    GeneratedTask,
+    fixed_test_set,
+    plain,
+    training_task,
+)
 from .task import VIEWS, Reference, Source, Task
 
 OFFICIAL_PACK = "dreamhouse_tasks_1200.dhpack"
@@ -80,14 +88,21 @@ class Catalog:
     def source(self, task_id: str) -> Source:
         return self._find(task_id) or self.source(self.task(task_id).id)
 
+    def source_of(self, task: Task) -> Source:
+        """A task that was made in memory is its own."""
+        source = self._find(task.id)
+        if isinstance(task, GeneratedTask) and not isinstance(source, BuiltIn):
+            return BuiltIn("made in memory", [task])
+        return source or self.source(task.id)
+
     def views(self, task: Task) -> dict[str, bytes]:
         """The PNGs that the task has."""
-        source = self.source(task.id)
+        source = self.source_of(task)
         found = {view: source.view(task.id, view) for view in VIEWS}
         return {view: png for view, png in found.items() if png and png.startswith(PNG_SIGNATURE)}
 
     def reference(self, task: Task) -> Reference:
-        return Reference(self.views(task), self.source(task.id).envelope(task.id))
+        return Reference(self.views(task), self.source_of(task).envelope(task.id))
 
     def save_views(self, task: Task, folder: Path) -> dict[str, Path]:
         return save_views(self.views(task), folder)

@@ -27,8 +27,8 @@ Split = Literal["train", "test"]
 MOST_TASKS = 100_000
 LARGEST_SEED = 2**32 - 1  # it is part of each id, and so of a collection's short name
 TEST_SHARE = 3  # one massing in so many belongs to the test split
-# Of the plan, for the task to name a roof's form. `matches_task` asks for 30%, and for a shed 60%.
-MAIN_ROOF = {"shed": 0.8, "any": 0.6}
+# Of the plan, for the task to name a roof's form. Porches soon hide any but the two plainest.
+MAIN_ROOF = {"gable": 0.6, "hip": 0.6, "any": 0.85}
 TEST_SET = Path(__file__).with_name("test_set.jsonl")
 TEST_SET_PREFIX = "test1-"
 TRAINING_ID = re.compile(r"train-(\d{1,10})-(\d{4,6})-([a-z-]+)-(\d)")
@@ -72,9 +72,7 @@ def generate_task(
 ) -> GeneratedTask:
     """Task `number`, from 1, of the pack that `pack build` makes with these options."""
     _require_options(number, seed, split, difficulty)
-    # 13 styles and 5 difficulties, both in turn: any 65 tasks have each pair once.
-    chosen = _style_named(style) if style else STYLES[(number - 1) % len(STYLES)]
-    level = difficulty or (number - 1) % len(CHANGES) + 1
+    chosen, level = _kind_of(number, style, difficulty)
     random = Random(f"{split or 'train'}/{seed}/{number}/{chosen.name}/{level}")
     house = grow(chosen, level, random)
     while split_of(house) != (split or "train"):
@@ -82,10 +80,24 @@ def generate_task(
     if split == "test":  # named after its house, since a seed would give all the others away
         task_id = f"test-{hashlib.sha256(described(house).encode()).hexdigest()[:12]}"
     elif split or difficulty or style:
-        task_id = f"train-{seed}-{number:04d}-{slug(chosen.name)}-{level}"
+        task_id = training_id(number, seed, level, chosen.name)
     else:
         task_id = f"fresh-{seed}-{number:04d}-{slug(chosen.name)}"
     return task_for(task_id, chosen.name, house, {"difficulty": level})
+
+
+def training_id(
+    number: int, seed: int = 0, difficulty: int | None = None, style: str | None = None
+) -> str:
+    """Without making the task."""
+    chosen, level = _kind_of(number, style, difficulty)
+    return f"train-{seed}-{number:04d}-{slug(chosen.name)}-{level}"
+
+
+def _kind_of(number: int, style: str | None, difficulty: int | None) -> tuple[Style, int]:
+    """13 styles and 5 difficulties, both in turn: any 65 tasks have each pair once."""
+    chosen = _style_named(style) if style else STYLES[(number - 1) % len(STYLES)]
+    return chosen, difficulty or (number - 1) % len(CHANGES) + 1
 
 
 def split_of(house: House) -> Split:

@@ -47,10 +47,8 @@ def reference(question: Question, pack: Path | None = None) -> Reply:
     return _reply(question, task.description, frame_house(house))
 
 
-def blind_likeness(task: Task, envelope: Envelope | None) -> float | None:
+def blind_likeness(task: Task, envelope: Envelope) -> float:
     """That of the baseline's house, worked out from its description with no build."""
-    if not envelope:
-        return None
     try:
         house = simplest_house(task.description, task.constraints)[1]
     except AgentError:

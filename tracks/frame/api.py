@@ -15,8 +15,10 @@ from typing import Any
 from ...agents.agent import UserFunction
 from ...agents.loading import named_agents
 from ...base.errors import HousewrightError
+from ...base.files import not_ours
 from ...base.places import Place, cache_folder, given_path
 from ...base.processes import finish
+from ...drawing.views import draw_views, is_ours
 from ...evaluation.batch.backlog import Tally
 from ...evaluation.batch.budget import Budget
 from ...evaluation.batch.runner import Batch, BatchOptions, run_batch
@@ -25,8 +27,8 @@ from ...evaluation.folders import LOCK, claim_run, locked, new_folder
 from ...evaluation.report.formats import require_replaceable
 from ...evaluation.report.writing import try_report, write_report
 from ...sandbox.sandbox import Sandbox
-from ...taskpack.frame.catalog import Catalog, chosen_tasks, task_and_reference
-from ...taskpack.frame.task import Task
+from ...taskpack.frame.catalog import Catalog, chosen_tasks, save_views, task_and_reference
+from ...taskpack.frame.task import VIEWS, Task
 from ...validation.frame import DEFAULT_RULES
 from ...validation.frame.rule_sets import is_superseded, rule_set
 from ...validation.frame.rules import RuleSet
@@ -34,7 +36,9 @@ from ...validation.frame.verdict import Verdict
 from .agents import agents_for
 from .comparison import Comparison, compare_runs
 from .judge import Judge
+from .pictures import as_built
 from .predictions import read_predictions, replaying, write_prompts
+from .remote import NONE
 from .report import FrameSection
 from .rescoring import Rescoring, file_name, rescore_runs
 from .settings import Config, Settings, read_config, settings_for
@@ -187,7 +191,7 @@ def score(
     `tasks` are those in the file unless given. A task that a model has no reply to fails.
     """
     episode, places = Settings(1, "atomic"), (given_path(pack), given_path(blender))
-    track = FrameTrack(episode, Config(), "none", rules, given_path(validator), timeout, *places)
+    track = FrameTrack(episode, Config(), NONE, rules, given_path(validator), timeout, *places)
     replies = read_predictions(Path(predictions).expanduser(), track.catalog)
     chosen = [task for own in replies.values() for task in own]
     if tasks:
@@ -214,6 +218,31 @@ def validate(
         FrameReader(chosen.id if chosen else None, timeout, given_path(blender)) as reader,
     ):
         return judge.verdict(reader.read(Path(file)), chosen, reference=reference)
+
+
+def render(
+    file: Place,
+    output_dir: Place,
+    *,
+    rules: str | RuleSet = DEFAULT_RULES,
+    validator: Place | None = None,
+    task: str | None = None,
+    timeout: float | None = None,
+    pack: Place | None = None,
+    blender: Place | None = None,
+) -> dict[str, Path]:
+    """Draws the five views of a script, scene or submission, with its failing members in red."""
+    folder = Path(output_dir).expanduser()
+    for path in (folder / f"{view}.png" for view in VIEWS):
+        if os.path.lexists(path) and (path.is_symlink() or not is_ours(path)):
+            raise not_ours(path, "choose another folder")
+    chosen = Catalog(given_path(pack)).task(task) if task else None
+    with (
+        Judge(rule_set(rules), given_path(validator), timeout, given_path(blender)) as judge,
+        FrameReader(chosen.id if chosen else None, timeout, given_path(blender)) as reader,
+    ):
+        failing = judge.verdict(frame := reader.read(Path(file)), chosen).failing_members
+    return save_views(draw_views(as_built(frame), failing), folder)
 
 
 def compare(

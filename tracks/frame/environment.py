@@ -87,7 +87,7 @@ class FrameEnvironment(Environment[Task, Summary]):
             settings=settings.recorded() | {"timeout": timeout},
             rules=rules.name,
             rules_version=rules.version,
-            pack=self._catalog.source(task.id).name,
+            pack=self._catalog.source_of(task).name,
             date=datetime.now(UTC).date().isoformat(),
             versions={"housewright": VERSION, "python": platform.python_version()},
         )
@@ -128,7 +128,7 @@ class FrameEnvironment(Environment[Task, Summary]):
         entry.feedback = told
         self._end_attempt()
         observation = Observation(told, pictures, request=self.request())
-        return Step(observation, float(entry.status == "passed"), self.is_over(), made.verdict)
+        return Step(observation, entry.reward or 0.0, self.is_over(), made.verdict)
 
     def checking(self) -> Steps[None]:
         yield from self._sandbox.checking()
@@ -167,6 +167,7 @@ class FrameEnvironment(Environment[Task, Summary]):
         if summary.finished:
             if envelope := self._reference.envelope:  # for `rescore`; until now it was a secret
                 files[ENVELOPE] = envelope.model_dump_json()
+                summary.blind_likeness = blind_likeness(task, envelope)
             files |= {f"{attempt_folder(each.attempt)}/{KEPT}": None for each in summary.history}
         return files
 
@@ -268,7 +269,7 @@ class FrameEnvironment(Environment[Task, Summary]):
         entry.status = "passed" if self._judge.rules.passes(verdict) else "failed"
         entry.member_count, entry.all_passed = len(frame), verdict.all_passed
         entry.pass_rate, entry.tests = verdict.pass_rate, verdict.tests
-        entry.failed_tests = verdict.failed_tests
+        entry.failed_tests, entry.reward = verdict.failed_tests, verdict.reward
         entry.likeness = verdict.likeness.score if verdict.likeness else None
 
     def keep(self, made: Workings) -> None:
@@ -296,16 +297,14 @@ class FrameEnvironment(Environment[Task, Summary]):
         summary.timings = {step: round(total, 3) for step, total in timings.items()}
         if self.is_over():
             summary.status = last.status
-            summary.blind_likeness = blind_likeness(self._task, self._reference.envelope)
             summary.error = last.error if last.status == "agent_error" else None
         log.info("Attempt %d: %s", last.attempt, last.headline)
 
     def _pictures(self, made: Workings) -> dict[str, bytes]:
         if not (made.to_tell and made.build and made.build.frame):
             return {}
-        failing = {name for found in made.to_tell.findings for name in found.members}
         with _timed(made, "pictures"):
-            drawn = self._judge.pictures(made.build.frame, failing)
+            drawn = self._judge.pictures(made.build.frame, made.to_tell.failing_members)
         pictures = {_path(made, f"{view}.png"): png for view, png in drawn.items()}
         made.entry.picture_paths = list(pictures)
         return pictures

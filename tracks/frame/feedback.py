@@ -170,4 +170,5 @@ def basic_on_failed_build(build: Build, closing: str | None = None) -> str:
 
 def basic_entry(stored: dict[str, Any]) -> dict[str, Any]:
     """A history entry as a function agent gets it."""
-    return stored | {"error": stored["error"][:ERROR_SHOWN]} if "error" in stored else stored
+    told = {name: value for name, value in stored.items() if name not in ("likeness", "reward")}
+    return told | {"error": told["error"][:ERROR_SHOWN]} if "error" in told else told

@@ -18,6 +18,7 @@ from ...validation.frame.likeness.exterior import as_drawn, measured
 from ...validation.frame.likeness.hints import likeness
 from ...validation.frame.lumber import timber_volume
 from ...validation.frame.recovery import recover_slopes
+from ...validation.frame.reward import reward
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.strict import STRICT
 from ...validation.frame.structure import Structure
@@ -87,6 +88,9 @@ class Judge:
             verdict.warnings.append(
                 f"Left out, for want of a task's constraints: {listed(left_out)}."
             )
+        if verdict.reward is None:  # as for the likeness
+            own = reference.envelope.length if reference and reference.envelope else None
+            verdict.reward = reward(verdict, frame, own)
         verdict.warnings = list(dict.fromkeys(verdict.warnings))  # a server may have said the same
         return verdict
 

@@ -40,7 +40,7 @@ class Pictures:
         return found
 
     def house(self, path: Path, failing: Collection[str], wanted: Sequence[str]) -> dict[str, str]:
-        frame = cache(lambda: _as_built(read_submission_file(path)))
+        frame = cache(lambda: as_built(read_submission_file(path)))
 
         def address(source: bytes, view: str) -> str:
             variant = ascii((views.VERSION, view, sorted(failing)))
@@ -64,7 +64,7 @@ class Pictures:
         return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
 
 
-def _as_built(frame: Frame) -> Frame:
+def as_built(frame: Frame) -> Frame:
     return frame if frame.oriented else recover_slopes(frame, Limits())
 
 

@@ -13,10 +13,9 @@ from ...agents.loading import NamedAgent
 from ...base.errors import HousewrightError
 from ...base.files import parse_json, read_text, write_file
 from ...base.formats import describe_invalid
-from ...base.limits import script_time
 from ...taskpack.frame.catalog import Catalog, save_views
 from ...validation.frame.rules import RuleSet
-from .prompt import EMPTY_SCENE, frame_prompt
+from .prompt import whole_house_prompt
 
 PROMPTS = "prompts.jsonl"
 EXAMPLE = '{"task_id": "starter-ranch-1", "reply": "import bpy …"}'
@@ -38,7 +37,7 @@ def write_prompts(folder: Path, catalog: Catalog, tasks: Iterable[str], rules: R
         files = save_views(views, folder / "images" / f"{number:04d}").values()
         line = {
             "task_id": task.id,
-            "prompt": frame_prompt(task, views, rules, script_time(None), EMPTY_SCENE),
+            "prompt": whole_house_prompt(task, views, rules),
             "images": [file.relative_to(folder).as_posix() for file in files],
         }
         lines.append(json.dumps(line, ensure_ascii=False) + "\n")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ...base.limits import script_time
 from ...taskpack.frame.task import Task
 from ...validation.frame import lumber
 from ...validation.frame.likeness import comparison
@@ -30,6 +31,16 @@ EMPTY_SCENE = Instructions(
     "Every attempt starts from an empty scene, so each script must build the whole house.",
     KEPT_SCENE.reply,
 )
+
+
+def with_tools(most_calls: int) -> Instructions:
+    return Instructions(
+        "Every script starts from an empty scene, so each must build the whole house.",
+        f"Work with the tools: run_script, look, verdict and member may be called {most_calls} "
+        "times in all. Then call submit, once. It hands in the last script that built a house.",
+    )
+
+
 _PHASE_CHECK = "all that stands so far must connect to the ground (load_path and stability_score)"
 IN_PHASES = Instructions(
     f"{EMPTY_SCENE.scene} Build it in phases, from the ground up. After each phase, "
@@ -178,6 +189,11 @@ def frame_prompt(
             for test in rules.tests(task.constraints)
         ),
     )
+
+
+def whole_house_prompt(task: Task, views: Mapping[str, bytes], rules: RuleSet) -> str:
+    """For one reply that is made outside an episode."""
+    return frame_prompt(task, views, rules, script_time(None), EMPTY_SCENE)
 
 
 def scale_of(views: Mapping[str, bytes]) -> int | None:

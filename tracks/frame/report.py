@@ -177,9 +177,7 @@ class FrameSection(Section):
             with suppress(HousewrightError):
                 verdict = read_stored(run, step.result_path or "", Verdict)
             if submission := file_in(run, step.submission_path):
-                failing = {
-                    m for found in (verdict.findings if verdict else ()) for m in found.members
-                }
+                failing = verdict.failing_members if verdict else ()
                 wanted = views if step.attempt == counted_number else [PERSPECTIVE]
                 drawn = pictures.house(submission, failing, wanted)
             code, result = file_in(run, step.code_path), file_in(run, step.result_path)

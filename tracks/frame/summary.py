@@ -32,7 +32,7 @@ OUTCOME_OF_STATUS = dict.fromkeys(
 )
 OUTCOME_OF_STATUS["no_submission"] = "bad_reply"
 DREAMHOUSES_RULES = "DreamHouse's server"
-ENVELOPE = "envelope.json"
+ENVELOPE, CALLS = "envelope.json", "calls.jsonl"
 
 
 class Attempt(BaseModel):
@@ -49,6 +49,7 @@ class Attempt(BaseModel):
     all_passed: bool | None = None
     pass_rate: float | None = None
     likeness: float | None = None
+    reward: float | None = None
     tests: dict[str, bool] | None = None
     failed_tests: list[str] | None = None
     feedback: str | None = None
@@ -87,6 +88,7 @@ class Summary(Record):
     final_results: Verdict | None = None
     final_attempt: int | None = None  # whose verdict that is; the last with one, if not given
     blind_likeness: float | None = None  # what the baseline's house gets, which sees no picture
+    tool_calls: dict[str, int] | None = None  # by tool, for an agent that worked through MCP
     pack: str | None = None
     date: str | None = None  # in UTC, on which it began
     history: list[Attempt] = []

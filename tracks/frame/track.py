@@ -30,7 +30,7 @@ from .remote import ServerCatalog, ServerJudge, chosen_server
 from .report import FrameSection
 from .service import FrameService, PooledJudge, PooledWorker, PortableFile
 from .settings import Config, Settings
-from .summary import ENVELOPE, Summary
+from .summary import CALLS, ENVELOPE, Summary
 
 LIMITS = (limits.MEMBERS, limits.SCRIPT_SIZE, limits.SCRIPT_OUTPUT, limits.SCRIPT_MEMORY)
 ATTEMPT_FILES = ("code.py", "output.txt", "submission.json", "result.json", KEPT)
@@ -39,7 +39,7 @@ ATTEMPT_FILES = ("code.py", "output.txt", "submission.json", "result.json", KEPT
 class FrameTrack(Track):
     name, record, replies = "frame", Summary, AttemptFolders
     files = (
-        *("task.json", "results.json", "submission.json", "structure.blend", ENVELOPE),
+        *("task.json", "results.json", "submission.json", "structure.blend", ENVELOPE, CALLS),
         *(f"{folder}/{view}.png" for folder in ("images", "attempts/*") for view in VIEWS),
         *(f"attempts/*/{name}" for name in ATTEMPT_FILES),
     )

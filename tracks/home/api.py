@@ -1,6 +1,5 @@
 """The home track's part of the Python API."""
 
-import logging
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,10 +8,12 @@ from typing import Any
 from ...agents.loading import Given, named_agents
 from ...base.errors import HousewrightError
 from ...base.places import Place, given_path
+from ...base.wording import listed
 from ...evaluation.batch.backlog import Tally
 from ...evaluation.batch.budget import Budget
 from ...evaluation.batch.runner import RESUME, Batch, BatchOptions, run_batch
 from ...evaluation.folders import MANIFEST, new_folder
+from ...evaluation.training import TrainingEnvironment
 from ...taskpack.home.data import ALL, HOMEBENCH, Data, Source, load_data
 from ...taskpack.home.homebench import BadLine, Json, identifier, read_lines
 from ...validation.home.commands import Command, read_answer, read_commands
@@ -21,8 +22,6 @@ from ...validation.home.reward import Totals, score
 from .agents import AGENTS
 from .environment import USUAL_TURNS, HomeSettings
 from .track import HomeTrack
-
-log = logging.getLogger("housewright")
 
 
 def home_run(
@@ -77,18 +76,17 @@ def home_environment(
     max_turns: int = USUAL_TURNS,
     system_prompt: str | None = None,
     data: Source = None,
-) -> Any:
-    """The track as an environment of the `verifiers` library."""
-    try:
-        from .verifiers_env import HomeEnv
-    except (ImportError, AttributeError) as error:
-        raise HousewrightError(
-            f"This needs the verifiers library, before version 0.4 ({error}). In Housewright's "
-            "folder, run: pip install '.[verifiers]'"
-        ) from None
-    chosen = load_data(data, split, max_samples)
-    log.warning("The homebench environment plays %s.", chosen.title)  # it has no other report
-    return HomeEnv(chosen, HomeSettings(max_turns, system_prompt))
+) -> TrainingEnvironment:
+    """Its `reset` takes a request's id. Its reward is a share of the most that one can earn."""
+    track = HomeTrack(load_data(data, split, max_samples), HomeSettings(max_turns, system_prompt))
+    ids = list(track.tasks)
+
+    def find(task: str | None) -> Sample:
+        if task is not None and task not in track.tasks:
+            raise HousewrightError(f"The {split} split has no {task!r}, but {listed(ids, 3)}.")
+        return track.task(task or ids[0])
+
+    return TrainingEnvironment(track.environment("", None), ids, find)
 
 
 def score_file(file: Path, data: Data) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ...validation.home.commands import Command, read_answer, read_calls, read_c
 from ...validation.home.contradictions import contradictions
 from ...validation.home.home import Sample
 from ...validation.home.mistakes import mistakes
-from ...validation.home.reward import score
+from ...validation.home.reward import WEIGHTS, score
 from .summary import Ending, HomeRecord, HomeTurn
 from .tools import LOOKING, TOOLS, BadCall, one_of, system_prompt
 
@@ -79,7 +79,8 @@ class HomeEnvironment(Environment[Sample, HomeRecord]):
             )
         else:
             told = Observation(json.dumps(results))
-        return Step(told, record.reward or 0.0, bool(record.ending), record.score)
+        share = round((record.reward or 0) / sum(WEIGHTS.values()), 6)
+        return Step(told, share, bool(record.ending), record.score)
 
     def truncate(self, reason: str) -> None:
         self._end("too_long")

@@ -18,6 +18,7 @@ from ...evaluation.folders import MANIFEST, RUNS
 from ...evaluation.record import SUMMARY
 from ...evaluation.report.writing import TrackReport, write_report
 from ...evaluation.search import track_of
+from ...evaluation.training import TrainingEnvironment
 from ...taskpack.layout.catalog import LayoutCase, chosen_cases, find_case, load_cases
 from ...taskpack.layout.documents import load_plan, load_truth
 from ...validation.layout.reading.plans import read_plan
@@ -26,6 +27,7 @@ from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from .agents import AGENTS
+from .environment import LayoutEnvironment
 from .report import LayoutSection, no_plans
 from .track import LayoutTrack
 
@@ -68,6 +70,23 @@ def layout_score(
     return score_survey(Survey(read), asked)
 
 
+def layout_environment(*, max_retries: int = 1, cases: Place | None = None) -> TrainingEnvironment:
+    """Its `reset` takes a case, or a case's id. Its reward is the score over 100."""
+    known = get_test_cases(cases)
+
+    def find(task: LayoutCase | str | None) -> LayoutCase:
+        return find_case(known, task) if isinstance(task, str) else task or known[0]
+
+    environment = LayoutEnvironment(_checked_attempts(max_retries))
+    return TrainingEnvironment(environment, [case.id for case in known], find)
+
+
+def _checked_attempts(count: int) -> int:
+    if not (isinstance(count, int) and 1 <= count <= MOST_ATTEMPTS):
+        raise HousewrightError(f"--max-retries is {count}. Give 1 to {MOST_ATTEMPTS}.")
+    return count
+
+
 def layout_run(
     agents: str | UserFunction | Sequence[str | UserFunction] = (),
     tests: str | Sequence[str] = (),
@@ -89,9 +108,7 @@ def layout_run(
     tests = [tests] if isinstance(tests, str) else tests
     section, batch, remarks = LayoutSection(known if cases else (), folder), None, []
     if generate:
-        if not (isinstance(max_retries, int) and 1 <= max_retries <= MOST_ATTEMPTS):
-            raise HousewrightError(f"--max-retries is {max_retries}. Give 1 to {MOST_ATTEMPTS}.")
-        track = LayoutTrack(chosen_cases(known, tests), max_retries)
+        track = LayoutTrack(chosen_cases(known, tests), _checked_attempts(max_retries))
         given = {each.name: each for each in named_agents(agents or "baseline", AGENTS)}
         named = {name: track.with_distinct_name(each, folder) for name, each in given.items()}
         priced = {named[name].name: p for name, p in checked_prices(prices or {}, [*given]).items()}

@@ -77,6 +77,7 @@ def with_failed_phase(verdict: Verdict, found: dict[str, list[Finding]]) -> Verd
             "all_passed": False,
             "pass_rate": sum(tests.values()) / len(tests),
             "joint_pass": None if verdict.likeness is None else False,
+            "reward": verdict.reward and verdict.reward / 2,
             "tests": tests,
             "findings": [*findings, *verdict.findings],
         }

@@ -38,6 +38,7 @@ class LoadReport(BaseModel):
 
 
 FORMAT_VERSION = 1
+CAPACITY = "× capacity"  # the unit of an overload
 
 
 class Mark(BaseModel):
@@ -92,6 +93,7 @@ class Verdict(BaseModel):
     loads: LoadReport | None = None
     likeness: Likeness | None = None
     joint_pass: bool | None = None  # sound and alike; None without a likeness
+    reward: float | None = None  # from 0 to 1. Earlier releases gave none
 
     def set_likeness(self, likeness: Likeness | None) -> None:
         self.likeness = likeness
@@ -100,8 +102,12 @@ class Verdict(BaseModel):
     @property
     def merit(self) -> tuple[bool, bool, float]:
         """Orders an episode's attempts: a joint pass, then any sound house, then the nearest."""
-        likeness = self.likeness.score if self.likeness else 0
-        return bool(self.joint_pass), self.all_passed, self.pass_rate + likeness
+        return bool(self.joint_pass), self.all_passed, self.reward or 0
+
+    @property
+    def failing_members(self) -> set[str]:
+        """The causes, without what they bring down."""
+        return {name for found in self.findings for name in found.members}
 
     @property
     def failed_tests(self) -> list[str]:

@@ -14,7 +14,7 @@ from ..model.design_values import design_values
 from ..roles import Role
 from ..structure import Structure, once
 from ..thresholds import SLACK, Limits
-from ..verdict import Finding
+from ..verdict import CAPACITY, Finding
 from .causes import causes
 from .reporting import by_cause, finding, mark, named, noun, place, section
 
@@ -119,7 +119,7 @@ def _finding(
         verb, label = "sags|sag", f"{measured:.0f} mm"
         told = f"{label} {where}; {limit:.0f} mm is allowed"
     else:
-        unit, measured = "× capacity", response.stress[worst]
+        unit, measured = CAPACITY, response.stress[worst]
         verb, label = "carries|carry", f"{measured:.2f} ×"
         told = f"{measured:.2f} times the load that {size} can, in {mode} {where}"
     who = named(members, group, noun(structure.roles[group[0]]), verb)

@@ -46,3 +46,4 @@ class Envelope(BaseModel):
     roofs: list[RoofPlane] = []
     openings: list[WallOpening] = []
     timber: FiniteFloat = 0  # m³ in the task's own frame
+    length: FiniteFloat = 0  # m of members in it

@@ -88,7 +88,9 @@ def measured(structure: Structure) -> Exterior:
     edges, found = [_no_edges()], []
     for level in levels:
         indoors = _indoors(level)
-        found += _openings(structure, level.height, indoors)
+        # A floor may stop short of its walls, as a slab does between their footings.
+        to_walls = shared(grown(indoors, OUTER_WALL / 2), level.walled)
+        found += _openings(structure, level.height, to_walls)
         is_walled = indoors.area > level.floor.area / 4 or level.lowest
         edges.append(_edges(indoors if is_walled else level.floor, level.height, True))
         edges.append(_edges(level.floor, level.height, False))

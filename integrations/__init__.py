@@ -1,0 +1,1 @@
+"""Our environments in other people's tools. Each needs that tool's package, but for TRL's."""
