@@ -28,35 +28,39 @@ def judging(task):
     return lambda frame: Judge().verdict(frame, task, reference=reference)
 
 
-def some(frame, random):
+def some(frame, random, spared=()):
     """From one to all of the members of one kind, side by side."""
     kinds = [re.sub(r"[_\d]+$", "", name) for name in frame.names]
-    kind = random.choice(sorted(set(kinds)))
-    rows = [n for n, each in enumerate(kinds) if each == kind]
+    open_to_it = [n for n, name in enumerate(frame.names) if name not in spared]
+    kind = random.choice(sorted({kinds[n] for n in open_to_it}))
+    rows = [n for n in open_to_it if kinds[n] == kind]
     count = max(round(len(rows) * random.random() ** 2), 1)
     start = random.randint(0, len(rows) - count)
     return np.array(rows[start : start + count])
 
 
-def removed(frame, random):
-    kept = np.setdiff1d(np.arange(len(frame)), some(frame, random))
+def removed(frame, random, spared=()):
+    kept = np.setdiff1d(np.arange(len(frame)), some(frame, random, spared))
     return Frame(tuple(frame.names[n] for n in kept), frame.boxes[kept])
 
 
-def resized(frame, random, factors=(0.4, 0.7)):
-    half, rows = frame.boxes.half.copy(), some(frame, random)
+def resized(frame, random, spared=(), factors=(0.4, 0.7)):
+    half, rows = frame.boxes.half.copy(), some(frame, random, spared)
     half[rows, half[rows].argsort(axis=1)[:, random.randint(0, 1)]] *= random.uniform(*factors)
     return Frame(frame.names, Boxes(frame.boxes.centres, frame.boxes.axes, half))
 
 
-def moved(frame, random):
+def moved(frame, random, spared=()):
     centres = frame.boxes.centres.copy()
-    centres[some(frame, random), random.randrange(3)] += random.uniform(-0.6, 0.6)
+    centres[some(frame, random, spared), random.randrange(3)] += random.uniform(-0.6, 0.6)
     return Frame(frame.names, Boxes(centres, frame.boxes.axes, frame.boxes.half))
 
 
-def copied(frame, random):
-    rows, shift = some(frame, random), np.eye(3)[random.randrange(3)] * random.uniform(-1, 1)
+def copied(frame, random, spared=()):
+    rows, shift = (
+        some(frame, random, spared),
+        np.eye(3)[random.randrange(3)] * random.uniform(-1, 1),
+    )
     boxes, every = frame.boxes, np.r_[np.arange(len(frame)), rows]
     names = (*frame.names, *(f"{frame.names[n]}_{random.getrandbits(40)}" for n in rows))
     centres = np.r_[boxes.centres, boxes.centres[rows] + shift]
@@ -64,14 +68,14 @@ def copied(frame, random):
 
 
 def broken(seed):
-    """The reward after each of a few random injuries to a reference."""
+    """The reward after each of a few random injuries to what is still sound in a reference."""
     task, random = generate_task(seed + 1, seed=9, difficulty=seed % 2 + 1), Random(seed)
     judge, frame = judging(task), as_frame(frame_house(task.house))
-    rewards = [1.0]
-    for _ in range(STEPS):
-        rewards.append(
-            judge(frame := random.choice((removed, resized, moved))(frame, random)).reward
-        )
+    rewards, faulty = [1.0], set()
+    while len(rewards) <= STEPS and len(faulty) < len(frame):
+        verdict = judge(frame := random.choice((removed, resized, moved))(frame, random, faulty))
+        faulty = {name for f in verdict.findings for name in (*f.members, *f.consequences)}
+        rewards.append(verdict.reward)
     return rewards
 
 
@@ -108,7 +112,7 @@ def climbed(seed, steps=150):
             lambda verdict, frame: share_at_fault(verdict, frame) >= 0.25,
         ),
     }
-    edits = removed, moved, copied, lambda *given: resized(*given, (0.4, 2.5))
+    edits = removed, moved, copied, lambda *given: resized(*given, factors=(0.4, 2.5))
     best = dict.fromkeys(starts, 0.0)
     for label, (frame, is_cheating) in starts.items():
         for _ in range(steps):
@@ -120,7 +124,7 @@ def climbed(seed, steps=150):
 
 
 def gaming(pool):
-    found = list(pool.map(climbed, range(8)))
+    found = list(pool.map(climbed, range(6)))
     print({label: max(each[label] for each in found) for label in found[0]})
 
 
@@ -147,7 +151,7 @@ def varied(block, random):
     return replace(block, openings=(*openings, new))
 
 
-def learned(seed, most=1500):
+def learned(seed, most=1000):
     """How many rewards a hill-climb needs to pass, knowing only the prompt's constraints."""
     task, random = generate_task(seed + 1, seed=9, difficulty=1, style="shed"), Random(seed)
     (x, y), judge = task.footprint, judging(task)
@@ -165,7 +169,7 @@ def learned(seed, most=1500):
 
 
 def learning(pool):
-    print("Tries until a pass:", *pool.map(learned, range(10)))
+    print("Tries until a pass:", *pool.map(learned, range(6)))
 
 
 if __name__ == "__main__":

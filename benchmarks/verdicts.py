@@ -1,6 +1,7 @@
 """How often the default rules are right: `python benchmarks/verdicts.py [SEED]`.
 
-It judges the labelled frames, and then the starter houses with one fault planted in each.
+It judges the labelled frames, and then the starter houses with one fault planted in each, which
+Apply Fix then tries to mend.
 """
 
 import re
@@ -16,11 +17,12 @@ sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import numpy as np
 from frames import changed, moved, shortened, without
 from housewright.taskpack.frame.generated import HOUSES, starter_frame
+from housewright.tracks.frame.judge import Judge
 from housewright.validation.frame.judging import judge
 from labelled import LABELS, labelled
 from scipy.spatial import cKDTree
 
-HOUSES_A_FAULT = 12
+HOUSES_A_FAULT, MOST_CLICKS = 12, 5
 
 
 def thinned(house, pattern, depth):
@@ -84,6 +86,20 @@ def planted(case):
     return not verdict.all_passed, near
 
 
+def mended(case):
+    """Whether fixes alone bring it to a pass, within a few clicks."""
+    fault, task = case
+    frame, judging = FAULTS[fault](starter_frame(task))[1], Judge()
+    for _ in range(MOST_CLICKS):
+        if (verdict := judging.verdict(frame, None)).all_passed:
+            return True
+        cures = (judging.cure(frame, None, None, verdict, found) for found in verdict.findings[:4])
+        if not (repair := next(filter(None, cures), None)):
+            return False
+        frame = repair.applied(frame)
+    return judging.verdict(frame, None).all_passed
+
+
 if __name__ == "__main__":
     random = Random(int(sys.argv[1]) if len(sys.argv) > 1 else 0)
     with ProcessPoolExecutor() as pool:
@@ -101,3 +117,10 @@ if __name__ == "__main__":
             caught, named = np.array(list(pool.map(planted, cases))).T
             missed = [task for (_, task), each in zip(cases, caught, strict=True) if not each]
             print(f"{fault}: {caught.sum()} of {len(cases)} caught, {named.sum()} named", *missed)
+            cases = list(compress(cases, caught))
+            left = [
+                task
+                for (_, task), each in zip(cases, pool.map(mended, cases), strict=True)
+                if not each
+            ]
+            print(f"    {len(cases) - len(left)} of {len(cases)} mended", *left)

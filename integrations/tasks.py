@@ -12,6 +12,7 @@ from ..taskpack.frame.generated import generate_task, training_id
 from ..taskpack.home.data import load_data
 from ..tracks.frame.training import frame_environment
 from ..tracks.home.api import home_environment
+from ..tracks.home.environment import USUAL_TURNS
 from ..tracks.layout.api import get_test_cases, layout_environment
 
 TrackName = Literal["frame", "layout", "home"]
@@ -55,7 +56,7 @@ def environment_for(
     if track == "frame":
         return frame_environment(pack=source, max_retries=turns, **frame)
     if track == "home":
-        return home_environment(split, data=source, **({"max_turns": turns} if turns else {}))
+        return home_environment(split, max_turns=turns or USUAL_TURNS, data=source)
     return layout_environment(max_retries=turns or 3, cases=source)
 
 

@@ -44,7 +44,7 @@ class FrameReward:
     def __init__(self, **options: Any) -> None:
         """`options` are those of `frame_environment`."""
         self.__name__ = "frame_reward"  # the trainer logs it under this
-        self._options = options | {"protocol": "atomic", "max_retries": 1}
+        self._options: dict[str, Any] = options | {"protocol": "atomic", "max_retries": 1}
         self._keeping_warm = frame_environment(**self._options)
 
     def __enter__(self) -> Self:

@@ -118,12 +118,13 @@ class HousewrightHarness(vf.Harness[HousewrightHarnessConfig]):
         data: HousewrightData,
     ) -> vf.ProgramResult:
         system, conversation = self.resolve_prompt(data)
-        messages = [{"role": "system", "content": system}] if system else []
+        tools: Any = [{"type": "function", "function": tool} for tool in data.tools]
+        messages: Any = [{"role": "system", "content": system}] if system else []
         async with AsyncOpenAI(base_url=endpoint, api_key=secret, timeout=None) as client:
             await client.chat.completions.create(
                 model=ctx.model,
                 messages=[*messages, *map(message_to_wire, conversation)],
-                tools=[{"type": "function", "function": tool} for tool in data.tools] or omit,
+                tools=tools or omit,
             )
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
 

@@ -136,7 +136,9 @@ def names_now(names: list[str], judged: Judged, frame: Frame) -> list[str]:
 
 def feedback_text() -> str:
     """Returns feedback for a chat window, and turns Keep Members on, as the feedback promises."""
-    text = state().feedback or feedback.on_verdict(last_verdict())
+    text = state().feedback
+    if not text:
+        text = feedback.on_verdict(verdict := last_verdict(), chosen_rules().passes(verdict))
     state().keep = bool(state().verdict)
     return str(text)
 

@@ -36,7 +36,7 @@ def test_a_floating_house_is_one_cause(townhouse):
         "SolePlate",
         "Post",
     }
-    (cause,) = causes(on_verdict(verdict))
+    (cause,) = causes(on_verdict(verdict, False))
     assert re.search(r"rest on nothing: \w+ .*is 200 mm above (FloorJoist|Rim|CenterBeam)", cause)
     assert all(f"{test} failed" in cause for test in verdict.failed_tests)
     assert verdict.failed_tests == ["load_path", "stability_score"]
@@ -44,17 +44,17 @@ def test_a_floating_house_is_one_cause(townhouse):
 
 def test_a_fault_of_its_own_is_not_hidden_behind_a_larger_one(townhouse):
     stray = box("Stud_Stray", at(30), at(30), (1, 3))
-    text = on_verdict(judge(adding(moved(townhouse, "Post.*", (0, 0, 0.2)), stray)))
+    text = on_verdict(judge(adding(moved(townhouse, "Post.*", (0, 0, 0.2)), stray)), False)
     assert "Post_01" in causes(text)[0] and "Stud_Stray" in text
 
 
 def test_a_missing_beam_is_placed_by_the_ends_that_it_carried(house):
-    first = causes(on_verdict(judge(without(house("gable"), "CenterBeam|BeamPost.*"))))[0]
+    first = causes(on_verdict(judge(without(house("gable"), "CenterBeam|BeamPost.*")), False))[0]
     assert re.search(r"joists .* from \(3\.5\d, [\d., ]+\) to \(3\.5\d, .*Carry th", first)
 
 
 def test_span_and_sag_of_the_same_joists_are_told_once(house):
-    (cause,) = causes(on_verdict(judge(without(house("aframe"), "CenterBeam|Post_C.*"))))
+    (cause,) = causes(on_verdict(judge(without(house("aframe"), "CenterBeam|Post_C.*")), False))
     assert (
         "joists (Joist_" in cause and "span_limits failed" in cause and "deflection failed" in cause
     )
@@ -65,7 +65,7 @@ def test_a_wreck_with_long_names_and_warnings_stays_short(rules):
     wreck = renamed(jittered(starter_frame("starter-shed-4"), 0.15, 0), "$", "_" + "x" * 400)
     verdict = judge(renamed(wreck, "Cripple", "Thing"), rules)
     verdict.warnings += ["w" * 5000] * 30
-    text = on_verdict(verdict)
+    text = on_verdict(verdict, False)
     assert len(text) <= 2000 and "Warning" in text and "more warnings" in text
     assert len(verdict.failed_tests) > 3
     assert all(f"{test} failed" in text for test in verdict.failed_tests)
@@ -75,6 +75,6 @@ def test_findings_that_name_no_member_are_all_told():
     verdict = judge(frame(box("Sill", (0, 4), at(0), (0, 0.1))))
     blank = {"members": [], "measured": 0, "limit": 0, "unit": "", "fix": ""}
     verdict.findings = [Finding(test=t, message=f"No {t}.", **blank) for t in verdict.failed_tests]
-    text = on_verdict(verdict, closing="Start again.")
+    text = on_verdict(verdict, False, closing="Start again.")
     assert all(f"No {test}." in text for test in verdict.failed_tests)
     assert text.endswith("\n\nStart again.")

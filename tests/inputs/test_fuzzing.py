@@ -84,7 +84,7 @@ def judged_or_refused(submission):
         for judge in JUDGES:
             verdict = judge.verdict(read, None)
             assert all(verdict.findings_of(test) for test in verdict.failed_tests)
-            assert on_verdict(verdict, None) and verdict.model_dump_json()
+            assert on_verdict(verdict, False) and verdict.model_dump_json()
             json.dumps(verdict.model_dump(), allow_nan=False)
 
 

@@ -63,7 +63,7 @@ def test_the_hidden_prototype_of_geometry_nodes_is_no_member(build, kind, realis
 )
 def test_a_slip_is_told_before_any_finding(house, scale, turn, words):
     verdict = Judge(rule_set("paper")).verdict(changed(house("hut"), scale, turn), None)
-    assert words in verdict.warnings[0] and words in on_verdict(verdict).split("\n\n")[1]
+    assert words in verdict.warnings[0] and words in on_verdict(verdict, False).split("\n\n")[1]
 
 
 def test_no_frame_in_metres_is_taken_for_one_and_nearly_all_on_their_sides_are():

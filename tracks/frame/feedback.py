@@ -47,7 +47,7 @@ class _Cause:
         return f"- {found.test} failed: {text}{also}"
 
 
-def on_verdict(verdict: Verdict, passed: bool = False, closing: str | None = None) -> str:
+def on_verdict(verdict: Verdict, passed: bool, closing: str | None = None) -> str:
     """The causes of a failure, the deepest first, as many as the budget holds.
 
     Every failed test is named. `closing` replaces the advice on what to do next.
@@ -154,7 +154,7 @@ def on_failed_build(build: Build, closing: str | None = None) -> str:
 ERROR_SHOWN = 200  # characters
 
 
-def basic_on_verdict(verdict: Verdict, passed: bool = False, closing: str | None = None) -> str:
+def basic_on_verdict(verdict: Verdict, passed: bool, closing: str | None = None) -> str:
     lines = [f"{verdict.headline}.", *(f"- {test}" for test in verdict.failed_tests)]
     if "stability_score" in verdict.failed_tests:
         counts = verdict.stability_details

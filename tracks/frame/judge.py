@@ -1,7 +1,7 @@
 """The one place where a frame is judged for a task, whichever door it came through."""
 
 from collections.abc import Collection
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,6 +18,8 @@ from ...validation.frame.likeness.exterior import as_drawn, measured
 from ...validation.frame.likeness.hints import likeness
 from ...validation.frame.lumber import timber_volume
 from ...validation.frame.recovery import recover_slopes
+from ...validation.frame.repairs.proposals import proposals
+from ...validation.frame.repairs.repair import Repair, first_cure
 from ...validation.frame.reward import reward
 from ...validation.frame.rules import RuleSet
 from ...validation.frame.strict import STRICT
@@ -125,6 +127,29 @@ class Judge:
         if own := reference.envelope.timber:
             found.timber = round(timber_volume(analysed.frame.boxes) / own, 3)
         verdict.set_likeness(found)
+
+    def cure(
+        self,
+        frame: Frame,
+        task: Task | None,
+        reference: Reference | None,
+        verdict: Verdict,
+        finding: Finding,
+    ) -> Repair | None:
+        """A change after which these rules no longer make this finding."""
+        structure = analyse(
+            frame,
+            STRICT if self.rules.reads_names else self.rules,
+            task.constraints if task else None,
+        )
+        # A piece of an array or an instance cannot be changed by itself.
+        possible = (
+            each
+            for each in proposals(structure, finding)
+            if not any(set(name) & set("#/") for name in each.names)
+        )
+        judge = partial(self.verdict, task=task, reference=reference)
+        return first_cure(possible, frame, verdict, finding, judge)
 
     def phase_check(self, frame: Frame) -> dict[str, list[Finding]]:
         return phase_check(frame, self.rules.limits)

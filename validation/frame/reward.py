@@ -13,7 +13,8 @@ NEAR_MISS = 0.9  # the most for a house that fails, and the least for one that p
 UNLIKE = {0.0: 0.0, 0.5: 0.45, 0.75: 0.5}
 STEEPNESS = 4  # a quarter of the timber at fault halves the reward
 LEAST_FAULT = 0.25  # so that curing a member always counts for more than nearly curing it
-OVERLOAD = 0.5  # of the reward, that the worst overload alone can take
+WORST = 0.5  # of the reward, that the worst overload or any collapse takes by itself
+COLLAPSES = ("load_path", "point_load", "dual_end_connection", "roof_thrust", "phase_check")
 FREE_TIMBER = 2.0  # times the reference's volume
 
 
@@ -45,19 +46,19 @@ def _soundness(verdict: Verdict, frame: Frame, own_length: float | None) -> floa
     # What blames no member is a fault of the whole house, as is a failure with no finding.
     shares += [_fault(found) for found in verdict.findings if not found.members]
     shares += [1 for test in verdict.failed_tests if not verdict.findings_of(test)]
-    overloads = [_shortfall(found) for found in verdict.findings if found.unit == CAPACITY]
-    strength = 1 - OVERLOAD * max(overloads, default=0)
+    worst = (_shortfall(f) for f in verdict.findings if f.unit == CAPACITY or f.test in COLLAPSES)
+    strength = 1 - WORST * max(worst, default=0)
     return strength / math.prod(1 + STEEPNESS * share for share in shares)
 
 
 def _fault(found: Finding) -> float:
-    """What floats does not stand, however narrow the gap."""
-    shortfall = 1 if found.test in ("load_path", "phase_check") else _shortfall(found)
-    return LEAST_FAULT + (1 - LEAST_FAULT) * shortfall
+    return LEAST_FAULT + (1 - LEAST_FAULT) * _shortfall(found)
 
 
 def _shortfall(found: Finding) -> float:
     """From 0 at the limit, be that a most or a least, to 1 far beyond it."""
+    if found.test in COLLAPSES and found.unit != CAPACITY:  # however narrow the gap, it falls
+        return 1
     low, high = sorted((abs(found.measured), abs(found.limit)))
     return 1 - low / high if 0 < high < math.inf else 1
 

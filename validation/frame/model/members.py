@@ -74,6 +74,12 @@ class Members:
     def in_world(self, points: Floats) -> Floats:
         return self.turned_back(points + self._origin)
 
+    def in_house(self, points: Floats) -> Floats:
+        return points @ self._turn - self._origin
+
+    def boxes_in_world(self, boxes: Boxes) -> Boxes:
+        return Boxes(self.in_world(boxes.centres), self.turned_back(boxes.axes), boxes.half)
+
     def turned_back(self, vectors: Floats) -> Floats:
         return vectors @ self._turn.T
 

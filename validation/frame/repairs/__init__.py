@@ -1,0 +1,1 @@
+"""Changes to a frame that may cure a finding, and the search for one that does."""
