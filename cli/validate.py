@@ -27,8 +27,9 @@ def add_commands(commands: shared.Commands) -> None:
     exporting.set_defaults(needs_worker=lambda options: True)
     exporting.add_argument("file", type=shared.path, metavar="FILE", help="a .py or .blend file")
     exporting.add_argument(
-        "-o", "--output", type=shared.path, required=True, metavar="JSON", help="the file to write"
+        "-o", "--output", type=shared.path, required=True, metavar="FILE", help="a .json, or a .csv"
     )
+    exporting.add_argument("--imperial", action="store_true", help="a cut list in feet and inches")
     rendering = shared.add_command(commands, "render", render, "house.py -o pictures")
     rendering.add_argument(
         "file", type=shared.path, metavar="FILE", help="a .py, .blend or .json file"
@@ -76,13 +77,14 @@ def validate(options: argparse.Namespace, out: Terminal) -> int:
 
 
 def export(options: argparse.Namespace, out: Terminal) -> int:
-    """Write the members of a script or scene as a submission."""
+    """Write the members of a script or scene as a submission or a cut list."""
     from ..tracks.frame import api
 
     pack = shared.chosen_pack(options)
     count = api.export(
         options.file,
         options.output,
+        imperial=options.imperial,
         task=options.task,
         timeout=options.timeout,
         pack=pack,

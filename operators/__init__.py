@@ -5,9 +5,9 @@ Each imports its work only when it runs, so that enabling the add-on is instant.
 
 import bpy
 
-from . import agent, attempts, home, layout, results, running, scripts, setup, task
+from . import agent, attempts, home, layout, mending, results, running, scripts, setup, task
 
-_MODULES = (task, running, agent, scripts, results, attempts, layout, home, setup)
+_MODULES = (task, running, agent, scripts, results, mending, attempts, layout, home, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
     [cls for module in _MODULES for cls in module.CLASSES]
 )

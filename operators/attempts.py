@@ -9,15 +9,33 @@ from bpy.types import Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..base.wording import counted
+from ..scene.properties import state
 from .reporting import perform
 from .running import Idle
 
 
+class Replacing(Idle):
+    """A mixin that asks before a house that the user has edited is replaced."""
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        from ..sidebar import attempts
+
+        if bpy.app.background or not attempts.has_mends():
+            return self.execute(context)
+        return context.window_manager.invoke_confirm(
+            self,
+            event,
+            title="Discard your changes to this house?",
+            message="Save as Attempt keeps them.",
+            confirm_text="Discard",
+        )
+
+
 class HOUSEWRIGHT_OT_load_run(Idle, Operator):
-    """Open a run folder, ours or DreamHouse's, and show its last house"""
+    """Open a run's folder and show its house, or a batch's and list its failures"""
 
     bl_idname = "housewright.load_run"
-    bl_label = "Open Run"
+    bl_label = "Open Run or Batch"
     bl_options = {"UNDO"}
 
     directory: StringProperty(subtype="DIR_PATH")
@@ -29,12 +47,32 @@ class HOUSEWRIGHT_OT_load_run(Idle, Operator):
     def execute(self, context: Any) -> set[Any]:
         from ..sidebar import attempts
 
-        folder = Path(bpy.path.abspath(self.directory))
-        return perform(self, lambda: f"Opened {counted(attempts.open_run(folder), 'attempt')}")
+        return perform(self, lambda: attempts.open_run(Path(bpy.path.abspath(self.directory))))
 
 
-class HOUSEWRIGHT_OT_load_attempt(Idle, Operator):
-    """Load this attempt's members and open its code, at the failing line if it raised"""
+class HOUSEWRIGHT_OT_load_episode(Replacing, Operator):
+    """Open this episode"""
+
+    bl_idname = "housewright.load_episode"
+    bl_label = "Open Episode"
+    bl_options = {"UNDO"}
+
+    index: IntProperty()
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        row = state().episodes[properties.index]
+        return f"{row.agent} on {row.task}: {row.cause}"
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..sidebar import attempts
+
+        state().episode = self.index
+        return perform(self, lambda: attempts.open_run(Path(state().episodes[self.index].name)))
+
+
+class HOUSEWRIGHT_OT_load_attempt(Replacing, Operator):
+    """Load this attempt's members"""
 
     bl_idname = "housewright.load_attempt"
     bl_label = "Load Attempt"
@@ -46,6 +84,22 @@ class HOUSEWRIGHT_OT_load_attempt(Idle, Operator):
         from ..sidebar import attempts
 
         return perform(self, lambda: attempts.load_attempt(self.index))
+
+
+class HOUSEWRIGHT_OT_show_code(Operator):
+    """Open this attempt's script in a Text Editor, at the failing line if it raised"""
+
+    bl_idname = "housewright.show_code"
+    bl_label = "Show Code"
+
+    index: IntProperty()
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..sidebar import attempts
+
+        return perform(
+            self, lambda: "Opened" if attempts.show_code(self.index, True) else "It has no script"
+        )
 
 
 class HOUSEWRIGHT_OT_save_attempt(Idle, Operator):
@@ -92,7 +146,26 @@ class HOUSEWRIGHT_OT_export_members(Operator, ExportHelper):
         return perform(self, lambda: f"Exported {counted(judging.export_members(path), 'member')}")
 
 
+class HOUSEWRIGHT_OT_export_cut_list(Operator, ExportHelper):
+    """Write the timber by section and length, as CSV"""
+
+    bl_idname = "housewright.export_cut_list"
+    bl_label = "Export Cut List"
+
+    filename_ext = ".csv"
+    filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..sidebar import judging
+
+        path = Path(bpy.path.abspath(self.filepath))
+        return perform(self, lambda: f"Listed {counted(judging.export_cut_list(path), 'member')}")
+
+
 CLASSES = (
+    HOUSEWRIGHT_OT_load_episode,
+    HOUSEWRIGHT_OT_show_code,
+    HOUSEWRIGHT_OT_export_cut_list,
     HOUSEWRIGHT_OT_load_run,
     HOUSEWRIGHT_OT_load_attempt,
     HOUSEWRIGHT_OT_save_attempt,

@@ -13,23 +13,31 @@ from ..scene.properties import state
 from .reporting import perform
 from .running import Idle
 
+NEIGHBOURS = 0.45  # m; what a loose end could be meant to meet
+
 
 def _go_to(operator: Any, select: Callable[[], int]) -> set[Any]:
-    """Selects, then frames; in local view, isolates the new selection instead."""
+    """Selects a finding and looks at it; in local view, isolates it instead."""
+    from ..sidebar import judging
 
     def work() -> str:
-        isolated = _in_viewport() and bpy.context.space_data.local_view
-        if isolated:
+        if isolated := _in_viewport() and bpy.context.space_data.local_view:
             _view_operator("localview", frame_selected=False)
-        if count := select():
-            _view_operator("localview" if isolated else "view_selected")
-        return (
-            f"Selected {counted(count, 'object')}"
-            if count
-            else "None of its members is in the scene"
-        )
+        if not (count := select()):
+            return "None of its members is in the scene"
+        _isolate() if isolated else judging.show_finding()
+        return f"Selected {counted(count, 'object')}"
 
     return perform(operator, work)
+
+
+def _isolate() -> None:
+    from ..scene import current
+    from ..sidebar import judging
+
+    current.select(judging.neighbours(NEIGHBOURS))
+    _view_operator("localview")
+    judging.step_finding(0)
 
 
 def _in_viewport() -> bool:
@@ -98,7 +106,7 @@ class HOUSEWRIGHT_OT_step_finding(Operator):
 
 
 class HOUSEWRIGHT_OT_isolate(Operator):
-    """Show only the chosen finding's members, in local view; or show all again"""
+    """Show only the finding's members and their neighbours, in local view; or show all again"""
 
     bl_idname = "housewright.isolate"
     bl_label = "Isolate"
@@ -111,8 +119,10 @@ class HOUSEWRIGHT_OT_isolate(Operator):
         from ..sidebar import judging
 
         def toggle() -> str:
-            if context.space_data.local_view or judging.step_finding(0):
+            if context.space_data.local_view:
                 _view_operator("localview")
+            elif judging.step_finding(0):
+                _isolate()
             return "Isolated" if context.space_data.local_view else "Showing everything"
 
         return perform(self, toggle)
@@ -130,6 +140,8 @@ class HOUSEWRIGHT_OT_select_member(Operator):
     def execute(self, context: Any) -> set[Any]:
         from ..scene import current
 
+        number = self.member.rpartition("#")[2]
+        state().piece = int(number) if number.isdecimal() else 1
         return perform(self, lambda: f"Selected {counted(current.select([self.member]), 'object')}")
 
 
@@ -143,11 +155,13 @@ class HOUSEWRIGHT_OT_show_example(Idle, Operator):
     def execute(self, context: Any) -> set[Any]:
         from ..sidebar import building, judging
 
-        def show() -> int:
-            building.show_example()
-            return judging.select_finding(0)
+        def show() -> str:
+            headline = building.show_example().headline
+            judging.select_finding(0)
+            judging.show_house()
+            return headline
 
-        return _go_to(self, show)
+        return perform(self, show)
 
 
 CLASSES = (

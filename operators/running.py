@@ -49,13 +49,18 @@ class Idle:
         return not is_thinking()
 
 
-class Running(Idle):
-    """A mixin for an operator that runs an agent. In background mode it runs to the end."""
+class Running:
+    """A mixin for an operator that runs an agent. In background mode it runs to the end.
+
+    Its button stays enabled, since one that is disabled under the pointer is dead until that moves.
+    """
 
     def new_run(self) -> ActiveRun:
         raise NotImplementedError
 
     def execute(self, context: Any) -> set[Any]:
+        if is_thinking():
+            return {"CANCELLED"}
         outcome = self._start()
         while "RUNNING_MODAL" in outcome:
             time.sleep(TICK)
@@ -63,7 +68,7 @@ class Running(Idle):
         return outcome
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        if bpy.app.background:
+        if bpy.app.background or is_thinking():
             return self.execute(context)
         if "RUNNING_MODAL" in (outcome := self._start()):
             self._user_is_busy, self._scene = False, context.scene.name

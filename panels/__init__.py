@@ -5,6 +5,7 @@ import bpy
 from . import (
     agent,
     attempts,
+    cut_list,
     home,
     home_cache,
     layout,
@@ -18,7 +19,7 @@ from . import (
     watcher,
 )
 
-_MODULES = (track, task, agent, results, member, attempts, layout, home, setup)
+_MODULES = (track, task, agent, results, member, attempts, cut_list, layout, home, setup)
 _register, _unregister = bpy.utils.register_classes_factory(
     [cls for module in _MODULES for cls in module.CLASSES]
 )

@@ -3,9 +3,8 @@
 from typing import Any
 
 from ..operators import running
-from ..scene import trust
 from ..scene.properties import state
-from .widgets import SidebarPanel, agent_fields, paragraph, run_row
+from .widgets import SidebarPanel, agent_fields, run_row
 
 
 class VIEW3D_PT_housewright_agent(SidebarPanel):
@@ -14,13 +13,8 @@ class VIEW3D_PT_housewright_agent(SidebarPanel):
     def draw(self, context: Any) -> None:
         layout = self.layout
         settings = agent_fields(layout)
-        for name in ("protocol", "attempts", "rules"):
+        for name in ("protocol", "attempts"):
             settings.prop(state(), name)
-        if trust.is_needed(state().rules):
-            box = layout.box()
-            file = trust.located(state().rules)[0]
-            paragraph(box, context, f"These rules are Python code: {file}", "ERROR")
-            box.operator("housewright.allow_rules")
         run_row(layout, context, "housewright.run_agent", with_step=True)
 
 

@@ -5,13 +5,15 @@ from typing import Any
 
 from ..operators import running
 from ..scene.properties import state
-from ..validation.home.commands import NO_ROOM
+from ..validation.home.commands import NO_ROOM, Command, read_commands
 from ..validation.home.home import Device, named, plain
 from ..validation.home.mistakes import matched
+from ..validation.home.reward import WEIGHTS
 from . import home_cache
 from .widgets import SidebarPanel, agent_fields, field, paragraph, run_row
 
 MOST_CALLS = 60  # of an episode; its report has them all
+STATE_AFTER = {"turn_on": "on", "turn_off": "off", "open": "open", "close": "closed"}
 LONGEST = 400  # characters of a reply or a result
 
 
@@ -50,6 +52,7 @@ class VIEW3D_PT_housewright_home_rooms(HomePanel):
         if not ((card := home_cache.card()) and card.sample):
             return paragraph(self.layout, context, "No sample is chosen.", "INFO")
         home = card.sample.home
+        commands = read_commands(card.result.commands) if card.result else []
         asked = named(plain(card.sample.request), home.rooms)
         for room in sorted(home.rooms, key=lambda room: room not in asked):
             devices = home.rooms[room]
@@ -60,7 +63,10 @@ class VIEW3D_PT_housewright_home_rooms(HomePanel):
             icon: Any = "LAYER_ACTIVE" if room in asked else "BLANK1"
             header.label(text=f"{name} ({len(devices)})", icon=icon, translate=False)
             for name, device in devices.items() if body else ():
-                paragraph(body, context, _described(name, device), "BLANK1")
+                own = [each for each in commands if (each.room, each.device) == (room, name)]
+                paragraph(
+                    body, context, _described(name, device, own), "FORWARD" if own else "BLANK1"
+                )
 
 
 class VIEW3D_PT_housewright_home_agent(HomePanel):
@@ -83,9 +89,8 @@ class VIEW3D_PT_housewright_home_result(ResultPanel):
     def draw(self, context: Any) -> None:
         layout, result = self.layout, home_cache.card().result
         is_right = result.status == "passed"
-        headline = (
-            f"{'Exact match' if is_right else 'No match'}, reward {result.reward or 0:.2f} of 2.3"
-        )
+        reward = f"{result.reward or 0:.2f} of {sum(WEIGHTS.values()):g}"
+        headline = f"{'Exact match' if is_right else 'No match'}, reward {reward}"
         layout.label(text=headline, icon="CHECKMARK" if is_right else "CANCEL")
         if str(result.ending) not in ("executed", "answered"):
             field(layout, "Ended", str(result.ending).replace("_", " "))
@@ -126,9 +131,18 @@ class VIEW3D_PT_housewright_home_calls(ResultPanel):
                     paragraph(body, context, _short(call.result), "BACK")
 
 
-def _described(name: str, device: Device) -> str:
-    settings = (f"{key} {each.get('value')}" for key, each in device.attributes.items())
-    return _short(f"{name}: {', '.join(filter(None, [device.state, *settings]))}")
+def _described(name: str, device: Device, commands: list[Command]) -> str:
+    """As the agent's commands leave it."""
+    power, values = (
+        device.state,
+        {key: each.get("value") for key, each in device.attributes.items()},
+    )
+    for command in (each for each in commands if each.method in device.methods):
+        power = STATE_AFTER.get(command.method, power)
+        if (key := command.method.removeprefix("set_")) in values:
+            values[key] = command.value
+    settings = (f"{key} {value}" for key, value in values.items())
+    return _short(f"{name}: {', '.join(filter(None, [power, *settings]))}")
 
 
 def _short(value: Any) -> str:

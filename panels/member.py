@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ..scene.properties import state
+from ..scene.units import is_imperial
 from . import watcher
-from .widgets import SidebarPanel, field, loads_in, paragraph, used
+from .widgets import SidebarPanel, field, is_over, loads_in, paragraph, used
 
 NAMES_SHOWN = 4
 
@@ -17,22 +19,31 @@ class VIEW3D_PT_housewright_member(SidebarPanel):
             hint = "Select a member." if cache.snapshot else "Validate, then select a member."
             paragraph(layout, context, hint, "INFO")
             return
-        pieces = f" (of {cache.pieces})" if cache.pieces > 1 else ""
-        layout.label(text=report.name + pieces, icon="OBJECT_DATA", translate=False)
+        from ..validation.frame.cut_list import length_text, section_text
+
+        layout.label(text=report.name, icon="OBJECT_DATA", translate=False)
+        if cache.pieces > 1:
+            layout.prop(state(), "piece", text=f"Piece, of {cache.pieces}")
+        facts, imperial = layout.column(align=True), is_imperial()
+        field(facts, "Role", report.role)
+        picker, section = field(facts, "Section", ""), section_text(*report.section, imperial)
+        picker.enabled = cache.pieces == 1
+        picker.operator_menu_enum("housewright.set_section", "section", text=section)
         facts = layout.column(align=True)
         facts.scale_y = 0.85
-        field(facts, "Role", report.role)
-        field(
-            facts, "Section", "{:.0f} × {:.0f} mm".format(*(side * 1000 for side in report.section))
-        )
-        field(facts, "Length", f"{report.length:.2f} m")
+        field(facts, "Length", length_text(report.length, imperial))
         if report.span:
-            field(facts, "Clear Span", f"{report.span:.2f} m")
-        fresh = cache.snapshot and not cache.snapshot.stale
-        if fresh and (load := loads_in(watcher.verdict()).get(report.name)):
+            field(facts, "Clear Span", length_text(report.span, imperial))
+        field(
+            facts, "Tension" if report.axial > 0 else "Compression", f"{abs(report.axial):.2f} kN"
+        )
+        field(facts, "Shear", f"{report.shear:.2f} kN")
+        field(facts, "Moment", f"{report.moment:.2f} kN·m")
+        verdict, fresh = watcher.verdict(), cache.snapshot and not cache.snapshot.stale
+        if verdict and fresh and (load := loads_in(verdict).get(report.name)):
             field(facts, "Load", f"{load['load']:.2f} kN")
             share = field(facts, "Utilisation", "")
-            share.alert = used(load) > 1
+            share.alert = is_over(load, verdict)
             share.label(text=f"{used(load):.1%}")
             field(facts, "Governs", load["governs"].capitalize())
         on_the_ground = report.reaches_ground and len(report.path) == 1

@@ -1,4 +1,4 @@
-"""Draws over the viewport: member colours, what the chosen finding measures, and the footprint.
+"""Draws over the viewport: colours, the deformed frame, measures, a load's path and the task.
 
 Nothing here changes the scene or a material.
 """
@@ -17,6 +17,7 @@ from . import task_cache, watcher
 from .widgets import LEGEND, colour_of, loads_in, used
 
 MARK, FOOTPRINT = (1.0, 0.85, 0.1, 1.0), (0.2, 0.7, 1.0, 1.0)
+PATH = (0.1, 0.95, 0.85, 1.0)  # of the selected member's load
 MOST_LABELS, LABEL_POINTS = 12, 14
 TICK = 0.12  # m
 
@@ -50,8 +51,16 @@ def _draw_in_space() -> None:
         return
     with gpu.matrix.push_pop():
         gpu.matrix.scale_uniform(1 / unit())
-        if cache.snapshot and state().colour != "NONE" and not view.local_view:
-            shapes.draw_colours(cache, state().colour, watcher.verdict())
+        if (now := cache.snapshot) and (verdict := watcher.verdict()):
+            is_bent = state().sag and now.inspection
+            if state().colour != "NONE" and not (view.local_view or is_bent):
+                shapes.draw_colours(cache, state().colour, verdict)
+            if is_bent:
+                shapes.draw_deformed(cache, state().sag, verdict)
+            if state().ghost:
+                shapes.draw_ghost(cache)
+        if cache.member and (active := bpy.context.active_object) and active.select_get():
+            shapes.draw_lines([p for pair in pairwise(cache.member.route) for p in pair], PATH)
         shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
         if state().show_footprint and (card := task_cache.card()) and card.footprint:
             shapes.draw_lines(_segments(shapes.rectangle(cache, card.footprint)), FOOTPRINT)
@@ -104,7 +113,7 @@ def _draw_legend(context: Any) -> None:
         load := loads_in(watcher.verdict()).get(member.name)
     ):
         facts = f"{load['load']:.2f} kN, {used(load):.1%}, {load['governs']}"
-        rows.append((f"{member.name}: {facts}", colour_of(load)))
+        rows.append((f"{member.name}: {facts}", colour_of(load, watcher.verdict() or {})))
     for n, (label, colour) in enumerate(reversed(rows), 2):
         if colour:
             blf.color(0, *colour[:3], 1)

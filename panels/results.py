@@ -1,141 +1,167 @@
-"""The verdict, each test, and under a failed test its findings."""
+"""The verdict: first the chosen finding with its cure, and then all the tests."""
 
 from typing import Any
 
-from ..base.wording import counted
+from ..base.wording import counted, listed
+from ..scene import trust
 from ..scene.properties import state
 from . import watcher
 from .widgets import SidebarPanel, field, paragraph
 
-FINDINGS_SHOWN = 4  # under each test, around the chosen one
+FINDINGS_SHOWN = 4  # under each test
+LINES_SHOWN = 7  # of a message, so that its cure is never pushed off the screen
 
 
 class VIEW3D_PT_housewright_results(SidebarPanel):
     bl_label = "Results"
 
     def draw(self, context: Any) -> None:
-        layout, verdict = self.layout, watcher.verdict()
-        column = layout.column(align=True)
-        column.prop(state(), "scope", text="")
-        if state().scope == "COLLECTION":
-            column.prop(state(), "collection", text="")
-        row = column.row(align=True)
-        row.operator("housewright.validate", icon="CHECKMARK")
-        row.prop(state(), "live", toggle=True, icon="FILE_REFRESH")
-        cache = watcher.scene_cache()
+        layout, verdict, cache = self.layout, watcher.verdict(), watcher.scene_cache()
+        _draw_controls(layout, context)
         if verdict and cache.error and not cache.snapshot:
-            box = layout.box()
-            box.alert = True
-            paragraph(box, context, f"Not judged. {cache.error}", "ERROR")
+            _alert(layout, context, f"Not judged. {cache.error}")
         elif verdict:
             _draw_heading(layout, context, verdict)
+            if 0 <= state().finding < len(verdict["findings"]):
+                _draw_finding(layout, context, verdict)
+            if (likeness := verdict.get("likeness")) and likeness["hint"]:
+                paragraph(layout.box(), context, likeness["hint"], "IMAGE_REFERENCE")
+            _draw_display(layout, context, verdict)
             _draw_tests(layout, context, verdict)
         elif state().verdict:
-            paragraph(
-                layout,
-                context,
-                "These results are from a newer Housewright. Update it, or validate again.",
-                "INFO",
-            )
+            text = "These results are from a newer Housewright. Update it, or validate again."
+            paragraph(layout, context, text, "INFO")
         else:
             paragraph(layout, context, "No results yet. Run an agent, or:", "INFO")
             layout.operator("housewright.show_example", icon="HOME")
 
 
+def _draw_controls(layout: Any, context: Any) -> None:
+    column = layout.column(align=True)
+    row = column.row(align=True)
+    row.prop(state(), "scope", text="")
+    row.prop(state(), "rules", text="")
+    if state().scope == "COLLECTION":
+        column.prop(state(), "collection", text="")
+    row = column.row(align=True)
+    row.operator("housewright.validate", icon="CHECKMARK")
+    row.prop(state(), "live", toggle=True, icon="FILE_REFRESH")
+    if trust.is_needed(state().rules):
+        box, file = layout.box(), trust.located(state().rules)[0]
+        paragraph(box, context, f"These rules are Python code: {file}", "ERROR")
+        box.operator("housewright.allow_rules")
+
+
 def _draw_heading(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
-    tests, passed, cache = verdict["tests"], verdict["all_passed"], watcher.scene_cache()
-    heading = layout.box().column(align=True)
+    tests, cache = verdict["tests"], watcher.scene_cache()
+    failed, heading = len(tests) - sum(tests.values()), layout.column(align=True)
     outcome = (
-        f"{'Passed' if passed else 'Failed'}: {sum(tests.values())} of {len(tests)} tests pass"
+        f"Fails {failed} of {len(tests)} tests"
+        if failed
+        else f"Sound: passes all {len(tests)} tests"
     )
-    heading.label(text=outcome, icon="CHECKMARK" if passed else "CANCEL")
+    if cache.snapshot and cache.snapshot.stale and state().live and not cache.error:
+        heading.label(text="Judging your edit…", icon="TIME")
+    else:
+        _line(heading, outcome, not failed)
     if likeness := verdict.get("likeness"):
-        score = f"Likeness {int(likeness['score'] * 100 + 1e-6) / 100:.2f}"
-        alike = "sound and alike" if passed else "alike"
-        text = f"{score}: {alike if likeness['alike'] else 'not alike'}"
-        heading.label(text=text, icon=_icon(likeness["alike"]))
-        if likeness["hint"]:
-            paragraph(heading, context, likeness["hint"])
-    members = counted(verdict["stability_details"]["total_members"], "member")
-    heading.label(text=", ".join(filter(None, [verdict["task_id"], members])), translate=False)
-    paragraph(heading, context, f"Rules: {verdict['rules'].replace(',', ', ')}")
-    if cache.error or (cache.snapshot and cache.snapshot.stale):
-        heading.alert = True
-        paragraph(
-            heading,
-            context,
-            cache.error or "Stale: the members or the rules have changed. Press Validate.",
-            "ERROR",
+        score = int(likeness["score"] * 100 + 1e-6) / 100
+        words = "Like its views" if likeness["alike"] else "Not like its views"
+        _line(heading, f"{words} ({score:.2f})", likeness["alike"])
+    if cache.error or (cache.snapshot and cache.snapshot.stale and not state().live):
+        _alert(layout, context, cache.error or "The house or the rules changed. Press Validate.")
+    if cache.outsiders:
+        box = _alert(
+            layout, context, f"In the house, but not judged: {listed(cache.outsiders, 3)}."
         )
-    layout.row(align=True).prop(state(), "colour", expand=True)
-    if loads := verdict.get("loads"):
-        totals = layout.column(align=True)
-        totals.scale_y = 0.85
-        field(totals, "Load", f"{loads['applied']:,.1f} kN")
-        field(totals, "Reactions", f"{loads['reactions']:,.1f} kN")
-    elif state().colour == "LOAD":
+        box.operator("housewright.adopt")
+    for warning in verdict["warnings"]:  # one, as of the wrong unit, may explain all the findings
+        paragraph(layout, context, warning, "INFO")
+
+
+def _draw_finding(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
+    findings, cache, box = verdict["findings"], watcher.scene_cache(), layout.box()
+    found = findings[state().finding]
+    paragraph(box, context, found["message"], most=LINES_SHOWN)
+    paragraph(box, context, found["fix"], "MODIFIER")
+    if cache.snapshot and not cache.snapshot.stale:
+        if cache.repair:
+            column = box.column(align=True)
+            button = column.row()
+            button.scale_y = 1.3
+            button.operator("housewright.apply_fix", icon="CHECKMARK")
+            paragraph(column, context, f"{cache.repair.title}.")
+        elif cache.is_seeking:
+            box.label(text="Looking for a fix…", icon="TIME")
+    row = box.row(align=True)
+    row.operator("housewright.step_finding", text="", icon="TRIA_LEFT").step = -1
+    row.operator(
+        "housewright.step_finding", text=f"{state().finding + 1} of {len(findings)}"
+    ).step = 0
+    row.operator("housewright.step_finding", text="", icon="TRIA_RIGHT").step = 1
+    row.operator("housewright.isolate", depress=bool(context.space_data.local_view))
+
+
+def _draw_display(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
+    snapshot, column = watcher.scene_cache().snapshot, layout.column(align=True)
+    row = column.row(align=True)
+    row.enabled = bool(snapshot and snapshot.inspection)
+    scale = snapshot.inspection.deformation.scale if row.enabled else 1
+    row.operator("housewright.play", text="", icon="PLAY")
+    row.prop(state(), "sag", text="Under Load" + f", {scale:.0f}×" * (scale > 1.5), slider=True)
+    column.prop(state(), "colour", text="", icon="COLOR")
+    if state().colour == "LOAD" and not verdict.get("loads"):
         paragraph(layout, context, "These rules work out no loads. Choose strict.", "INFO")
-    if count := len(verdict["findings"]):
-        row = layout.row(align=True)
-        row.operator("housewright.step_finding", text="", icon="TRIA_LEFT").step = -1
-        row.operator("housewright.step_finding", text=f"{state().finding + 1} of {count}").step = 0
-        row.operator("housewright.step_finding", text="", icon="TRIA_RIGHT").step = 1
-        row.operator("housewright.isolate", depress=bool(context.space_data.local_view))
 
 
 def _draw_tests(layout: Any, context: Any, verdict: dict[str, Any]) -> None:
-    for warning in verdict["warnings"]:  # one, as of the wrong unit, may explain all the findings
-        paragraph(layout, context, warning, "INFO")
     column = layout.column(align=True)
-    for test, passed in verdict["tests"].items():
-        row = column.row()
-        row.alert = not passed
-        row.label(text=test.replace("_", " ").title(), icon=_icon(passed))
-        indices = [
-            index for index, found in enumerate(verdict["findings"]) if found["test"] == test
-        ]
-        first = (
-            max(indices.index(state().finding) - FINDINGS_SHOWN + 1, 0)
-            if state().finding in indices
-            else 0
-        )
-        for index in indices[first : first + FINDINGS_SHOWN]:
-            _draw_finding(column, context, verdict["findings"][index], index)
-        if len(indices) > FINDINGS_SHOWN:
-            column.label(
-                text=f"{len(indices) - FINDINGS_SHOWN} more; use the arrows", icon="BLANK1"
-            )
+    for test in (test for test, passed in verdict["tests"].items() if not passed):
+        _line(column, _title(test), False)
+        own = [(n, found) for n, found in enumerate(verdict["findings"]) if found["test"] == test]
+        for index, found in own[:FINDINGS_SHOWN]:
+            names, is_chosen = found["members"], index == state().finding
+            text = names[0] if len(names) == 1 else counted(len(names), "member")
+            column.operator(
+                "housewright.select_finding",
+                text=text if names else "The whole house",
+                depress=is_chosen,
+                translate=False,
+            ).index = index
+        if len(own) > FINDINGS_SHOWN:
+            column.label(text=f"{len(own) - FINDINGS_SHOWN} more; use the arrows", icon="BLANK1")
+    passed = [test for test, passed in verdict["tests"].items() if passed]
+    header, body = layout.panel("housewright_passed", default_closed=True)
+    header.label(text=f"Passed: {counted(len(passed), 'test')}")
+    if body:
+        column = body.column(align=True)
+        for test in passed:
+            _line(column, _title(test), True)
+        members = counted(verdict["stability_details"]["total_members"], "member")
+        facts = verdict["task_id"], members, f"rules {verdict['rules'].replace(',', ', ')}"
+        paragraph(body, context, ", ".join(filter(None, facts)))
+        if loads := verdict.get("loads"):
+            field(body, "Load", f"{loads['applied']:,.1f} kN")
+            field(body, "Reactions", f"{loads['reactions']:,.1f} kN")
 
 
-def _draw_finding(column: Any, context: Any, found: dict[str, Any], index: int) -> None:
-    chosen, names = index == state().finding, found["members"]
-    subject = names[0] if len(names) == 1 else counted(len(names), "member") if names else "Missing"
-    measured = _amount(found["measured"], found["unit"])
-    text = f"{subject}: {measured}" if names else found["message"]
-    button = column.operator(
-        "housewright.select_finding", text=text, depress=chosen, translate=False
-    )
-    button.index = index
-    if chosen:
-        limit = f"Measured {measured}, limit {_amount(found['limit'], found['unit'])}"
-        box = column.box()
-        if found["unit"] or names:  # the official validator measures nothing
-            paragraph(box, context, limit, "DRIVER_DISTANCE")
-        paragraph(box, context, found["message"])
-        paragraph(box, context, found["fix"], "MODIFIER")
+def _title(test: str) -> str:
+    return test.replace("_", " ").title()
 
 
-def _amount(value: float, unit: str) -> str:
-    if known := {"share": f"{value:.1%}", "m": f"{value:.2f} m", "mm": f"{value:.1f} mm"}.get(unit):
-        return known
-    if unit.endswith("s") and float(value).is_integer():
-        return counted(int(value), unit.removesuffix("s"))
-    return f"{value:.4g} {unit}".strip()
+def _line(layout: Any, text: str, is_good: bool) -> None:
+    """With a green icon, or a cross that the row turns red."""
+    row = layout.row()
+    row.alert = not is_good
+    row.label(text=text, icon="KEYTYPE_JITTER_VEC" if is_good else "CANCEL")
 
 
-def _icon(passed: bool) -> str:
-    """Returns a green icon for a pass, or a cross that the row turns red."""
-    return "KEYTYPE_JITTER_VEC" if passed else "CANCEL"
+def _alert(layout: Any, context: Any, text: str) -> Any:
+    box = layout.box()
+    words = box.column()
+    words.alert = True
+    paragraph(words, context, text, "ERROR")
+    return box
 
 
 CLASSES = (VIEW3D_PT_housewright_results,)

@@ -4,15 +4,16 @@ from typing import Any
 
 import bpy
 
+from ..base.wording import counted
 from ..operators import running
 from ..operators.task import UNIT
 from ..scene import references
 from ..scene.properties import state
 from . import task_cache
-from .widgets import SidebarPanel, field, paragraph
+from .widgets import SidebarPanel, paragraph
 
 CAPTIONS = {"top": "3D"}
-LABELS = {"stories": "Storeys", "roof_type": "Roof"}
+UNSAID = ("style", "wings_included", "complexity")
 
 
 class HOUSEWRIGHT_UL_tasks(bpy.types.UIList):
@@ -53,37 +54,38 @@ class VIEW3D_PT_housewright_task(SidebarPanel):
         elif card.error:
             paragraph(layout.box(), context, card.error, "ERROR")
         else:
-            facts = layout.column(align=True)
-            facts.scale_y = 0.85
-            if card.task_id not in card.styles:
-                field(facts, "Task", card.task_id)
-            if card.footprint:
-                field(facts, "Footprint", "{:g} × {:g} m".format(*card.footprint))
-            for name, value in card.constraints.items():
-                if not (card.footprint and name.startswith("footprint_")):
-                    field(facts, LABELS.get(name, name.replace("_", " ").title()), str(value))
+            paragraph(layout, context, _in_words(card))
+            _draw_views(layout, context, card)
 
 
-class VIEW3D_PT_housewright_views(SidebarPanel):
-    bl_label = "Views"
-    bl_parent_id = "VIEW3D_PT_housewright_task"
-    bl_options = {"DEFAULT_CLOSED"}  # so that the results are on the first screen
-
-    def draw(self, context: Any) -> None:
-        layout, card = self.layout, task_cache.card()
-        if not (card and card.icons):
-            layout.label(text="No views")
-            return
-        grid = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
-        scale = (context.region.width / context.preferences.system.ui_scale - 56) / 3 / UNIT
-        for view, icon in card.icons.items():
-            cell, caption = grid.column(align=True), CAPTIONS.get(view, view.title())
-            cell.template_icon(icon_value=icon, scale=scale)
-            large = cell.operator("housewright.open_view", text=caption)
-            large.icon, large.caption = icon, f"{card.task_id}: {caption}"
-        row = layout.row(align=True)
-        row.operator("housewright.place_views", icon="IMAGE_REFERENCE", depress=references.placed())
-        row.prop(state(), "show_footprint", toggle=True, icon="MESH_PLANE")
+def _in_words(card: task_cache.TaskCard) -> str:
+    facts = [card.task_id] * (card.task_id not in card.styles)
+    if card.footprint:
+        facts.append("{:g} × {:g} m".format(*card.footprint))
+    for name, value in card.constraints.items():
+        if name == "stories" and isinstance(value, int):
+            facts.append(counted(value, "storey"))
+        elif name not in UNSAID and not (card.footprint and name.startswith("footprint_")):
+            facts.append(
+                f"{value} roof" if name == "roof_type" else f"{name.replace('_', ' ')} {value}"
+            )
+    return ", ".join(facts)
 
 
-CLASSES = (HOUSEWRIGHT_UL_tasks, VIEW3D_PT_housewright_task, VIEW3D_PT_housewright_views)
+def _draw_views(layout: Any, context: Any, card: task_cache.TaskCard) -> None:
+    if not card.icons:
+        return
+    grid = layout.grid_flow(row_major=True, columns=5, even_columns=True, align=True)
+    scale = (context.region.width / context.preferences.system.ui_scale - 56) / 5 / UNIT
+    for view, icon in card.icons.items():
+        cell, caption = grid.column(align=True), CAPTIONS.get(view, view.title())
+        cell.template_icon(icon_value=icon, scale=scale)
+        large = cell.operator("housewright.open_view", text=caption)
+        large.icon, large.caption = icon, f"{card.task_id}: {caption}"
+    row = layout.row(align=True)
+    row.operator("housewright.place_views", text="Place", depress=references.placed())
+    row.prop(state(), "show_footprint", toggle=True)
+    row.prop(state(), "ghost", toggle=True)
+
+
+CLASSES = (HOUSEWRIGHT_UL_tasks, VIEW3D_PT_housewright_task)

@@ -8,8 +8,8 @@ from .widgets import SidebarPanel
 
 
 class VIEW3D_PT_housewright_track(SidebarPanel):
+    # With no header, Blender would put our tab first, above Item.
     bl_label = "Track"
-    bl_options = {"HIDE_HEADER"}
     track = ""
 
     def draw(self, context: Any) -> None:

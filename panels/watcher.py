@@ -13,12 +13,13 @@ from ..operators import running
 from ..operators.reporting import redraw
 from ..scene import trust
 from ..scene.properties import FORMAT_VERSION, state
-from ..scene.units import unit
+from ..scene.units import is_imperial, unit
 from .scene_cache import SceneCache
 
 # An edit is read at once. The next reading waits this long, or as long as the last one took,
 # so that dragging a member stays smooth.
 REST = 0.15  # s
+POLL = 0.02  # s, for the work in the background
 
 
 _cache = SceneCache()
@@ -32,7 +33,7 @@ def verdict() -> dict[str, Any] | None:
 
 def scene_cache() -> SceneCache:
     """Returns the cached reading of the scene, and schedules a refresh if it is out of date."""
-    if _cache.edited or (_cache.about, _cache.active) != (_about(), _active()):
+    if _cache.edited or (_cache.about, _cache.chosen) != (_about(), _chosen()):
         _schedule()
     return _cache
 
@@ -43,30 +44,14 @@ def look() -> None:
     if not (state().verdict or state().show_footprint or _cache.snapshot):
         _mark_seen()
         return
-    from ..scene.export import objects_of
-    from ..sidebar import judging
-    from ..validation.frame.inspection import inspect
     from . import shapes
 
     _cache.shapes, start = shapes, time.monotonic()
-    _cache.looking, _cache.error, _cache.member = True, "", None
+    _cache.looking, _cache.error = True, ""
     try:
         if _cache.edited or _cache.about != _about():
-            _cache.snapshot, _cache.drawings, _cache.watched = None, {}, None
-            if snapshot := judging.snapshot():
-                _cache.snapshot = snapshot
-                _cache.watched = {
-                    each.session_uid for each in objects_of(snapshot.frame.names) if each
-                }
-        if _cache.snapshot and (active := _active()):
-            own = (f"{active}#", f"{active}/")
-            names = [
-                name
-                for name in _cache.snapshot.frame.names
-                if name == active or name.startswith(own)
-            ]
-            _cache.pieces = len(names)
-            _cache.member = inspect(_cache.snapshot.structure, names[0]) if names else None
+            _read_scene()
+        _catch_up(is_new=True)
     except HousewrightError as error:
         _cache.error = str(error)
     finally:
@@ -78,8 +63,66 @@ def look() -> None:
     redraw()
 
 
+def _read_scene() -> None:
+    from ..scene import edits
+    from ..scene.export import objects_of
+    from ..sidebar import judging
+    from ..validation.frame.cut_list import cut_list
+
+    _cache.snapshot = _cache.watched = _cache.member = None
+    _cache.outsiders, _cache.cuts = [], []
+    if snapshot := judging.snapshot():
+        others = edits.outsiders(snapshot.frame) if snapshot.task_id else []
+        added = [bpy.context.view_layer.objects.active]  # it may yet be moved into the house
+        watched = (*objects_of(snapshot.frame.names), *others, *added)
+        _cache.snapshot, _cache.watched = snapshot, {each.session_uid for each in watched if each}
+        _cache.outsiders = [each.name for each in others]
+        _cache.cuts = cut_list(snapshot.frame, is_imperial())
+
+
+def _catch_up(is_new: bool = False) -> bool:
+    """Moves the work in the background on. Returns whether there is something new to show."""
+    from ..sidebar import attempts
+    from ..sidebar.background import background
+
+    work, now = background(bpy.app.background), _cache.snapshot
+    is_new |= work.advance(now)
+    if work.is_busy and not bpy.app.timers.is_registered(_wait):
+        bpy.app.timers.register(_wait, first_interval=POLL)
+    if not is_new:
+        return False
+    _cache.drawings, _cache.member, _cache.repair, _cache.is_seeking = {}, None, None, False
+    if now:
+        key, active = (now.fingerprint, state().finding), _active()
+        _cache.repair, _cache.is_seeking = work.repairs.get(key), key not in work.repairs
+        _cache.previous = attempts.previous_house() if state().colour == "CHANGES" else None
+        own = (f"{active}#", f"{active}/")
+        names = [name for name in now.frame.names if name == active or name.startswith(own)]
+        _cache.pieces, _cache.error = len(names), now.error
+        if names and now.inspection:
+            _cache.member = now.inspection.member(names[min(state().piece, len(names)) - 1])
+    return True
+
+
+def _wait() -> float | None:
+    from ..sidebar.background import background
+
+    # After an edit that has not been read yet, an answer would be about the frame before it.
+    if _cache.edited or _cache.about != _about() or state().track != "frame":
+        _schedule()
+        return None
+    try:
+        is_new = _catch_up()
+    except HousewrightError as error:
+        _cache.error, is_new = str(error), True
+    if is_new:
+        _mark_seen()
+        redraw()
+    return POLL if background().is_busy else None
+
+
 def _mark_seen() -> None:
-    _cache.edited, _cache.about, _cache.active = False, _about(), _active()
+    _cache.edited, _cache.about, _cache.chosen = False, _about(), _chosen()
 
 
 def _about() -> tuple[Any, ...]:
@@ -89,8 +132,12 @@ def _about() -> tuple[Any, ...]:
         state().live,
         (state().rules, state().species, state().snow, trust.is_needed(state().rules)),
         state().show_footprint,
-        unit(),
+        (unit(), is_imperial()),
     )
+
+
+def _chosen() -> tuple[Any, ...]:
+    return _active(), state().piece, state().finding, state().colour, state().shown_attempt
 
 
 def _active() -> str:
@@ -144,6 +191,10 @@ def register() -> None:
 def unregister() -> None:
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
-    if bpy.app.timers.is_registered(look):
-        bpy.app.timers.unregister(look)
+    for timer in filter(bpy.app.timers.is_registered, (look, _wait)):
+        bpy.app.timers.unregister(timer)
+    if _cache.shapes:
+        from ..sidebar import background
+
+        background.stop()
     vars(_cache).update(vars(SceneCache()))

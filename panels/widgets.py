@@ -21,7 +21,7 @@ BANDS: tuple[tuple[float, str, Colour], ...] = (
     (0.25, "up to 25%", (0.1, 0.25, 0.85, 0.85)),
     (0.5, "up to 50%", (0.1, 0.7, 0.75, 0.85)),
     (0.75, "up to 75%", (0.95, 0.85, 0.15, 0.85)),
-    (1.0, "up to 100%", (1.0, 0.45, 0.05, 0.85)),
+    (1.0, "up to its limit", (1.0, 0.45, 0.05, 0.85)),
     (float("inf"), "overloaded", (0.85, 0.0, 0.1, 0.95)),
 )
 UNRATED: Colour = (0.5, 0.5, 0.5, 0.6)
@@ -123,10 +123,19 @@ def loads_in(verdict: dict[str, Any] | None) -> dict[str, Any]:
     return verdict["loads"]["members"] if verdict and verdict.get("loads") else {}
 
 
-def colour_of(load: dict[str, Any] | None) -> Colour:
+def colour_of(load: dict[str, Any] | None, verdict: dict[str, Any]) -> Colour:
     if load is None:
         return UNRATED
-    return next(colour for top, _, colour in BANDS if used(load) <= top)
+    share = used(load) if is_over(load, verdict) else min(used(load), 1)
+    return next(colour for top, _, colour in BANDS if share <= top)
+
+
+def is_over(load: dict[str, Any], verdict: dict[str, Any]) -> bool:
+    """The rules allow a little over 100%, as the span tables do."""
+    settings = verdict["settings"]
+    if load["governs"] == "deflection":
+        return used(load) > settings.get("deflection_tolerance", 1)
+    return used(load) > settings.get("span_tolerance", 1) ** 2
 
 
 def used(load: dict[str, Any]) -> float:

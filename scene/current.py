@@ -1,5 +1,6 @@
 """A task's house in the user's scene, among things that are the user's."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..validation.frame.frame import Frame
-from ..validation.frame.geometry.boxes import FACES
+from ..validation.frame.geometry.boxes import FACES, Boxes
 from . import stage
 from .export import export_frame, is_default_cube, objects_of
 from .undo import viewports
@@ -98,7 +99,7 @@ def save_own_house(path: Path, task: str) -> None:
 
 def replace_house(path: Path, task: str) -> None:
     """Swaps what the task's scripts made for the house in the file."""
-    _remove_house(task)
+    remove_house(task)
     for collection in stage.add_house(path):
         collection[GIVEN_NAME] = collection.name
     _remove_leftovers(task)
@@ -107,35 +108,72 @@ def replace_house(path: Path, task: str) -> None:
 
 def replace_with_boxes(frame: Frame, task: str) -> None:
     """Swaps the task's house for one object per member, each with its origin at its centre."""
-    _remove_house(task)
-    house = bpy.data.collections.new(task)
-    house[stage.TAG], house[GIVEN_NAME] = task, house.name
-    boxes = frame.boxes.right_handed()
-    for name, centre, corners in zip(frame.names, boxes.centres, boxes.corners(), strict=True):
-        mesh = bpy.data.meshes.new(name)
-        mesh.from_pydata(((corners - centre) / unit()).tolist(), [], FACES.tolist())
-        member = bpy.data.objects.new(name, mesh)
-        member.location = centre / unit()
-        mesh[stage.TAG] = member[stage.TAG] = task
-        house.objects.link(member)
-    bpy.context.scene.collection.children.link(house)
+    remove_house(task)
+    add_boxes(frame.names, frame.boxes, _new_home(task), task)
     bpy.context.view_layer.update()
     _show_only_this_house(task)
 
 
+def add_boxes(names: Sequence[str], boxes: Boxes, home: Any, task: str | None) -> list[str]:
+    """Returns the objects' names, which Blender changes if they are taken."""
+    boxes, given = boxes.right_handed(), []
+    for name, centre, corners in zip(names, boxes.centres, boxes.corners(), strict=True):
+        mesh = bpy.data.meshes.new(name)
+        mesh.from_pydata(((corners - centre) / unit()).tolist(), [], FACES.tolist())
+        member = bpy.data.objects.new(name, mesh)
+        member.location = centre / unit()
+        if task:
+            mesh[stage.TAG] = member[stage.TAG] = task
+        home.objects.link(member)
+        given.append(member.name)
+    return given
+
+
+def has_house(task: str) -> bool:
+    return bool(_made_for(task) or stage.in_task_collections(task))
+
+
+def home_of(task: str) -> Any:
+    """The collection whose objects are members. If the script made none, the house moves to one."""
+    root = bpy.context.scene.collection
+    if homes := [each for each in stage.task_collections(task) if each in root.children_recursive]:
+        return next((each for each in homes if each.get(GIVEN_NAME) == each.name), homes[0])
+    members = filter(None, objects_of(scene_frame(task).names))
+    home = _new_home(task)
+    for each in set(members):
+        home.objects.link(each)
+        if each.get(stage.TAG) == task and each.name in root.objects:
+            root.objects.unlink(each)
+    return home
+
+
+def _new_home(task: str) -> Any:
+    home = bpy.data.collections.new(task)
+    home[stage.TAG], home[GIVEN_NAME] = task, home.name
+    bpy.context.scene.collection.children.link(home)
+    return home
+
+
 def _show_only_this_house(task: str) -> None:
-    """Hides other tasks' houses, which stand on the same spot, and shows this one in local view."""
-    for layer in bpy.context.view_layer.layer_collection.children:
+    """Hides what stands on the same spot: other tasks' houses, and a new file's cube."""
+    view_layer = bpy.context.view_layer
+    for layer in view_layer.layer_collection.children:
         home = layer.collection
         if home.get(GIVEN_NAME) == home.name and home.get(stage.TAG) != task:
-            layer.hide_viewport = True
-    made = [each for each in bpy.context.view_layer.objects if each.get(stage.TAG) == task]
+            layer.hide_viewport = home.hide_render = True
+    for each in bpy.context.scene.collection.objects:
+        if each.get(stage.TAG, task) != task:
+            each.hide_render = True
+            each.hide_set(True)
+    if (cube := view_layer.objects.get("Cube")) and is_default_cube(cube):
+        cube.hide_set(True)
+    made = [each for each in view_layer.objects if each.get(stage.TAG) == task]
     for view in (view for view in viewports() if view.local_view):
         for each in made:
             each.local_view_set(view, True)
 
 
-def _remove_house(task: str) -> None:
+def remove_house(task: str) -> None:
     stage.leave_edit_mode()
     made, root = _made_for(task), bpy.context.scene.collection
     others = [scene.collection for scene in bpy.data.scenes if scene.collection != root]

@@ -57,6 +57,14 @@ class HousewrightAttempt(bpy.types.PropertyGroup):
     passed: BoolProperty()
 
 
+class HousewrightEpisode(bpy.types.PropertyGroup):
+    """One failed episode of an opened batch. `name` is its folder."""
+
+    agent: StringProperty()
+    task: StringProperty()
+    cause: StringProperty()
+
+
 class HousewrightState(bpy.types.PropertyGroup):
     # Set with each result. A property's default is not saved, so it cannot be the version.
     format_version: IntProperty()
@@ -163,9 +171,24 @@ class HousewrightState(bpy.types.PropertyGroup):
             ("VERDICT", "Verdict", "Failing members in red, and those they bring down in orange"),
             ("ROLE", "Role", "Foundation, floor, walls and roof each in a colour"),
             ("LOAD", "Load", "How much of its capacity each member uses, by the strict rules"),
+            (
+                "CHANGES",
+                "Changes",
+                "Since the attempt before: new members in green, lost ones in red",
+            ),
         ],
         default="VERDICT",
     )
+
+    sag: FloatProperty(
+        name="Under Load",
+        description="Draw the members that move most, as they sag or fall. No object is moved",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    ghost: BoolProperty(name="Ghost", description="Draw the task's floors, roof and openings")
+    piece: IntProperty(name="Piece", description="Of an array or an instance", default=1, min=1)
 
     verdict: StringProperty(description="The last verdict, as JSON")
     judged: StringProperty(description="What it judged, as JSON")
@@ -175,10 +198,13 @@ class HousewrightState(bpy.types.PropertyGroup):
     run_folder: StringProperty()
     history: CollectionProperty(type=HousewrightAttempt)
     shown_attempt: StringProperty()
+    loaded: StringProperty(description="A digest of the house as it was built, loaded or saved")
+    episodes: CollectionProperty(type=HousewrightEpisode)
+    episode: IntProperty(name="Episode")
 
 
 _register, _unregister = bpy.utils.register_classes_factory(
-    (HousewrightAttempt, HousewrightLayout, HousewrightHome, HousewrightState)
+    (HousewrightAttempt, HousewrightEpisode, HousewrightLayout, HousewrightHome, HousewrightState)
 )
 
 

@@ -12,6 +12,10 @@ def unit(scene: Any = None) -> float:
     return 1.0 if settings.system == "NONE" else float(f"{settings.scale_length:.7g}")
 
 
+def is_imperial() -> bool:
+    return bool(cast(Any, bpy.context.scene).unit_settings.system == "IMPERIAL")
+
+
 def rescale(objects: Iterable[Any], factor: float) -> None:
     """Scales objects about the origin. Children follow their parents, and instances prototypes."""
     if factor == 1:

@@ -19,7 +19,7 @@ from ..tracks.frame.sources import frame_of, read_submission_file
 from ..validation.frame.frame import Frame
 from ..validation.frame.recovery import recover_slopes
 from ..validation.frame.verdict import Verdict
-from .judging import validate_task
+from .judging import show_house, validate_task
 from .tasks import chosen_rules, task_id
 
 EXAMPLE_TASK, EXAMPLE_JOIST, EXAMPLE_DEPTH = "starter-carriage-house-3", "FloorJoist_08", 0.14
@@ -77,7 +77,10 @@ def _building(text: str, source: str, file: str | None, carry_on: bool) -> Steps
         frame = frame_of(build, source)
         sandbox.keep(build)
     state().shown_attempt = ""
-    return validate_task(task, frame.warnings)
+    verdict = validate_task(task, frame.warnings)
+    if not carry_on:
+        show_house()
+    return verdict
 
 
 def import_submission(path: Path) -> Verdict:
@@ -88,7 +91,7 @@ def import_submission(path: Path) -> Verdict:
 
 
 def show_example() -> Verdict:
-    """A sound house but for one joist that is a size too shallow. Scaling it mends it."""
+    """A sound house but for one joist that is a size too shallow. Apply Fix mends it."""
     timbers = frame_house(HOUSES[EXAMPLE_TASK])
     n, joist = next((n, timber) for n, timber in enumerate(timbers) if timber.name == EXAMPLE_JOIST)
     timbers[n] = replace(joist, size=(joist.size[0], joist.size[1], EXAMPLE_DEPTH))

@@ -1,6 +1,7 @@
 """Judging what is in the scene, and finding a verdict's members again."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,18 +11,29 @@ from pydantic import BaseModel
 
 from ..base.errors import HousewrightError, RulesError
 from ..base.formats import require_readable
-from ..scene import current
+from ..scene import current, view
 from ..scene.export import objects_of
+from ..scene.preferences import preferences, preferred_path
 from ..scene.properties import FORMAT_VERSION, state
-from ..taskpack.frame.task import Task
+from ..scene.units import is_imperial
+from ..taskpack.frame.task import Reference, Task
 from ..tracks.frame import feedback
-from ..tracks.frame.sources import save_submission
+from ..tracks.frame.review import Submitted
+from ..tracks.frame.sources import save_cut_list, save_submission
 from ..validation.frame.frame import Frame
+from ..validation.frame.geometry.index import near_pairs
+from ..validation.frame.inspection import Inspection
 from ..validation.frame.judging import analyse
 from ..validation.frame.rule_sets import RULE_SETS
-from ..validation.frame.structure import Structure
 from ..validation.frame.verdict import Verdict
-from .tasks import chosen_judge, chosen_rules, reference_to_judge, task_id, task_to_judge
+from .tasks import (
+    chosen_judge,
+    chosen_rules,
+    reference_to_judge,
+    rules_in_words,
+    task_id,
+    task_to_judge,
+)
 
 SAME_PLACE = 1e-3  # m
 
@@ -32,65 +44,105 @@ class Judged(BaseModel):
     task_id: str | None = None
     collection: str | None = None
     objects: list[str] | None = None
+    is_own: bool = False  # the user's own objects, with no task
     fingerprint: str = ""
+    picked: list[str] = []  # what a click on a finding selected, which is not the user's choice
     # Where the members in its findings were, to know them again once they are renamed.
     centres: dict[str, tuple[float, float, float]] = {}
 
     def frame(self) -> Frame:
         if self.task_id:
             return current.scene_frame(self.task_id)
+        if self.is_own:
+            return current.scene_frame(current.NO_COLLECTION)
         return current.frame_of(self.objects, self.collection)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Snapshot:
     """The judged members as they stand now."""
 
     frame: Frame
-    stale: bool
     task_id: str | None
+    fingerprint: str
+    stale: bool = False
+    inspection: Inspection | None = None  # until it has been worked out
+    error: str = ""  # why it cannot be
 
     @cached_property
     def task(self) -> Task | None:
         return task_to_judge(self.task_id) if self.task_id else None
 
     @cached_property
-    def structure(self) -> Structure:
-        return analyse(self.frame, chosen_rules(), self.task.constraints if self.task else None)
+    def reference(self) -> Reference | None:
+        return reference_to_judge(self.task) if self.task else None
+
+    def submitted(self) -> Submitted:
+        judging = rules_in_words(), preferred_path("validator"), preferences().timeout
+        return Submitted(self.frame, self.task, self.reference, *judging)
 
 
-# Keyed by the scene's `judged`, so that the watcher does not analyse a fresh verdict again.
-_last_judged: dict[str, Snapshot] = {}
+_latest: list[Snapshot] = []  # one at most, so that nothing is worked out twice
 
 
 def validate(judged: Judged | None = None, warnings: tuple[str, ...] = ()) -> Verdict:
     judged = judged or _chosen()
-    judged.fingerprint = _fingerprint(frame := _members(judged))
+    now = Snapshot(frame := _members(judged), judged.task_id, _fingerprint(frame))
     try:
-        return _judge(judged, Snapshot(frame, False, judged.task_id), warnings)
+        with chosen_judge() as judge:
+            structure = analyse(frame, judge.rules, now.task.constraints if now.task else None)
+            verdict = judge.verdict(frame, now.task, structure, now.reference)
     except RulesError:
         state().verdict = ""  # an earlier pass must not stand for this one
         raise
+    if judge.rules.loads and not judge.rules.external:  # it has been solved
+        now.inspection = Inspection(structure)
+    verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
+    store(judged, now, verdict.model_dump_json())
+    return verdict
+
+
+def store(judged: Judged, now: Snapshot, verdict: str) -> None:
+    findings, centres = json.loads(verdict)["findings"], now.frame.boxes.centres.round(4)
+    blamed = {name for finding in findings for name in finding["members"]}
+    judged.centres = {
+        name: tuple(centres[i].tolist()) for i, name in enumerate(now.frame.names) if name in blamed
+    }
+    judged.fingerprint, now.stale, _latest[:] = now.fingerprint, False, [now]
+    shown = state()
+    shown.verdict, shown.judged = verdict, judged.model_dump_json()
+    shown.format_version, shown.feedback = FORMAT_VERSION, ""
+    shown.finding = min(max(shown.finding, 0), len(findings) - 1)
+
+
+def last_judged() -> Judged:
+    return Judged.model_validate_json(state().judged)
 
 
 def validate_task(task: str, warnings: tuple[str, ...] = ()) -> Verdict:
-    state().scope = "TASK"
-    return validate(Judged(task_id=task), warnings)
+    """For a house that has just been put in the scene, or saved from it."""
+    state().scope, state().sag = "TASK", 0
+    verdict = validate(Judged(task_id=task), warnings)
+    state().loaded = shape_digest(_latest[0].frame)
+    return verdict
 
 
 def snapshot() -> Snapshot | None:
-    """Reads the judged members again. With live validation on, it also renews a stale verdict."""
+    """Reads the judged members again."""
     if not state().verdict or state().format_version > FORMAT_VERSION:
         return None
-    judged = Judged.model_validate_json(state().judged)
-    frame = judged.frame()
-    stale = (fingerprint := _fingerprint(frame)) != judged.fingerprint
-    if not stale and (known := _last_judged.get(state().judged)):
-        return known
-    now = Snapshot(frame, stale and not (state().live and len(frame)), judged.task_id)
-    if stale and not now.stale:
-        judged.fingerprint = fingerprint
-        _judge(judged, now, ())
+    judged = last_judged()
+    fingerprint = _fingerprint(frame := judged.frame())
+    if [(each.fingerprint, each.task_id) for each in _latest] != [(fingerprint, judged.task_id)]:
+        _latest[:] = [Snapshot(frame, judged.task_id, fingerprint)]
+    _latest[0].stale = fingerprint != judged.fingerprint
+    return _latest[0]
+
+
+def fresh_snapshot() -> Snapshot:
+    last_verdict()
+    if not (now := snapshot()) or now.stale:
+        raise HousewrightError("The members or the rules have changed. Press Validate first.")
     return now
 
 
@@ -110,10 +162,35 @@ def select_finding(index: int) -> int:
             f"There is no finding {index}: the last verdict has {len(findings)}."
         )
     state().finding = index
+    judged = last_judged()
     if not all(objects_of(names := findings[index].members)):
-        judged = Judged.model_validate_json(state().judged)
         names = names_now(names, judged, judged.frame())
-    return current.select(names)
+    count = current.select(names)
+    if judged.objects is not None:
+        judged.picked = current.selected_names()
+        state().judged = judged.model_dump_json()
+    return count
+
+
+def show_house() -> None:
+    if _latest and state().verdict and len(_latest[0].frame):
+        view.show_house(_latest[0].frame.boxes)
+
+
+def show_finding() -> None:
+    """From outside the house, since what fails is drawn through whatever hides it."""
+    frame = _latest[0].frame if _latest else last_judged().frame()
+    names = last_verdict().findings[state().finding].members
+    if len(part := frame.boxes[np.isin(frame.names, names)]):
+        view.show_part(part, frame.boxes)
+
+
+def neighbours(reach: float) -> list[str]:
+    """The chosen finding's members, and those so near that they could meet them."""
+    last = last_verdict().findings[state().finding]
+    frame = last_judged().frame()
+    own = frame.boxes[np.isin(frame.names, last.members)]
+    return [frame.names[n] for n in np.unique(near_pairs(own, frame.boxes, reach)[1])]
 
 
 def step_finding(step: int) -> int:
@@ -149,6 +226,11 @@ def export_members(path: Path) -> int:
     return len(frame)
 
 
+def export_cut_list(path: Path) -> int:
+    save_cut_list(frame := _members(_chosen()), path, is_imperial())
+    return len(frame)
+
+
 def house_centre(frame: Frame) -> tuple[float, float]:
     """Returns the centre of the lowest metre, which eaves do not skew; the origin with no house."""
     if not len(frame):
@@ -165,9 +247,12 @@ def task_centre() -> tuple[float, float]:
 
 def _chosen() -> Judged:
     if state().scope == "SELECTION":
-        return Judged(objects=current.selected_names())
+        last, selected = state().judged and last_judged(), current.selected_names()
+        is_ours = last and last.picked and sorted(last.picked) == sorted(selected)
+        return last if is_ours else Judged(objects=selected)
     if state().scope == "TASK":
-        return Judged(task_id=task_id())
+        is_chosen = state().task_id or current.has_house(task_id())
+        return Judged(task_id=task_id()) if is_chosen else Judged(is_own=True)
     if not state().collection:
         raise HousewrightError("Choose the collection to validate.")
     return Judged(collection=state().collection.name)
@@ -176,37 +261,27 @@ def _chosen() -> Judged:
 def _members(judged: Judged) -> Frame:
     if not len(frame := judged.frame()):
         cure = (
-            "Run an agent or a script first." if judged.task_id else "Choose some that are meshes."
+            "Run an agent or a script first."
+            if state().scope == "TASK"
+            else "Choose some that are meshes."
         )
         raise HousewrightError(f"There are no members to judge. {cure}")
     return frame
 
 
-def _judge(judged: Judged, now: Snapshot, warnings: tuple[str, ...]) -> Verdict:
-    frame = now.frame
-    with chosen_judge() as judge:
-        analysed = None if judge.rules.external else now.structure
-        reference = reference_to_judge(now.task) if now.task else None
-        verdict = judge.verdict(frame, now.task, analysed, reference)
-    verdict.warnings = list(dict.fromkeys([*warnings, *verdict.warnings]))
-    blamed = verdict.failing_members
-    centres = frame.boxes.centres.round(4)
-    judged.centres = {
-        name: tuple(centres[i].tolist()) for i, name in enumerate(frame.names) if name in blamed
-    }
-    shown = state()
-    shown.verdict, shown.judged = verdict.model_dump_json(), judged.model_dump_json()
-    _last_judged.clear()
-    _last_judged[shown.judged] = now
-    shown.format_version, shown.feedback = FORMAT_VERSION, ""
-    shown.finding = min(max(shown.finding, 0), len(verdict.findings) - 1)
-    return verdict
+def shape_digest(frame: Frame) -> str:
+    """It changes with any edit to the members, and not with the rules."""
+    return hashlib.sha256(repr(frame.names).encode() + _places(frame)).hexdigest()
+
+
+def _places(frame: Frame) -> bytes:
+    places = np.sort(frame.boxes.corners(), axis=1).round(4) + 0.0
+    return b"".join(each.round(4).tobytes() for each in (places, *frame.notches.values()))
 
 
 def _fingerprint(frame: Frame) -> str:
-    places = np.sort(frame.boxes.corners(), axis=1).round(4) + 0.0
     versions = [rules.version for rules in RULE_SETS.values()]
     return hashlib.sha256(
         repr((state().rules, versions, state().species, state().snow, frame.names)).encode()
-        + b"".join(each.round(4).tobytes() for each in (places, *frame.notches.values()))
+        + _places(frame)
     ).hexdigest()

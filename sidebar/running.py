@@ -22,7 +22,7 @@ from ..validation.frame.verdict import Verdict
 from .agent import chosen_agent, start_agent
 from .attempts import list_attempts
 from .building import scene_sandbox
-from .judging import validate_task
+from .judging import show_house, validate_task
 from .tasks import catalog, chosen_judge
 
 
@@ -127,6 +127,7 @@ class FrameRun(AgentRun):
         (judge := chosen_judge()).check()
         environment = environment_for(settings, tasks, scene_sandbox(task.id, False), judge)
         super().__init__(FrameTrack, environment, task, lambda _: self._show_attempt())
+        self._is_framed = False
         self._summary, state().task_id = environment.record, task.id
         (self._episode.folder / "attempts").mkdir()
         list_attempts(self._episode.folder)
@@ -147,6 +148,9 @@ class FrameRun(AgentRun):
             verdict = read_stored(self._episode.folder, attempt.result_path, Verdict)
             # Judged again, since a member is renamed if one of the user's objects has its name.
             validate_task(summary.task_id, tuple(verdict.warnings))
+            if not self._is_framed:
+                self._is_framed = True
+                show_house()
         elif attempt.status == "phase_passed":
             state().verdict = ""  # it was of a try that has been undone
         if attempt.submission_path:

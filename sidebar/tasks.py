@@ -89,6 +89,10 @@ def place_views(centre: tuple[float, float]) -> int:
 
 
 def chosen_rules() -> RuleSet:
+    return rule_set(rules_in_words())
+
+
+def rules_in_words() -> str:
     file, rules = trust.located(state().rules)
     if trust.is_needed(state().rules):
         raise RulesError(
@@ -96,7 +100,7 @@ def chosen_rules() -> RuleSet:
             "If you trust it, press Allow."
         )
     species = f",species={state().species.lower()}" * (state().species != "RULES")
-    return rule_set(rules + species + f",snow={state().snow:g}" * bool(state().snow))
+    return rules + species + f",snow={state().snow:g}" * bool(state().snow)
 
 
 def chosen_judge() -> Judge:

@@ -20,20 +20,21 @@ if IN_BLENDER := "bpy" in sys.modules:
 ROOT = Path(__file__).resolve().parents[1]
 ADDON = "bl_ext.user_default.housewright"
 # The pictures in the docs, and the part of the screen that each shows.
-IN_THE_DOCS = dict.fromkeys(("failed-joist", "failed-roof", "utilisation"), (0, 80, 1234, 1270))
+IN_THE_DOCS = dict.fromkeys(("mending", "failed-roof", "utilisation"), (0, 80, 1234, 1060))
 IN_THE_DOCS["layout-viewport"] = (0, 80, 1234, 1060)
-IN_THE_DOCS["home"] = (950, 80, 1234, 1270)
-WIDTH, HEIGHT, TALL = 1500, 1400, 2000
+IN_THE_DOCS["home"] = (950, 80, 1234, 1060)
+WIDTH, HEIGHT = 1500, 1080
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--track", action="append", choices=STATES)
+    parser.add_argument("--height", type=int, default=HEIGHT)
     options, blender = parser.parse_args(), os.environ["BLENDER_PATH"]
     output = (options.folder or ROOT / "docs" / "images").resolve()
     output.mkdir(parents=True, exist_ok=True)
-    height = TALL if options.folder else HEIGHT
+    height = options.height
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(BLENDER_USER_RESOURCES=f"{folder}/profile", HOUSEWRIGHT_HOME=folder)
         build = [sys.executable, ROOT / "tools" / "build_extension.py", "--platform=linux-x64"]
@@ -42,11 +43,22 @@ def main() -> None:
         subprocess.run([blender, *install, next(Path(folder).glob("*.zip"))], check=True)
         screen = ["xvfb-run", "-a", "-s", f"-screen 0 {WIDTH}x{height}x24"]
         window = ["--window-geometry", "0", "0", str(WIDTH), str(height), "--python", __file__]
+        if options.folder:
+            failing_batch(Path(folder, "batch"))
         for track in options.track or STATES:
             wanted = [track, output, "all" if options.folder else ""]
             subprocess.run([*screen, blender, *window, "--", *wanted], cwd=folder, check=True)
             if track in REPORTS:
                 photograph_report(track, Path(folder, track), output)
+
+
+def failing_batch(folder: Path) -> None:
+    from housewright import api
+
+    def agent(prompt, images, feedback):
+        return api.get_task(f"starter-shed-{3 + len(feedback)}").script
+
+    api.batch([agent, "stub"], "starter-shed-[12]", output_dir=folder, max_retries=2)
 
 
 def state():
@@ -76,7 +88,7 @@ def frame_states():
     """Brings Blender into each state, and yields its name; None only lets Blender catch up."""
     panels = {
         name: getattr(bpy.types, f"VIEW3D_PT_housewright_{name}")
-        for name in ("views", "design", "script")
+        for name in ("design", "script", "cut_list", "task", "agent", "results", "member")
     }
 
     def toggle(*names):
@@ -90,18 +102,37 @@ def frame_states():
             )
             bpy.utils.register_class(panel)
 
-    bpy.data.batch_remove(list(bpy.data.objects))
     yield "empty"
-    toggle("views")
-    yield "views"
-    toggle("views")
     press("show_example")
-    yield None
-    view = view_3d()
-    view.view_location, view.view_distance = (0.8, 0, 3), 21
-    view.view_rotation = Euler((1.25, 0, 0.35)).to_quaternion()
-    yield "failed-joist"
+    while not sys.modules[f"{ADDON}.panels.watcher"].scene_cache().repair:
+        yield None
+    for state().sag in (0, 0, 0, 0.15, 0.4, 0.7, 1, 1, 1, 0):
+        yield "mending"
+    press("apply_fix")
+    yield from ["mending"] * 4
+    toggle("task", "agent", "cut_list")
+    state().ghost, bpy.context.scene.unit_settings.system = True, "IMPERIAL"
+    yield "member"
+    state().ghost, bpy.context.scene.unit_settings.system = False, "METRIC"
+    bpy.data.batch_remove(
+        [each for each in bpy.data.objects if each.name.startswith("CeilingJoist")]
+    )
+    press("validate")
+    state().sag = 1
+    yield "spreading"
+    if (batch := Path("batch").absolute()).exists():
+        with bpy.context.temp_override(**sidebar()):
+            bpy.ops.housewright.load_run(directory=str(batch))
+            bpy.ops.housewright.load_episode(index=0)
+            bpy.ops.housewright.load_attempt(index=1)
+        state().colour = "CHANGES"
+        toggle("results", "member")
+        yield "batch"
+        toggle("results", "member")
+        state().history.clear()
+    toggle("task", "agent", "cut_list")
 
+    state().agent = "reference"
     state().task_id = "starter-ranch-1"
     bpy.data.batch_remove(list(bpy.data.objects))
     press("run_agent")
@@ -231,13 +262,22 @@ def photograph(track: str, output: str, every_state: str):
     sidebar()["area"].spaces.active.show_region_ui, state().track = True, track
     yield from range(6)
     sidebar()["region"].active_panel_category = "Housewright"
+    frames = {}
     for name in STATES[track]():
         sidebar()["area"].tag_redraw()
         yield from range(6)
         if name and (every_state or name in IN_THE_DOCS):
             screen = ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
             part = screen.crop(None if every_state else IN_THE_DOCS[name])
-            part.save(Path(output, f"{name}.png"), optimize=True)
+            frames.setdefault(name, []).append(part)
+            first, *rest = frames[name]  # a name that comes again makes an animation
+            first.save(
+                Path(output, f"{name}.png"),
+                save_all=True,
+                append_images=rest,
+                duration=400,
+                optimize=True,
+            )
 
 
 def in_blender() -> None:

@@ -25,7 +25,7 @@ def part(name):
 def set_up():
     state = bpy.context.scene.housewright
     state.task_id, state.live = TASK, True
-    frame = part("taskpack.frame.starter").starter_frame(TASK)
+    frame = part("taskpack.frame.generated").starter_frame(TASK)
     part("scene.current").replace_with_boxes(frame, TASK)
     bpy.ops.housewright.validate()
     stud = next(each for each in bpy.data.objects if each.name.startswith("Stud"))

@@ -51,6 +51,15 @@ def until(condition):
     raise TimeoutError(state().error)
 
 
+def workers():
+    """All children but those that judge edits, which stay until the add-on is disabled."""
+    return [
+        each
+        for each in psutil.Process().children()
+        if "evaluation.batch.pool" not in each.cmdline()
+    ]
+
+
 def passes():
     return json.loads(state().verdict)["all_passed"]
 
@@ -75,12 +84,12 @@ def steps():
     assert [each.name for each in bpy.context.selected_objects] == ["Stud_09"]
     stud = bpy.data.objects["Stud_09"]
     yield from until(lambda: (space.region_3d.view_location - stud.location).length < 0.01)
+    yield from until(lambda: watcher.scene_cache().repair)
     yield from until(lambda: watcher.scene_cache().member)
     assert not watcher.scene_cache().member.reaches_ground
     click("isolate")
-    assert stud.visible_get(viewport=space) and not bpy.data.objects["Cube"].visible_get(
-        viewport=space
-    )
+    shown = [each for each in bpy.context.scene.objects if each.visible_get(viewport=space)]
+    assert stud in shown and 1 < len(shown) < 20 and bpy.context.selected_objects == [stud]
     click("isolate")
     assert not space.local_view
 
@@ -111,7 +120,7 @@ def steps():
     yield from range(3)
     assert running.status() == "Building"
     click("cancel")
-    assert not psutil.Process().children()
+    assert not workers()
 
     # The first run of a model's code in this Blender waits for the user's word.
     bpy.context.preferences.addons[ADDON].preferences.agents_here = True
@@ -128,6 +137,7 @@ def steps():
     yield from until(lambda: "Cone" in bpy.context.scene.objects and not running.status())
 
     # While the user drags the cube, the reply waits.
+    bpy.data.objects["Cube"].hide_set(False)
     bpy.data.objects["Cube"].select_set(True)
     click("run_agent", "INVOKE_DEFAULT")
     press("MOUSEMOVE", "NOTHING")
@@ -146,6 +156,8 @@ def steps():
     assert "Stud_09" in bpy.context.scene.objects
 
     click("load_attempt", index=0)
+    assert len(bpy.context.window_manager.windows) == 1
+    click("show_code", index=0)
     yield
     editor = bpy.context.window_manager.windows[-1].screen.areas[0]
     assert "Stud_09" in editor.spaces.active.text.as_string()
@@ -176,11 +188,11 @@ def steps():
     for stop in (lambda: click("cancel"), lambda: addon_utils.disable(ADDON)):
         click("run_agent", "INVOKE_DEFAULT")
         yield
-        assert running.status() and psutil.Process().children()
+        assert running.status() and workers()
         stop()
         yield
-        assert not running.status() and not psutil.Process().children()
-    assert not hasattr(bpy.types, "VIEW3D_PT_housewright_task")
+        assert not running.status() and not workers()
+    assert not (hasattr(bpy.types, "VIEW3D_PT_housewright_task") or psutil.Process().children())
 
 
 def tick(running=steps()):  # noqa: B008

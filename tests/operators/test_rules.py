@@ -33,11 +33,14 @@ def test_members_take_the_colour_of_their_band():
     from housewright.panels.widgets import LEGEND, colour_of
 
     labels = {colour: label for label, colour in LEGEND}
-    loads = [*({"utilisation": share} for share in (0, 0.26, 1.0, 1.001, None)), None]
-    assert [labels[colour_of(load)] for load in loads] == [
+    loads = [
+        *({"utilisation": share, "governs": "bending"} for share in (0, 0.26, 1.05, 1.07, None)),
+        None,
+    ]
+    assert [labels[colour_of(load, {"settings": {"span_tolerance": 1.03}})] for load in loads] == [
         "up to 25%",
         "up to 50%",
-        "up to 100%",
+        "up to its limit",
         "overloaded",
         "overloaded",
         "not rated",

@@ -252,7 +252,7 @@ def test_another_tasks_house_is_hidden_and_kept(bpy, run_script):
     run_script(ONE_JOIST)
     bpy.context.scene.housewright.task_id = "starter-ranch-1"
     run_script(PRELUDE + "timber('Stud')")
-    assert [bpy.data.objects[name].visible_get() for name in ("Joist", "Stud", "Cube")] == [
+    assert [bpy.data.objects[name].visible_get() for name in ("Joist", "Stud", "Suzanne")] == [
         False,
         True,
         True,

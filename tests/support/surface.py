@@ -20,6 +20,7 @@ PRIVATE_OPERATORS = {
     *("cancel_setup", "consent", "copy_feedback", "copy_prompt", "isolate", "open_view"),
     *("place_views", "run_clipboard", "run_text", "select_member", "show_example", "step_finding"),
     *("setup", "setup_from_folder", "setup_validator", "home_step"),
+    *("adopt", "load_episode", "play", "show_code"),
 }
 PRIVATE_VARIABLES = {"HOUSEWRIGHT_WORKER_PASS", "HOUSEWRIGHT_WORKER_LIBRARIES"}
 PUBLIC_ATTRIBUTES = {"RuleSet": ("name", "settings")}

@@ -42,7 +42,7 @@ from .remote import NONE
 from .report import FrameSection
 from .rescoring import Rescoring, file_name, rescore_runs
 from .settings import Config, Settings, read_config, settings_for
-from .sources import FrameReader, save_submission
+from .sources import FrameReader, save_cut_list, save_submission
 from .stored import frames_under
 from .summary import Summary
 from .track import FrameTrack, digest_of
@@ -298,17 +298,21 @@ def export(
     file: Place,
     output: Place,
     *,
+    imperial: bool = False,
     task: str | None = None,
     timeout: float | None = None,
     pack: Place | None = None,
     blender: Place | None = None,
 ) -> int:
-    """Writes the members of a script or scene as a submission, and returns how many there are."""
+    """Writes the members as a submission, or to a .csv as a cut list. Returns their number."""
     with FrameReader(
         Catalog(given_path(pack)).task(task).id if task else None, timeout, given_path(blender)
     ) as reader:
         frame = reader.read(Path(file))
-    save_submission(frame, Path(output))
+    if Path(output).suffix.lower() == ".csv":
+        save_cut_list(frame, Path(output), imperial)
+    else:
+        save_submission(frame, Path(output))
     return len(frame)
 
 

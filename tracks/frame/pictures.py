@@ -14,12 +14,19 @@ from ...base.errors import HousewrightError
 from ...base.files import write_file
 from ...drawing import views
 from ...evaluation.search import file_in
+from ...validation.frame.deformation import Deformation
 from ...validation.frame.frame import Frame
+from ...validation.frame.judging import analyse
 from ...validation.frame.recovery import recover_slopes
+from ...validation.frame.reward import COLLAPSES
+from ...validation.frame.rule_sets import rule_set
+from ...validation.frame.strict import STRICT
 from ...validation.frame.thresholds import Limits
+from ...validation.frame.verdict import CAPACITY, Verdict
 from .sources import read_submission_file
 
 CACHE = ".report-pictures"
+MOVING = (*COLLAPSES, "deflection")
 QUALITY = 60  # WebP's
 MOST_PIXELS = 25e6  # in a reference, as for the likeness
 
@@ -52,6 +59,27 @@ class Pictures:
             source = path.read_bytes()
             return {view: address(source, view) for view in wanted}
         return {}
+
+    def deformed(self, path: Path, verdict: Verdict) -> str | None:
+        """Under its load, if a member of it falls or is overloaded."""
+        if not any(f.unit == CAPACITY or f.test in MOVING for f in verdict.findings if f.members):
+            return None
+
+        def draw() -> Image.Image:
+            # Its own settings, such as snow; but never its rules file, which is code.
+            settings = verdict.rules.partition(",")[2]
+            rules = rule_set(",".join(filter(None, [STRICT.name, settings])))
+            shape = Deformation.of(analyse(read_submission_file(path), rules, None))
+            owners = [shape.names[row] for row in shape.pieces.member]
+            pieces = Frame(tuple(map(str, range(len(owners)))), shape.boxes())
+            failing = verdict.failing_members
+            red = [str(n) for n, owner in enumerate(owners) if owner in failing]
+            return views.pictures(pieces, red, ["top"])["top"]
+
+        with suppress(OSError, HousewrightError):
+            variant = ascii((views.VERSION, "deformed", verdict.rules))
+            return self._address(path.read_bytes(), variant, draw) if verdict.loads else None
+        return None
 
     def _address(self, source: bytes, variant: str, draw: Callable[[], Image.Image]) -> str:
         digest = hashlib.sha256(source + f"{variant} {self._side} {QUALITY}".encode()).hexdigest()

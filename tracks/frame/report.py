@@ -180,6 +180,9 @@ class FrameSection(Section):
                 failing = verdict.failing_members if verdict else ()
                 wanted = views if step.attempt == counted_number else [PERSPECTIVE]
                 drawn = pictures.house(submission, failing, wanted)
+                is_wanted = few or step.attempt == counted_number  # it takes a solve
+                if verdict and is_wanted and (bent := pictures.deformed(submission, verdict)):
+                    drawn["deformed"] = bent
             code, result = file_in(run, step.code_path), file_in(run, step.result_path)
             reply = file_in(run, f"{attempt_folder(step.attempt)}/reply.txt")
             texts = {

@@ -6,8 +6,10 @@ from typing import Self
 from ...base.errors import FrameError, HarnessError, HousewrightError
 from ...base.files import SUBMISSION, read_json, read_text, require_ours, write_json
 from ...base.limits import SCRIPT_SIZE, SUBMISSION_SIZE
+from ...evaluation.report.formats import write_csv
 from ...sandbox.job import Build
 from ...sandbox.sandbox import Sandbox
+from ...validation.frame.cut_list import INCH, cut_list
 from ...validation.frame.frame import Frame, write_submission
 from ...validation.frame.submission import read_submission
 
@@ -64,6 +66,21 @@ def save_submission(frame: Frame, path: Path) -> None:
         raise HousewrightError(f"A submission is JSON, and {path} is not. Use a .json name.")
     require_ours(path, SUBMISSION, "name another file")
     write_json(path, write_submission(frame), indent=None)
+
+
+def save_cut_list(frame: Frame, path: Path, imperial: bool) -> None:
+    require_ours(path, r"\W?section,length,count,volume", "name another file")
+    column, each = ("volume_ft3", (12 * INCH) ** 3) if imperial else ("volume_m3", 1)
+    rows = [
+        {
+            "section": cut.section,
+            "length": cut.length,
+            "count": cut.count,
+            column: cut.volume / each,
+        }
+        for cut in cut_list(frame, imperial)
+    ]
+    write_csv(path, lambda: rows)
 
 
 def read_submission_file(path: Path) -> Frame:
