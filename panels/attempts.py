@@ -23,8 +23,10 @@ class HOUSEWRIGHT_UL_episodes(bpy.types.UIList):
     ) -> None:
         column = layout.column(align=True)
         column.scale_y = 0.85
-        for text in (item.task, f"{item.cause}, {item.agent}"):
-            button = column.operator(
+        for text in (f"{item.task}, {item.agent}", f"    {item.cause.replace('_', ' ')}"):
+            line = column.row()
+            line.alignment = "LEFT"
+            button = line.operator(
                 "housewright.load_episode", text=text, emboss=False, translate=False
             )
             button.index = index

@@ -30,7 +30,8 @@ def _is_shown() -> bool:
 
 def _marks() -> list[dict[str, Any]]:
     verdict, snapshot = watcher.verdict(), watcher.scene_cache().snapshot
-    if state().colour == "LOAD" and loads_in(verdict):  # their yellow would read as a band
+    # Their yellow would read as a band of load, and they are not where a sagging member is.
+    if state().sag or (state().colour == "LOAD" and loads_in(verdict)):
         return []
     if not (
         verdict
@@ -59,7 +60,12 @@ def _draw_in_space() -> None:
                 shapes.draw_deformed(cache, state().sag, verdict)
             if state().ghost:
                 shapes.draw_ghost(cache)
-        if cache.member and (active := bpy.context.active_object) and active.select_get():
+        if (
+            cache.member
+            and not state().sag
+            and (active := bpy.context.active_object)
+            and active.select_get()
+        ):
             shapes.draw_lines([p for pair in pairwise(cache.member.route) for p in pair], PATH)
         shapes.draw_lines([point for mark in _marks() for point in _segments(mark["points"])], MARK)
         if state().show_footprint and (card := task_cache.card()) and card.footprint:
@@ -68,6 +74,8 @@ def _draw_in_space() -> None:
 
 def _segments(points: list[Any]) -> list[Any]:
     """Pairs of points: a cross for a spot, a line with end ticks for a distance, or an outline."""
+    if len(points) == 2:  # clear of the member that it measures
+        points = [(x, y, z + 2 * TICK) for x, y, z in points]
     lines = [point for pair in pairwise(points) for point in pair]
     axes = {1: (0, 1, 2), 2: (2,)}.get(len(points), ())
     for point in points:
@@ -90,7 +98,7 @@ def _draw_labels() -> None:
     for mark in marks[:: max(len(marks) // MOST_LABELS, 1)]:
         middle = [sum(axis) / len(axis) / unit() for axis in zip(*mark["points"], strict=True)]
         if place := location_3d_to_region_2d(context.region, context.region_data, middle):
-            blf.position(0, place.x + 8, place.y + 8, 0)
+            blf.position(0, place.x + 8, place.y + 20, 0)
             blf.draw(0, mark["label"])
     if state().colour == "LOAD" and _loads_are_shown():
         _draw_legend(context)

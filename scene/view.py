@@ -11,7 +11,7 @@ from .undo import viewports
 from .units import unit
 
 CORNER = Euler((math.radians(68), 0, math.radians(30)))  # from the front right, a little above
-DISTANCE = 1.7  # of the house's diagonal, at which a 50 mm lens shows it whole
+DISTANCE = 1.5  # of the house's diagonal, at which a 50 mm lens shows it whole
 NEAREST = 1.2  # likewise, and still outside its walls
 
 

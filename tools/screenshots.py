@@ -88,7 +88,7 @@ def frame_states():
     """Brings Blender into each state, and yields its name; None only lets Blender catch up."""
     panels = {
         name: getattr(bpy.types, f"VIEW3D_PT_housewright_{name}")
-        for name in ("design", "script", "cut_list", "task", "agent", "results", "member")
+        for name in ("design", "script", "cut_list", "task", "results", "member")
     }
 
     def toggle(*names):
@@ -110,28 +110,6 @@ def frame_states():
         yield "mending"
     press("apply_fix")
     yield from ["mending"] * 4
-    toggle("task", "agent", "cut_list")
-    state().ghost, bpy.context.scene.unit_settings.system = True, "IMPERIAL"
-    yield "member"
-    state().ghost, bpy.context.scene.unit_settings.system = False, "METRIC"
-    bpy.data.batch_remove(
-        [each for each in bpy.data.objects if each.name.startswith("CeilingJoist")]
-    )
-    press("validate")
-    state().sag = 1
-    yield "spreading"
-    if (batch := Path("batch").absolute()).exists():
-        with bpy.context.temp_override(**sidebar()):
-            bpy.ops.housewright.load_run(directory=str(batch))
-            bpy.ops.housewright.load_episode(index=0)
-            bpy.ops.housewright.load_attempt(index=1)
-        state().colour = "CHANGES"
-        toggle("results", "member")
-        yield "batch"
-        toggle("results", "member")
-        state().history.clear()
-    toggle("task", "agent", "cut_list")
-
     state().agent = "reference"
     state().task_id = "starter-ranch-1"
     bpy.data.batch_remove(list(bpy.data.objects))
@@ -159,6 +137,25 @@ def frame_states():
     yield "stale"
     state().live = True
     yield "failed-roof"
+
+    press("place_views")
+    press("show_example")
+    toggle("task", "cut_list")
+    state().ghost, bpy.context.scene.unit_settings.system = True, "IMPERIAL"
+    yield "member"
+    state().ghost, bpy.context.scene.unit_settings.system = False, "METRIC"
+    bpy.data.batch_remove([each for each in bpy.data.objects if each.name.startswith("Center")])
+    press("validate")
+    state().sag = 1
+    yield "falling"
+    toggle("results", "member")
+    if (batch := Path("batch").absolute()).exists():
+        with bpy.context.temp_override(**sidebar()):
+            bpy.ops.housewright.load_run(directory=str(batch))
+            bpy.ops.housewright.load_episode(index=0)
+            bpy.ops.housewright.load_attempt(index=1)
+        state().colour = "CHANGES"
+        yield "batch"
 
     toggle("design", "script")
     Path("agent.py").write_text(

@@ -60,29 +60,36 @@ def in_the_window():
     """Yields how long to wait. Blender redraws once between an edit and its timers."""
     watcher, looks = part("panels.watcher"), []
 
-    def timed_look(look=watcher.look):
-        start = time.perf_counter()
-        look()
-        looks.append((start, time.perf_counter()))
+    def timed(timer):
+        def call():
+            start = time.perf_counter()
+            again = timer()
+            looks.append((start, time.perf_counter()))
+            return again
 
-    watcher.look = timed_look
+        return call
+
+    watcher.look, watcher._wait = timed(watcher.look), timed(watcher._wait)
     state, stud = set_up()
     view = next(area for area in bpy.context.window.screen.areas if area.type == "VIEW_3D")
     view.spaces.active.show_region_ui = True
     yield PAUSE
     next(r for r in view.regions if r.type == "UI").active_panel_category = "Housewright"
-    judged, looking = [], []
+    judged, looking, stalled = [], [], []
     for number in range(EDITS):
         yield PAUSE
+        while watcher.scene_cache().is_seeking and state.finding >= 0 or watcher.scene_cache().edited:
+            yield PAUSE
         yield PAUSE  # a slow redraw may have taken the first
+        looks.clear()
         before, edited = state.judged, time.perf_counter()
         edit(stud, number)
         while state.judged == before:
             yield 0
-        start, end = looks[-1]
-        judged.append(end - edited)
-        looking.append(end - start)
-    tell(judged=judged, looking=looking)
+        judged.append(looks[-1][1] - edited)
+        looking.append(looks[-1][1] - looks[0][0])
+        stalled.append(max(end - start for start, end in looks))
+    tell(judged=judged, looking=looking, stalled=stalled)
 
 
 def tick(steps=in_the_window()):  # noqa: B008

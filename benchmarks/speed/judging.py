@@ -52,6 +52,7 @@ def edit(scratch):
     (window,) = printed("xvfb-run", "-a", BLENDER, *small, "-P", HERE / "editing.py", **private)
     yield within(f"{measure}, in the window", window["looking"], EDIT)
     yield within("… with the redraw before it, on no GPU", window["judged"], EDIT)
+    yield Row("… of which the window waits", duration(window["stalled"]))
 
 
 def awkward(scratch):
