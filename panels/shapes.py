@@ -82,7 +82,7 @@ def draw_ghost(cache: SceneCache) -> None:
     if not (now and now.inspection and now.reference and (envelope := now.reference.envelope)):
         return
     if "ghost" not in cache.drawings:
-        quads = [plane.corners for plane in envelope.roofs]
+        quads: list[Any] = [plane.corners for plane in envelope.roofs]
         for floor in envelope.floors:
             quads.append(
                 [(floor.x[i], floor.y[j], floor.height) for i, j in zip(ENDS, EDGES, strict=True)]

@@ -78,7 +78,9 @@ def in_the_window():
     judged, looking, stalled = [], [], []
     for number in range(EDITS):
         yield PAUSE
-        while watcher.scene_cache().is_seeking and state.finding >= 0 or watcher.scene_cache().edited:
+        while (
+            watcher.scene_cache().is_seeking and state.finding >= 0
+        ) or watcher.scene_cache().edited:
             yield PAUSE
         yield PAUSE  # a slow redraw may have taken the first
         looks.clear()
