@@ -58,7 +58,10 @@ def outsiders(frame: Frame) -> list[Any]:
     return [
         each
         for each in bpy.context.view_layer.objects
-        if each not in own and each.type == "MESH" and stage.TAG not in each and each.visible_get()
+        if each not in own
+        and each.type == "MESH"
+        and not each.get(stage.TAG)
+        and each.visible_get()
         if each.display_type not in ("WIRE", "BOUNDS")
         and not is_default_cube(each)
         and is_in_it(each)

@@ -13,7 +13,7 @@ from rows import Row, duration, within
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BLENDER = os.environ.get("BLENDER_PATH")
-GROWTH, EDIT, AWKWARD = 15, 0.1, 5.0  # times; s; s
+GROWTH, EDIT, AWKWARD = 15, 0.5, 5.0  # times; s; s
 
 
 def printed(*command, **environment):

@@ -84,8 +84,7 @@ def _larger(
     width, depth = members.width[rows].max(), members.depth[rows].max()
     least = enough[1] if enough else depth
     deeper = [(width, each) for each in lumber.DEPTHS if each > least + SAME]
-    for sides in [enough] * bool(enough) + deeper[:3]:
-        assert sides
+    for sides in filter(None, [enough, *deeper[:3]]):
         yield resized(structure, rows, sides, 1)
         if sides == enough and not members.plumb[rows].all():
             yield resized(structure, rows, sides, -1)
@@ -148,7 +147,8 @@ def _ties(structure: Structure, rows: Indices) -> Iterator[Repair]:
     rafters = np.flatnonzero(structure.model.rafters)
     boxes = members.boxes[rafters]
     feet, heads = (boxes.at(way * boxes.half[:, 0]) for way in (-1, 1))
-    a, b = near_pairs(*[Boxes.upright(heads, (0, 0, 0))] * 2, 0.35)
+    tips = Boxes.upright(heads, (0, 0, 0))
+    a, b = near_pairs(tips, tips, 0.35)
     opposite = (
         dot(boxes.axes[a, 0, :2], boxes.axes[b, 0, :2])
         < -0.99 * members.run[rafters[a]] * members.run[rafters[b]]
@@ -250,7 +250,8 @@ def _posts_under(structure: Structure, island: Indices) -> Iterator[Repair]:
 
 def _posts(structure: Structure, points: list[Floats], rows: Indices) -> Iterator[Repair]:
     """From the underside of these members at each point, down to what is there or the ground."""
-    members, boxes, posts = structure.members, structure.members.boxes, []
+    members, boxes = structure.members, structure.members.boxes
+    posts: list[tuple[float, ...]] = []
     if structure.model.common[rows].sum() > 2:  # a row of joists needs a beam, not a post each
         return
     for point in points:
