@@ -31,11 +31,15 @@ from .tracks.frame.training import frame_environment
 from .tracks.home.api import home_environment, home_run, home_score
 from .tracks.layout.api import (
     LayoutRun,
+    design,
     get_test_cases,
     layout_environment,
+    layout_frame,
     layout_run,
     layout_score,
 )
+from .tracks.layout.design import Design
+from .tracks.layout.framing import FramedPlan
 from .validation.frame.rule_sets import rule_set
 from .validation.frame.rules import RuleSet
 from .validation.frame.user_rules import Member
@@ -45,8 +49,10 @@ from .validation.layout.score import PlanScore
 __all__ = [
     "Batch",
     "Comparison",
+    "Design",
     "Finding",
     "FrameReward",
+    "FramedPlan",
     "GeneratedTask",
     "HousewrightError",
     "LayoutCase",
@@ -65,6 +71,7 @@ __all__ = [
     "Verdict",
     "batch",
     "compare",
+    "design",
     "export",
     "frame_environment",
     "frame_rows",
@@ -75,6 +82,7 @@ __all__ = [
     "home_run",
     "home_score",
     "layout_environment",
+    "layout_frame",
     "layout_run",
     "layout_score",
     "list_tasks",

@@ -31,6 +31,7 @@ def add_commands(commands: shared.Commands) -> None:
             "--split", default="test", metavar="NAME", help="train, valid or test (the default)"
         )
     add("--max-samples", type=int, default=-1, metavar="N", help="the first N (default: -1, all)")
+    add("--samples", type=int, default=1, metavar="N", help="episodes a request (default: 1)")
     add("--max-turns", type=int, default=10, metavar="N", help="replies a request (default: 10)")
     add("--system-prompt", metavar="TEXT", help="in the place of ours")
     add("--output-dir", type=shared.path, metavar="DIR", help="a used one is resumed")
@@ -48,6 +49,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             data=options.data,
             split=options.split,
             max_samples=options.max_samples,
+            samples=options.samples,
             max_turns=options.max_turns,
             system_prompt=options.system_prompt,
             output_dir=options.output_dir,

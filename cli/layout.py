@@ -1,4 +1,4 @@
-"""`layout list`, `layout score` and `layout run`."""
+"""`layout list`, `score`, `run` and `frame`."""
 
 import argparse
 import textwrap
@@ -16,7 +16,7 @@ AGENTS = "baseline (the default), a model, script:FILE or your file.py:NAME; rep
 
 
 def add_commands(commands: shared.Commands) -> None:
-    group = shared.add_group(commands, "layout", "Generate and score floor plans.")
+    group = shared.add_group(commands, "layout", "Generate, score and frame floor plans.")
 
     def add_command(name: str, command: shared.Command, example: str) -> argparse.ArgumentParser:
         parser = shared.add_command(group, name, command, example)
@@ -25,11 +25,28 @@ def add_commands(commands: shared.Commands) -> None:
         )
         return parser
 
-    add_command("list", list_cases, "--json")
+    _add_generated(add_command("list", list_cases, "--json"))
     add = add_command("score", score, "plan.json --test family_home_01").add_argument
     add("plan", type=shared.path, metavar="PLAN", help="rooms, a graph, or a ProcTHOR house")
     add("--test", metavar="ID", help="the case to score it against")
     add("--truth", type=shared.path, metavar="FILE", help="your own ground truth, in its place")
+
+    add = shared.add_command(group, "frame", frame, "plan.json -o house.py").add_argument
+    add("plan", type=shared.path, metavar="PLAN", help="rooms, or a ProcTHOR house")
+    add(
+        "-o",
+        "--output",
+        type=shared.path,
+        required=True,
+        metavar="FILE",
+        help="a .py, .blend or .json",
+    )
+    add(
+        "--blender",
+        type=shared.path,
+        metavar="PATH",
+        help="the Blender program that makes a .blend",
+    )
 
     parser = add_command("run", run, "--generate --agent baseline")
     add = parser.add_argument
@@ -52,14 +69,27 @@ def add_commands(commands: shared.Commands) -> None:
     )
     add("--max-retries", type=int, default=1, metavar="N", help="attempts in all (default: 1)")
     add("--samples", type=int, default=1, metavar="N", help="plans a case (default: 1)")
+    _add_generated(parser)
     add_batch_options(parser)
+
+
+def _add_generated(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--split", choices=("train", "test"), help="generated briefs, in place of the 20 cases")
+    add("--difficulty", type=int, metavar="1..5", help="of those (default: each in turn)")
+    add("--count", type=int, metavar="N", help="how many (default: 100)")
+    add("--seed", type=int, default=0, metavar="N", help="for other ones (default: 0)")
+
+
+def _generated(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("split", "difficulty", "count", "seed")}
 
 
 def list_cases(options: argparse.Namespace, out: Terminal) -> int:
     """List the cases; with --json, their briefs and ground truths too."""
-    from ..taskpack.layout.catalog import load_cases
+    from ..tracks.layout.api import get_test_cases
 
-    cases = load_cases(options.cases)
+    cases = get_test_cases(options.cases, **_generated(options))
     text = table([(case.id, case.group, case.title) for case in cases])
     out.report({"cases": [case.to_json() for case in cases], "total": len(cases)}, text)
     return DONE
@@ -71,6 +101,17 @@ def score(options: argparse.Namespace, out: Terminal) -> int:
 
     result = layout_score(options.plan, options.test, truth=options.truth, cases=options.cases)
     out.report(result.model_dump(mode="json"), _score_text(result))
+    return DONE
+
+
+def frame(options: argparse.Namespace, out: Terminal) -> int:
+    """Frame a plan in timber, or say why it cannot be."""
+    from ..tracks.layout.api import layout_frame
+
+    framed = layout_frame(options.plan, options.output, blender=options.blender)
+    data = {"output": str(options.output), "members": len(framed.timbers)}
+    text = f"Wrote {len(framed.timbers):,} members to {options.output}. {framed.verdict.headline}"
+    out.report(data | {"verdict": framed.verdict.model_dump(mode="json")}, text)
     return DONE
 
 
@@ -87,6 +128,7 @@ def run(options: argparse.Namespace, out: Terminal) -> int:
             cases=options.cases,
             max_retries=options.max_retries,
             samples=options.samples,
+            **_generated(options),
             **common,
         )
     data = {"leaderboard": done.leaderboard, "plans": done.plans, "notes": done.notes}
@@ -125,7 +167,7 @@ def _score_text(result: "PlanScore") -> str:
     for part, weight in WEIGHTS.items():
         lines += [f"  {part:14} {result.parts[part] * weight:5.2f} of {weight}", *findings({part})]
     if beside := findings({found.kind for found in result.findings} - set(WEIGHTS)):
-        lines += ["  Beside the score:", *beside]
+        lines += ["  Also found:", *beside]
     return "\n".join([*lines, *result.warnings, f"{result.headline}."])
 
 

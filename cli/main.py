@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from ..base.errors import HarnessError, HousewrightError
 from ..base.keys import redact
 from ..base.version import VERSION
-from . import home, install, layout, mcp, predictions, report, run, serve, tasks, validate
+from . import design, home, install, layout, mcp, predictions, report, run, serve, tasks, validate
 from .options import commands_of
 from .terminal import DONE, INTERRUPTED, UNUSABLE, Terminal, fill_closed_streams, terminal
 
@@ -78,13 +78,13 @@ def _stopping_cleanly() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-COMMANDS = (run, validate, report, predictions, tasks, layout, home, install, serve, mcp)
+COMMANDS = (run, validate, report, predictions, tasks, layout, design, home, install, serve, mcp)
 EPILOG = """\
 Start with: housewright run --agent reference
 Each command's --help has an example.
 
 Exit status: 0 done, whatever a run's verdict; 1 validate found a failing
-structure; 2 unusable input or set-up; 130 interrupted."""
+structure, or design no house; 2 unusable input or set-up; 130 interrupted."""
 
 
 class _Parser(argparse.ArgumentParser):

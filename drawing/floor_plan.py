@@ -7,17 +7,17 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
+from ..validation.layout.access import Access
+from ..validation.layout.doors import gaps_of
 from ..validation.layout.geometry import Array, Stretch, polygons, shrunk
-from ..validation.layout.plan import Door, Point, Room
+from ..validation.layout.plan import Point, Room
 from ..validation.layout.room_types import in_words, squashed, type_of
 from ..validation.layout.survey import Survey
 
 LINING = 0.07  # m of wall that each room draws inside its outline
-LEAF = 0.8  # m
 ARC_STEPS = 8
 LETTER_WIDTH = 0.66  # of a letter's height
 GAP = 2.0  # m between levels, which are laid side by side
-PASSAGES = ("Hallway", "Entry", "Stairs", "Closet", "Toilet")  # no place for a leaf
 FAMILIES = {
     "day": "LivingRoom FamilyRoom MediaRoom GameRoom Bar",
     "dining": "DiningRoom",
@@ -42,25 +42,14 @@ def colour_of(kind: str) -> str:
     return COLOURS[next((f for f, kinds in FAMILIES.items() if kind in kinds.split()), "other")]
 
 
-def inner_first(survey: Survey, one: str, other: str) -> tuple[str, str]:
-    """A leaf swings away from a hall, and else into the smaller room."""
-    first, second = sorted(
-        (one, other),
-        key=lambda id: (survey.types[id] in PASSAGES, round(survey.rooms[id].shape.area, 2), id),
-    )
-    return first, second
-
-
 def doorways(survey: Survey) -> list[Doorway]:
-    """Of the doors that have a wall to stand in."""
+    """Of the doors that have a wall to stand in, or of those assumed for a plan that has none."""
     found = []
-    for door in filter(survey.is_passable, survey.plan.doors):
-        into, other = inner_first(survey, door.room, door.to) if door.to else (door.room, None)
-        wall = survey.wall(into, other)
-        if door.is_open:
-            found += [Doorway(into, _gap(each, LINING, each.length - LINING), []) for each in wall]
-        elif wall:
-            found.append(_hung(door, wall, into))
+    for door in Access(survey).doors:
+        into, gaps = gaps_of(survey, door)
+        for gap in gaps:
+            inset, swing = (LINING, []) if door.is_open else (0, _swing(gap))
+            found.append(Doorway(into, _gap(gap, inset, gap.length - inset), swing))
     return found
 
 
@@ -131,25 +120,12 @@ def extent(survey: Survey) -> Point:
     return float(width), float(depth)
 
 
-def _hung(door: Door, wall: list[Stretch], into: str) -> Doorway:
-    wide = [each for each in wall if each.length > LEAF + 2 * LINING]
-    wide = wide or [max(wall, key=lambda each: each.length)]
-    lines = [shapely.LineString([each.start, each.end]) for each in wide]
-    if door.near:
-        at = int(np.argmin(shapely.distance(lines, shapely.Point(door.near))))
-        middle = lines[at].project(shapely.Point(door.near))
-    else:  # an entrance goes in the end of a hall, and an inner door by a corner
-        at = int(np.argmin(shapely.length(lines)))
-        middle = lines[at].length / 2 if door.to is None else min(0.7, lines[at].length / 2)
-    stretch = wide[at]
-    leaf = max(min(LEAF, stretch.length - 2 * LINING), LINING)
-    start = max(min(middle - leaf / 2, stretch.length - LINING - leaf), LINING)
-    along, inward = axes(stretch)
-    hinge = stretch.start + along * start + inward * LINING
+def _swing(leaf: Stretch) -> list[Point]:
+    along, inward = axes(leaf)
+    hinge = leaf.start + inward * LINING
     angles = np.linspace(np.pi / 2, 0, ARC_STEPS + 1)[:, None]
-    arc = hinge + leaf * (np.cos(angles) * along + np.sin(angles) * inward)
-    swing = [(float(x), float(y)) for x, y in (hinge, *arc)]
-    return Doorway(into, _gap(stretch, start, start + leaf), swing)
+    arc = hinge + leaf.length * (np.cos(angles) * along + np.sin(angles) * inward)
+    return [(float(x), float(y)) for x, y in (hinge, *arc)]
 
 
 def axes(stretch: Stretch) -> tuple[Array, Array]:

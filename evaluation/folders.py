@@ -76,6 +76,7 @@ def claim_run(folder: Path, own_files: Iterable[str]) -> None:
 def locked(folder: Path, holder: str) -> Iterator[None]:
     """Locks a folder. The system frees the lock when the process ends, even if it is killed."""
     lock = FileLock(_lock_file(folder))
+    new = [path for path in (folder / LOCK, folder, *folder.parents) if not path.exists()]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
@@ -87,8 +88,18 @@ def locked(folder: Path, holder: str) -> Iterator[None]:
         ) from None
     try:
         yield
+    except HousewrightError:
+        _remove(new)
+        raise
     finally:
         lock.release()
+
+
+def _remove(made: list[Path]) -> None:
+    """Takes away what a refused command made for its lock, as far as nothing else is in it."""
+    with suppress(OSError):
+        for path in made:
+            path.unlink() if path.name == LOCK else path.rmdir()
 
 
 def require_no_run(batch: Path) -> None:

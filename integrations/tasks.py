@@ -10,6 +10,7 @@ from ..evaluation.training import TrainingEnvironment
 from ..taskpack.frame.catalog import Catalog
 from ..taskpack.frame.generated import generate_task, training_id
 from ..taskpack.home.data import load_data
+from ..taskpack.layout.briefs import brief_ids
 from ..tracks.frame.training import frame_environment
 from ..tracks.home.api import home_environment
 from ..tracks.home.environment import USUAL_TURNS
@@ -47,7 +48,9 @@ def task_ids(
         return frame_tasks(split, difficulty, seed, source)
     if track == "home":
         return [sample.id for sample in load_data(source, split).samples]
-    return [case.id for case in get_test_cases(source)][split == "test" :: 2]
+    if source:
+        return [case.id for case in get_test_cases(source)][split == "test" :: 2]
+    return brief_ids(split, difficulty, TRAINING_TASKS if split == "train" else None, seed)
 
 
 def environment_for(

@@ -1,4 +1,4 @@
-"""Generating, loading, scoring and saving a floor plan."""
+"""Generating, loading, scoring, framing and saving a floor plan."""
 
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,30 @@ class HOUSEWRIGHT_OT_layout_run(Running, Operator):
         from ..sidebar import layout
 
         return layout.start()
+
+
+class HOUSEWRIGHT_OT_layout_design(Running, Operator):
+    """Ask the agent for a livable plan for your brief, frame it, and judge the frame"""
+
+    bl_idname = "housewright.layout_design"
+    bl_label = "Design"
+
+    def new_run(self) -> ActiveRun:
+        from ..sidebar import layout
+
+        return layout.start_design()
+
+
+class HOUSEWRIGHT_OT_layout_frame(Idle, Operator):
+    """Build a timber frame for the rooms as they stand now, and judge it"""
+
+    bl_idname = "housewright.layout_frame"
+    bl_label = "Frame This Plan"
+
+    def execute(self, context: Any) -> set[Any]:
+        from ..sidebar import layout
+
+        return perform(self, lambda: layout.frame().headline, "Housewright Frame")
 
 
 class HOUSEWRIGHT_OT_layout_load(Idle, Operator, ImportHelper):
@@ -99,6 +123,8 @@ class HOUSEWRIGHT_OT_layout_save(Operator, ExportHelper):
 
 CLASSES = (
     HOUSEWRIGHT_OT_layout_run,
+    HOUSEWRIGHT_OT_layout_design,
+    HOUSEWRIGHT_OT_layout_frame,
     HOUSEWRIGHT_OT_layout_load,
     HOUSEWRIGHT_OT_layout_reference,
     HOUSEWRIGHT_OT_layout_score,

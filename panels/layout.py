@@ -22,18 +22,18 @@ class VIEW3D_PT_housewright_layout_case(LayoutPanel):
     bl_label = "Case"
 
     def draw(self, context: Any) -> None:
-        from ..scene.layout.properties import listed_cases
+        from ..scene.layout.properties import chosen_brief
 
-        (cases, error), stored = listed_cases(), layout_state()
+        stored = layout_state()
         column = self.layout.column(align=True)
         column.enabled = running.status() is None
         column.prop(stored, "case", text="")
         column.prop(stored, "cases", text="", placeholder="Your own cases")
-        wanted = stored.case.strip().casefold()
-        if case := next((each for each in cases if each.id.casefold() == wanted), None):
-            paragraph(self.layout, context, case.prompt, most=BRIEF_LINES)
+        brief, error = chosen_brief()
+        if brief:
+            paragraph(self.layout, context, brief, most=BRIEF_LINES)
         else:
-            paragraph(self.layout, context, error or "Choose a case from the list.", "ERROR")
+            paragraph(self.layout, context, error, "ERROR")
 
 
 class VIEW3D_PT_housewright_layout_plan(LayoutPanel):
@@ -48,7 +48,17 @@ class VIEW3D_PT_housewright_layout_plan(LayoutPanel):
         row.operator("housewright.layout_reference")
         row.operator("housewright.layout_save", text="Save…")
         if source := layout_state().source:
+            layout.operator("housewright.layout_frame", icon="HOME")
             paragraph(layout, context, source)
+
+
+class VIEW3D_PT_housewright_layout_design(LayoutPanel):
+    bl_label = "Design a House"
+
+    def draw(self, context: Any) -> None:
+        column = self.layout.column(align=True)
+        column.prop(layout_state(), "brief", text="", placeholder="Two bedrooms, an office, …")
+        column.operator("housewright.layout_design", icon="PLAY")
 
 
 class VIEW3D_PT_housewright_layout_score(LayoutPanel):
@@ -80,7 +90,7 @@ class VIEW3D_PT_housewright_layout_score(LayoutPanel):
             _draw_findings(column, context, findings, {part})
         if beside := {found["kind"] for found in findings} - set(WEIGHTS):
             column.separator()
-            column.label(text="Beside the Score", icon="HOME")
+            column.label(text="Also Found", icon="HOME")
             _draw_findings(column, context, findings, beside)
         if (more := len(score["findings"]) - len(findings)) > 0:
             column.label(text=f"{more} more findings")
@@ -120,5 +130,6 @@ def _draw_active_room(layout: Any, context: Any) -> None:
 CLASSES = (
     VIEW3D_PT_housewright_layout_case,
     VIEW3D_PT_housewright_layout_plan,
+    VIEW3D_PT_housewright_layout_design,
     VIEW3D_PT_housewright_layout_score,
 )

@@ -87,7 +87,7 @@ def import_submission(path: Path) -> Verdict:
     frame, rules = read_submission_file(path), chosen_rules()
     if not frame.oriented and rules.recovers_slopes:
         frame = recover_slopes(frame, rules.limits)
-    return _show(frame)
+    return show_frame(frame)
 
 
 def show_example() -> Verdict:
@@ -96,10 +96,10 @@ def show_example() -> Verdict:
     n, joist = next((n, timber) for n, timber in enumerate(timbers) if timber.name == EXAMPLE_JOIST)
     timbers[n] = replace(joist, size=(joist.size[0], joist.size[1], EXAMPLE_DEPTH))
     state().task_id = EXAMPLE_TASK
-    return _show(as_frame(timbers))
+    return show_frame(as_frame(timbers))
 
 
-def _show(frame: Frame) -> Verdict:
+def show_frame(frame: Frame) -> Verdict:
     current.replace_with_boxes(frame, task := task_id())
     state().shown_attempt = ""
     return validate_task(task, frame.warnings)

@@ -8,21 +8,29 @@ from typing import Any
 from ..base.errors import HousewrightError
 from ..base.files import require_ours, write_file
 from ..base.formats import require_readable
+from ..drawing.floor_plan import level_shifts
 from ..evaluation.episode import Episode
 from ..scene import current
 from ..scene.layout import building, objects
 from ..scene.layout.export import room_data
 from ..scene.layout.properties import FORMAT_VERSION, chosen_case, layout_state
-from ..taskpack.layout.catalog import LayoutCase
+from ..scene.properties import state
+from ..taskpack.layout.catalog import LayoutCase, case_of
 from ..taskpack.layout.documents import load_plan
+from ..tracks.layout.design import USUAL_ATTEMPTS, DesignEnvironment, write_design
 from ..tracks.layout.environment import LayoutEnvironment
+from ..tracks.layout.framing import frame_of_plan
 from ..tracks.layout.track import LayoutTrack
+from ..validation.frame.verdict import Verdict
 from ..validation.layout.plan import Plan
 from ..validation.layout.reading.plans import read_plan
 from ..validation.layout.score import PlanScore
 from ..validation.layout.scoring import score_survey
 from ..validation.layout.survey import Survey
+from .building import show_frame
+from .judging import show_house
 from .running import AgentRun
+from .tasks import PLAN_TASK
 
 
 def start() -> AgentRun:
@@ -36,6 +44,34 @@ def start() -> AgentRun:
         _show(read_plan(plan), case, episode.folder)
 
     return AgentRun(LayoutTrack, environment, case, show)
+
+
+def start_design() -> AgentRun:
+    case, attempts = case_of(layout_state().brief), max(layout_state().attempts, USUAL_ATTEMPTS)
+    environment = DesignEnvironment(attempts)
+
+    def show(episode: Episode) -> None:
+        design = write_design(episode.folder, case, environment, None)
+        if plan := environment.record.plan:
+            layout_state().case = case.id
+            _show(read_plan(plan), case, design.page)
+        if not environment.framed:
+            why = design.score.findings[-1].message
+            raise HousewrightError(f"No plan could be built. {why} See {design.page}.")
+        frame()
+
+    return AgentRun(LayoutTrack, environment, case, show)
+
+
+def frame() -> Verdict:
+    """Builds the frame over the plan's lowest level, and turns to the frame track's panels."""
+    built = frame_of_plan(survey := Survey(_plan_in_scene())).frame
+    shift = (*level_shifts(survey)[survey.levels[0]], 0)
+    boxes = replace(built.boxes, centres=built.boxes.centres + shift)
+    state().task_id, state().track = PLAN_TASK, "frame"
+    verdict = show_frame(replace(built, boxes=boxes))
+    show_house()
+    return verdict
 
 
 def load(file: Path) -> PlanScore:

@@ -17,10 +17,30 @@ FORMAT_VERSION = 1
 
 def chosen_case() -> "LayoutCase":
     """Reads the chosen case afresh, since a user's file may have changed."""
-    from ...taskpack.layout.catalog import find_case, load_cases
+    from ...taskpack.layout.catalog import DESIGN, case_of, find_case, load_cases
 
     _remembered.cache_clear()
+    if layout_state().case == DESIGN:
+        return case_of(layout_state().brief)
     return find_case(load_cases(_source()), layout_state().case)
+
+
+def chosen_brief() -> tuple[str, str]:
+    """For drawing: the chosen case's brief, or why there is none."""
+    from ...taskpack.layout.catalog import DESIGN
+
+    if (stored := layout_state()).case == DESIGN and stored.brief:
+        return stored.brief, ""
+    (cases, error), wanted = listed_cases(), stored.case.strip().casefold()
+    brief = next((case.prompt for case in cases if case.id.casefold() == wanted), None)
+    return brief or _generated_brief(wanted), error or "Choose a case from the list."
+
+
+@lru_cache(maxsize=1)
+def _generated_brief(id: str) -> str:
+    from ...taskpack.layout.briefs import generated_case
+
+    return (generated_case(id) or {}).get("prompt", "")
 
 
 def listed_cases() -> tuple[list["LayoutCase"], str]:
@@ -66,6 +86,7 @@ class HousewrightLayout(bpy.types.PropertyGroup):
         description="A file or folder of your own cases, in place of the twenty",
         subtype="FILE_PATH",
     )
+    brief: StringProperty(name="Brief", description="What the house should have, in your own words")
     attempts: IntProperty(
         name="Attempts",
         description="How often the agent may try, with the findings fed back",

@@ -1,4 +1,4 @@
-"""A case is a brief and its ground truth. Finds our 20, or those in a user's file or folder."""
+"""A case is a brief and its ground truth. Finds ours, or those in a user's file or folder."""
 
 import hashlib
 import json
@@ -16,10 +16,12 @@ from ...base.wording import encodable
 from ...validation.layout.reading import values
 from ...validation.layout.reading.truths import read_truth
 from ...validation.layout.truth import Truth
+from .briefs import generated_case
 from .documents import YAML, documents, naming
 
 FORMAT_VERSION = 1
 LONGEST_BRIEF = 20_000  # characters
+DESIGN = "design"  # the id of a brief in the user's own words
 
 BUILT_IN = Path(__file__).parent / "cases"
 GROUPS = ("simple", "medium", "complex", "special")
@@ -72,6 +74,16 @@ def read_case(data: Any, default_id: str | None = None) -> LayoutCase:
         )
 
 
+def case_of(brief: str) -> LayoutCase:
+    """Free words have no ground truth, so only livability is scored."""
+    if not 0 < len(brief.strip()) <= LONGEST_BRIEF:
+        raise HousewrightError(
+            f'Say what the house should have, as in "two bedrooms and an office", in up to '
+            f"{LONGEST_BRIEF:,} characters."
+        )
+    return read_case({"id": DESIGN, "prompt": brief, "ground_truth": {"nodes": []}})
+
+
 def load_cases(source: Path | None = None) -> list[LayoutCase]:
     """Loads the cases, sorted by group, and within a group in the order of their files."""
     cases: dict[str, LayoutCase] = {}
@@ -96,7 +108,7 @@ def group_order(group: str) -> tuple[int, str]:
 
 def chosen_cases(cases: list[LayoutCase], wanted: Iterable[str]) -> list[LayoutCase]:
     """Selects cases by id, pattern or group. An empty `wanted` selects every case."""
-    chosen = set()
+    chosen, cases = set(), list(cases)
     for name in wanted:
         key = name.strip().casefold()
         matches = {case.id for case in cases if case.id.casefold() == key} or {
@@ -105,15 +117,19 @@ def chosen_cases(cases: list[LayoutCase], wanted: Iterable[str]) -> list[LayoutC
             if fnmatchcase(case.id.casefold(), key) or case.group.casefold() == key
         }
         if not matches:
-            raise _unknown(cases, name)
+            cases.append(find_case(cases, name))
+            matches = {cases[-1].id}
         chosen |= matches
     return [case for case in cases if case.id in chosen or not chosen]
 
 
 def find_case(cases: list[LayoutCase], id: str) -> LayoutCase:
+    """One of these, or the generated case that the id stands for."""
     for case in cases:
         if case.id.casefold() == id.strip().casefold():
             return case
+    if generated := generated_case(id.strip().casefold()):
+        return read_case(generated)
     raise _unknown(cases, id)
 
 

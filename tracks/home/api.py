@@ -33,6 +33,7 @@ def home_run(
     max_turns: int = USUAL_TURNS,
     system_prompt: str | None = None,
     output_dir: Place | None = None,
+    samples: int = 1,
     jobs: int | None = None,
     prices: Mapping[str, Sequence[float]] | None = None,
     token_budget: int | None = None,
@@ -42,12 +43,11 @@ def home_run(
 ) -> Batch:
     """Agents on smart-home requests, and a report. The same call with `output_dir` resumes."""
     track = HomeTrack(load_data(data, split, max_samples), HomeSettings(max_turns, system_prompt))
-    # This track has no --samples to send the user to, so an agent given twice counts once.
     named = list({each.name: each for each in named_agents(agents, AGENTS)}.values())
     if jobs is None and all(each.name.lower() in AGENTS for each in named):
         jobs = 1  # our own agents wait for nothing, so threads would only slow them
     budget = Budget(token_budget, cost_budget)
-    options = BatchOptions(1, jobs, None, None, budget, prices, same_model, progress)
+    options = BatchOptions(samples, jobs, None, None, budget, prices, same_model, progress)
     folder = given_path(output_dir) or new_folder("home")
     try:
         return run_batch(folder.absolute(), track, named, options)

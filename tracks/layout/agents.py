@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...agents.agent import Agent, Question, Reply
-from ...validation.layout.room_types import NAMES, in_words, type_of
+from ...validation.layout.room_types import HABITABLE, NAMES, in_words, type_of
+from ...validation.layout.thresholds import WIDTHS
 from .prompt import brief_in
 
 NUMBERS = dict(zip(("no", "one", "two", "three", "four", "five", "six"), range(7), strict=True))
@@ -23,6 +24,7 @@ OTHER_AREA = 10.0  # m²
 SLACK = 1.1  # over a minimum
 DEPTH, HALL = 3.4, 1.2  # m
 NARROWEST, NARROWEST_HABITABLE = 1.2, 2.2  # m
+ESSENTIALS = ("LivingRoom", "Kitchen", "Bathroom")  # unless the brief says otherwise
 NIGHT = ("Bedroom", "Bathroom", "Closet")
 
 
@@ -50,6 +52,11 @@ def rooms_wanted_in(brief: str) -> list[WantedRoom]:
     for (match, kind), end in zip(found, ends, strict=False):
         sizes = _sizes(text[match.end() : end].split(". ")[0])
         wishes.setdefault(kind, WantedRoom(kind, NUMBERS[match[1]], *sizes))
+    for item in re.split(r"[,.;:]|\b(?:and|with)\b", text):  # a list may leave out the "a"
+        if (kind := type_of(item)) in NAMES and not _COUNTED.search(item):
+            wishes.setdefault(kind, WantedRoom(kind, 1))
+    for kind in ESSENTIALS:
+        wishes.setdefault(kind, WantedRoom(kind, 1))
     return list(wishes.values())
 
 
@@ -72,7 +79,8 @@ def packed(wishes: list[WantedRoom]) -> dict[str, Any]:
     rooms, lengths = [], {True: 0.0, False: 0.0}
     for wish in wishes:
         area, at_night = _area(wish), wish.type in NIGHT
-        narrowest = NARROWEST_HABITABLE if area > NARROWEST_HABITABLE**2 else NARROWEST
+        narrowest = NARROWEST_HABITABLE if wish.type in HABITABLE else WIDTHS.get(wish.type, 0)
+        narrowest = max(narrowest, NARROWEST)
         width = round(max(area / DEPTH, narrowest), 2)
         depth = round(area / width, 2)
         for number in range(1, wish.count * (wish.type != "Hallway") + 1):

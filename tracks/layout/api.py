@@ -10,16 +10,20 @@ from ...agents.agent import UserFunction
 from ...agents.loading import named_agents
 from ...base.errors import HousewrightError
 from ...base.places import Place, given_path
+from ...base.processes import finish
 from ...base.wording import listed
 from ...evaluation.batch.backlog import Tally
 from ...evaluation.batch.budget import Budget, checked_prices
 from ...evaluation.batch.runner import Batch, BatchOptions, run_batch
-from ...evaluation.folders import MANIFEST, RUNS
+from ...evaluation.episode import Episode
+from ...evaluation.folders import MANIFEST, RUNS, new_folder
 from ...evaluation.record import SUMMARY
 from ...evaluation.report.writing import TrackReport, write_report
 from ...evaluation.search import track_of
 from ...evaluation.training import TrainingEnvironment
-from ...taskpack.layout.catalog import LayoutCase, chosen_cases, find_case, load_cases
+from ...sandbox.sandbox import Sandbox
+from ...taskpack.layout.briefs import brief_ids
+from ...taskpack.layout.catalog import LayoutCase, case_of, chosen_cases, find_case, load_cases
 from ...taskpack.layout.documents import load_plan, load_truth
 from ...validation.layout.reading.plans import read_plan
 from ...validation.layout.reading.truths import read_truth
@@ -27,7 +31,9 @@ from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from .agents import AGENTS
+from .design import USUAL_ATTEMPTS, Design, DesignEnvironment, claimed, write_design
 from .environment import LayoutEnvironment
+from .framing import FramedPlan, frame_of_plan, require_writable, save_frame
 from .report import LayoutSection, no_plans
 from .track import LayoutTrack
 
@@ -46,9 +52,28 @@ class LayoutRun:
     batch: Batch | None  # None without `generate`
 
 
-def get_test_cases(cases: Place | None = None) -> list[LayoutCase]:
-    """The 20 layout cases, or those in your own file or folder."""
-    return load_cases(given_path(cases))
+def get_test_cases(
+    cases: Place | None = None,
+    *,
+    split: str | None = None,
+    difficulty: int | None = None,
+    count: int | None = None,
+    seed: int = 0,
+) -> list[LayoutCase]:
+    """The 20 layout cases, those in your own file or folder, or `count` generated ones."""
+    ids = _generated_ids(cases, split, difficulty, count, seed)
+    return [find_case([], id) for id in ids] or load_cases(given_path(cases))
+
+
+def _generated_ids(
+    cases: Place | None, split: str | None, difficulty: int | None, count: int | None, seed: int
+) -> list[str]:
+    """Of the generated cases, if any is asked for."""
+    if (split, difficulty, count, seed) == (None, None, None, 0):
+        return []
+    if cases:
+        raise HousewrightError("Give --cases, or a --split of generated briefs, but not both.")
+    return brief_ids(split or "test", difficulty, count, seed)
 
 
 def layout_score(
@@ -65,23 +90,67 @@ def layout_score(
         asked = load_truth(Path(truth).expanduser())
     else:
         asked = read_truth(truth) if test is None else find_case(get_test_cases(cases), test).truth
+    return score_survey(_surveyed(plan), asked)
+
+
+def layout_frame(
+    plan: Place | dict[str, Any], output: Place | None = None, *, blender: Place | None = None
+) -> FramedPlan:
+    """Frames a plan, and writes it as a script (.py), a scene (.blend) or a submission (.json)."""
+    if file := given_path(output):
+        require_writable(file)
+    framed = frame_of_plan(_surveyed(plan))
+    if file:
+        save_frame(framed, file, given_path(blender))
+    return framed
+
+
+def design(
+    brief: str,
+    agent: str | UserFunction = "baseline",
+    *,
+    output_dir: Place | None = None,
+    max_retries: int = USUAL_ATTEMPTS,
+    blender: Place | None = None,
+) -> Design:
+    """Asks for a plan until one is livable and stands. Writes its page, script and scene."""
+    case, (who,) = case_of(brief), named_agents(agent, AGENTS)
+    environment, ask = DesignEnvironment(checked_attempts(max_retries)), who.load()()
+    with Sandbox(None, program=given_path(blender)) as sandbox:
+        finish(sandbox.checking())
+        folder = (given_path(output_dir) or new_folder(case.id)).absolute()
+        with claimed(folder, case, who.name):
+            episode = Episode(LayoutTrack, environment, environment.reset(case), who.name, folder)
+            episode.run(ask)
+            return write_design(folder, case, environment, sandbox)
+
+
+def _surveyed(plan: Place | dict[str, Any]) -> Survey:
     is_file = isinstance(plan, str | PathLike)
-    read = load_plan(Path(plan).expanduser()) if is_file else read_plan(plan)  # type: ignore[arg-type]
-    return score_survey(Survey(read), asked)
+    return Survey(load_plan(Path(plan).expanduser()) if is_file else read_plan(plan))  # type: ignore[arg-type]
 
 
-def layout_environment(*, max_retries: int = 1, cases: Place | None = None) -> TrainingEnvironment:
+def layout_environment(
+    *,
+    max_retries: int = 1,
+    cases: Place | None = None,
+    split: str | None = None,
+    difficulty: int | None = None,
+    count: int | None = None,
+    seed: int = 0,
+) -> TrainingEnvironment:
     """Its `reset` takes a case, or a case's id. Its reward is the score over 100."""
     known = get_test_cases(cases)
+    ids = _generated_ids(cases, split, difficulty, count, seed) or [case.id for case in known]
 
     def find(task: LayoutCase | str | None) -> LayoutCase:
-        return find_case(known, task) if isinstance(task, str) else task or known[0]
+        return task if isinstance(task, LayoutCase) else find_case(known, task or ids[0])
 
-    environment = LayoutEnvironment(_checked_attempts(max_retries))
-    return TrainingEnvironment(environment, [case.id for case in known], find)
+    environment = LayoutEnvironment(checked_attempts(max_retries))
+    return TrainingEnvironment(environment, ids, find)
 
 
-def _checked_attempts(count: int) -> int:
+def checked_attempts(count: int) -> int:
     if not (isinstance(count, int) and 1 <= count <= MOST_ATTEMPTS):
         raise HousewrightError(f"--max-retries is {count}. Give 1 to {MOST_ATTEMPTS}.")
     return count
@@ -94,6 +163,10 @@ def layout_run(
     generate: bool = False,
     output_dir: Place = RUNS / "layout",
     cases: Place | None = None,
+    split: str | None = None,
+    difficulty: int | None = None,
+    count: int | None = None,
+    seed: int = 0,
     max_retries: int = 1,
     samples: int = 1,
     jobs: int | None = None,
@@ -104,11 +177,13 @@ def layout_run(
     progress: Callable[[Tally], object] | None = None,
 ) -> LayoutRun:
     """Scores the plans in the folder. With `generate`, first asks for those that it lacks."""
-    folder, known = Path(output_dir).expanduser().absolute(), get_test_cases(cases)
+    folder = Path(output_dir).expanduser().absolute()
+    known = get_test_cases(cases, split=split, difficulty=difficulty, count=count, seed=seed)
     tests = [tests] if isinstance(tests, str) else tests
     section, batch, remarks = LayoutSection(known if cases else (), folder), None, []
     if generate:
-        track = LayoutTrack(chosen_cases(known, tests), _checked_attempts(max_retries))
+        track = LayoutTrack(chosen_cases(known, tests), checked_attempts(max_retries))
+        track.continue_in(folder)
         given = {each.name: each for each in named_agents(agents or "baseline", AGENTS)}
         named = {name: track.with_distinct_name(each, folder) for name, each in given.items()}
         priced = {named[name].name: p for name, p in checked_prices(prices or {}, [*given]).items()}
@@ -125,7 +200,8 @@ def layout_run(
         page = _report(folder, section)
         agents = [agents] if isinstance(agents, str) or callable(agents) else agents
         names = {str(getattr(agent, "__qualname__", agent)).strip() for agent in agents}
-        found = [row.own.case for row in section.listed]
+        is_chosen = bool(_generated_ids(cases, split, difficulty, count, seed))
+        found = [] if is_chosen else [row.own.case for row in section.listed]
         ids = {case.id for case in chosen_cases([*known, *found], tests)}
     shown = [r for r in section.listed if r.task in ids and (not names or r.own.agent in names)]
     if not shown and not generate:

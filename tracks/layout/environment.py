@@ -11,14 +11,13 @@ from ...evaluation.environment import Environment, Files, Observation, Step
 from ...evaluation.record import Record
 from ...taskpack.layout.catalog import LayoutCase
 from ...validation.layout.plan import Plan, PlanError
-from ...validation.layout.score import PlanFinding, PlanScore, is_livable, unusable
+from ...validation.layout.score import PlanFinding, PlanScore, passes, unusable
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
-from ...validation.layout.thresholds import BANDS
+from . import prompt
 from .prompt import feedback_on, plan_of, prompt_for
 
 CASE, PLAN = "case.json", "plan.json"
-PASS_MARK = BANDS["Acceptable"]
 
 
 class PlanAttempt(BaseModel):
@@ -35,6 +34,7 @@ class LayoutRecord(Record):
     housewright: str = VERSION
     case: str
     max_retries: int
+    prompt_version: int = 1
     error: str | None = ""
     history: list[PlanAttempt] = []
     result: PlanScore | None = None  # of the best attempt, once the episode has ended
@@ -48,7 +48,7 @@ class LayoutRecord(Record):
 
 
 def outcome_of(score: PlanScore) -> str:
-    return "passed" if score.score >= PASS_MARK else "failed"
+    return "passed" if passes(score) else "failed"
 
 
 class LayoutEnvironment(Environment[LayoutCase, LayoutRecord]):
@@ -56,15 +56,18 @@ class LayoutEnvironment(Environment[LayoutCase, LayoutRecord]):
         self._attempts = attempts
 
     def reset(self, task: LayoutCase) -> Observation:
-        self._case, self.record = task, LayoutRecord(case=task.id, max_retries=self._attempts)
+        self._case, attempts = task, self._attempts
+        self.record = LayoutRecord(
+            case=task.id, max_retries=attempts, prompt_version=prompt.VERSION
+        )
         self._tried: list[tuple[Plan | None, PlanScore]] = []
         self._best: Plan | None = None
         return Observation(prompt_for(task.prompt))
 
     def step(self, reply: Reply) -> Step:
+        plan: Plan | None
         try:
-            plan = plan_of(reply)
-            score = score_survey(Survey(plan), self._case.truth)
+            score = self.score(Survey(plan := plan_of(reply)))
         except PlanError as error:
             plan, score = None, unusable(error)
         self._tried.append((plan, score))
@@ -77,10 +80,12 @@ class LayoutEnvironment(Environment[LayoutCase, LayoutRecord]):
                 feedback=(told := feedback_on(score)),
             )
         )
-        is_perfect = score.score == 100 and is_livable(score)
-        if done := is_perfect or len(self._tried) >= self._attempts:
+        if done := passes(score) or len(self._tried) >= self._attempts:
             self.truncate("")
         return Step(Observation(told), score.score / 100, done, score)
+
+    def score(self, survey: Survey) -> PlanScore:
+        return score_survey(survey, self._case.truth)
 
     def truncate(self, reason: str) -> None:
         """Ends the episode with the best plan. Ties go to the fewest findings, then the latest."""

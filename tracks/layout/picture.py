@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ...drawing import floor_plan
+from ...validation.layout.doors import inner_first
 from ...validation.layout.geometry import polygons
 from ...validation.layout.plan import Point
 from ...validation.layout.room_types import OUTDOOR
@@ -73,7 +74,7 @@ def picture_of(survey: Survey, score: PlanScore) -> Picture:
         picture.labels.append(label | {"size": max(round(size * 100), SMALLEST_LETTER)})
     picture.swings = [line(each.swing, rooms[each.room].level) for each in doorways if each.swing]
     for pair in score.pairs:
-        if pair.rooms:
+        if pair.rooms and not (pair.met and pair.kind == "apart"):
             one, other = pair.rooms
             if pair.met:
                 ends = [at(end, rooms[one].level) for end in _across(survey, one, other)]
@@ -89,9 +90,7 @@ def picture_of(survey: Survey, score: PlanScore) -> Picture:
 
 def _across(survey: Survey, one: str, other: str) -> list[Point]:
     """Returns a short line across the shared wall, near one end and so clear of the labels."""
-    wall = max(
-        survey.wall(*floor_plan.inner_first(survey, one, other)), key=lambda each: each.length
-    )
+    wall = max(survey.wall(*inner_first(survey, one, other)), key=lambda each: each.length)
     along, inward = floor_plan.axes(wall)
     middle = wall.end - along * min(TIE_INSET, wall.length / 2)
     ends = (middle + inward * TIE, middle - inward * (TIE + wall.thickness))

@@ -8,10 +8,11 @@ from ...validation.layout.reading.plans import plan_in, read_plan
 from ...validation.layout.room_types import NAMES
 from ...validation.layout.score import PlanScore
 
-VERSION = 1  # raised with any change to the wording, since it alters results
+VERSION = 2  # raised with any change to the wording, since it alters results
 MOST_FINDINGS = 30
 OPENING = "Design a floor plan for this client."
 _BRIEF, _ANSWER = "\n\n# Brief\n", "\n\n# Answer\n"
+_WIDTHS = ", ".join(f"{kind} {width:g}" for kind, width in limit.WIDTHS.items())
 _FORMAT = f"""\
 Reply with one JSON object in this form, in metres:
 
@@ -22,7 +23,7 @@ Reply with one JSON object in this form, in metres:
 ```
 
 - A room has a `rect`, which is [x, y, width, depth], or a `polygon` of its corners in order. \
-`level` is 0 unless you give it.
+`level` is 0, the ground level, unless you give it.
 - A room has one type: {", ".join(NAMES)}, or another that the brief names. Draw each use of an \
 open plan as a room of its own, and join them by a door with `"open": true`.
 - Give exactly as many rooms of a type as the brief says. Add other types, such as halls, as needed.
@@ -30,10 +31,16 @@ open plan as a room of its own, and join them by a door with `"open": true`.
 and share at least {limit.SHARED_WALL:g} m of wall, with a gap of 0 to {limit.THICKEST_WALL:g} m \
 between them.
 - Rooms must not overlap, nor lie inside one another: shared floor counts for neither.
-- One must be able to live there: an entrance, a door or opening to every room, an outside wall \
-for each bedroom, and at least {limit.HABITABLE_AREA:g} m² and {limit.HABITABLE_WIDTH:g} m of \
-width in rooms for living, eating or sleeping. A stair is a door between two rooms that lie one \
-above the other."""
+- Rooms lie apart when they share no wall at all.
+- A room counts only if doors or openings lead to it from the one entrance on the ground level. \
+The way may not lead out of doors, nor through a bathroom, toilet, closet, pantry or store, except \
+to another of those. A stair is a door between two rooms that have {limit.STAIR_AREA:g} m² above \
+one another.
+- It must also be wide enough over two thirds of its floor: {limit.HABITABLE_WIDTH:g} m, and \
+{limit.HABITABLE_AREA:g} m² in all, for living, working, eating or sleeping; {_WIDTHS}; else \
+{limit.NARROWEST_DOOR:g} m. Those that need {limit.WIDTHS["Bathroom"]:g} m or more are at most \
+{limit.SLENDER} times as long as wide, unless {limit.AMPLE_WIDTH:g} m wide.
+- Each bedroom needs an outside wall. A plan passes if it meets the whole brief and all of this."""
 
 
 def prompt_for(brief: str) -> str:
@@ -63,9 +70,16 @@ def plan_of(reply: Reply) -> Plan:
             "refused": "The model refused. ",
         }
         raise PlanError(f"{why.get(reply.stop, '')}{error}") from None
+    return as_an_answer(plan)
+
+
+def as_an_answer(plan: Plan) -> Plan:
+    """Raises for what only a user's plan may leave out."""
     if plan.is_graph and plan.rooms:  # else a model could score 100 by repeating the brief
         raise PlanError(
             "It is a graph, and an agent's areas and adjacency are measured, not taken on its "
             'word. Give each room a "polygon" or a "rect".'
         )
+    if plan.rooms and not (plan.doors or plan.strays):
+        raise PlanError('It has no doors. List them in "doors", with one from "outside".')
     return plan

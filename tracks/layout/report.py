@@ -14,12 +14,15 @@ from ...evaluation.report.leaderboard import by_task, grouped
 from ...evaluation.report.section import REASON_SHOWN, Measure, Row, Section
 from ...evaluation.report.statistics import mean_score
 from ...evaluation.search import Found
+from ...taskpack.layout.briefs import ID
 from ...taskpack.layout.catalog import LayoutCase, group_order, load_cases
 from ...validation.layout import thresholds
+from ...validation.layout.relations import asked
 from ...validation.layout.room_types import in_words
 from ...validation.layout.score import band_of, is_livable
 from ...validation.layout.thresholds import BANDS, WEIGHTS
-from .environment import PASS_MARK, LayoutRecord, outcome_of
+from . import prompt
+from .environment import LayoutRecord, outcome_of
 from .picture import picture_of
 from .results import ScoredPlan, plans_in
 
@@ -28,12 +31,12 @@ class LayoutSection(Section):
     noun, category, listed_measure, is_unfolded = "floor-plan case", "group", "mean_score", True
     about = (
         f"A score is Excellent from {BANDS['Excellent']}, Good from {BANDS['Good']} and Acceptable "
-        f"from {BANDS['Acceptable']}. An unusable reply scores 0. A plan is livable if nothing is "
-        "found beside its score."
+        f"from {BANDS['Acceptable']}. An unusable reply scores 0, and a plan that is not livable "
+        f"at most {thresholds.UNLIVABLE}. A pass is a score of 100."
     )
     measures = (
         Measure("mean_score", "Score", most=100),
-        Measure("success", "Acceptable or better"),
+        Measure("success", "Passed"),
         Measure("livable_rate", "Livable"),
     )
 
@@ -100,11 +103,19 @@ class LayoutSection(Section):
         ours = {case.digest for case in load_cases()}
         return {
             "case_groups": sorted({row.category for row in rows}, key=group_order),
-            "has_our_cases": any(row.own.case.digest in ours for row in rows),
+            "has_our_cases": any(
+                row.own.case.digest in ours or ID.fullmatch(row.task) for row in rows
+            ),
             "weights": WEIGHTS,
         }
 
     def notes(self, rows: list[Row], leaderboard: list[Json]) -> Iterator[str]:
+        records = [row.own.record for row in rows if row.own.record]
+        if earlier := sum(record.prompt_version < prompt.VERSION for record in records):
+            yield (
+                f"{counted(earlier, 'plan')} answered an earlier prompt, which did not state all "
+                "of today's rules. To compare agents, ask again in a new --output-dir."
+            )
         for each in leaderboard:
             if each["edited"]:
                 yield (
@@ -134,6 +145,7 @@ class LayoutSection(Section):
             "p": picture_of(survey, score) if is_drawn else None,
             "limit": thresholds,
             "in_words": in_words,
+            "asked": asked,
         }
 
 
@@ -161,7 +173,7 @@ def _row(plan: ScoredPlan) -> Row:
         row.model, row.usage, row.attempts = record.model, record.usage, len(record.history)
         row.reason = clipped(record.error or "", REASON_SHOWN)
         if record.history and record.max_retries > 1:
-            row.first_try = record.history[0].score >= PASS_MARK
+            row.first_try = record.history[0].score == 100
     if score:
         row.outcome, row.tags = outcome_of(score) if plan.survey else "bad_reply", [score.band]
         livable = is_livable(score) if score.basis == "measured" else None

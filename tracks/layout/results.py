@@ -13,13 +13,16 @@ from ...base.wording import natural_order
 from ...evaluation.folders import EPISODES, MANIFEST
 from ...evaluation.record import SUMMARY
 from ...evaluation.search import Found
-from ...taskpack.layout.catalog import LayoutCase, group_order, load_cases, read_case
+from ...taskpack.layout.briefs import ID
+from ...taskpack.layout.catalog import LayoutCase, find_case, group_order, load_cases, read_case
 from ...taskpack.layout.documents import load_plan
+from ...validation.layout.plan import PlanError
 from ...validation.layout.reading.plans import read_plan
 from ...validation.layout.score import PlanScore, unusable
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from .environment import CASE, PLAN, LayoutRecord
+from .prompt import as_an_answer
 
 YOURS = "your plans"
 
@@ -50,16 +53,17 @@ def with_attempts(agent: str, attempts: int) -> str:
 def plans_in(found: Found, homes: Iterable[Path], own: Sequence[LayoutCase]) -> list[ScoredPlan]:
     """Scores the episodes that were found, and the user's own plans in the folders `homes`.
 
-    An episode is scored by its copy of its case, or by one in `own` that has its brief.
+    An episode is scored by its copy of its case, or by ours or one in `own` with its id and brief.
     """
     plans, mended = [], {case.id.casefold(): case for case in own}
+    ours = {case.id: case for case in load_cases()}
     for folder in found.runs:
         try:
-            plans.append(_episode(found, folder, mended))
+            plans.append(_episode(found, folder, ours | mended))
         except HousewrightError as error:
             found.skipped[found.name(folder)] = str(error)
     for home in homes:
-        used = [*load_cases(), *(plan.case for plan in plans)]
+        used = [*ours.values(), *(plan.case for plan in plans)]
         plans += _users_plans(found, home, {case.id.casefold(): case for case in used} | mended)
     return sorted(plans, key=lambda p: (group_order(p.case.group), p.case.id, p.agent, p.sample))
 
@@ -71,13 +75,17 @@ def _episode(found: Found, folder: Path, own: dict[str, LayoutCase]) -> ScoredPl
     sample = int(folder.name) if folder != found.top and folder.name.isdecimal() else 1
     agent, path = with_attempts(record.agent, record.max_retries), found.name(folder / PLAN)
     plan = ScoredPlan(agent, case, sample, path, record.result, record=record)
-    if record.plan:
-        survey = Survey(read_plan(record.plan))
-        plan = replace(plan, score=score_survey(survey, case.truth), survey=survey)
+    given = record.plan and read_plan(record.plan)
+    if given:
+        try:
+            survey = Survey(as_an_answer(given))
+            plan = replace(plan, score=score_survey(survey, case.truth), survey=survey)
+        except PlanError as error:  # an earlier release took it
+            plan = replace(plan, score=unusable(error))
     if not (plan.score and (folder / PLAN).exists()):
         return plan
     with suppress(HousewrightError):
-        if plan.survey and load_plan(folder / PLAN).to_json() == plan.survey.plan.to_json():
+        if given and load_plan(folder / PLAN).to_json() == given.to_json():
             return plan
     return replace(_scored(plan, found.top), unedited=plan.score)
 
@@ -98,7 +106,8 @@ def _users_plans(found: Found, home: Path, cases: dict[str, LayoutCase]) -> Iter
     samples: Counter[tuple[str, str]] = Counter()
     for file in _users_files(home):
         named = file.parent if file.name.lower() == PLAN and file.parent != home else file
-        if not (case := cases.get((named.stem if named == file else named.name).casefold())):
+        id = (named.stem if named == file else named.name).casefold()
+        if not (case := cases.get(id) or (ID.fullmatch(id) and find_case([], id))):
             why = "It is not named after a case. Rename it, or give its case with --cases."
             found.skipped[found.name(file)] = why
             continue

@@ -11,7 +11,7 @@ from ...evaluation.batch.manifest import Manifest
 from ...evaluation.batch.pool import Pool
 from ...evaluation.report.section import Section
 from ...evaluation.track import Track
-from ...taskpack.layout.catalog import LayoutCase
+from ...taskpack.layout.catalog import LayoutCase, load_cases
 from . import prompt
 from .environment import CASE, PLAN, LayoutEnvironment, LayoutRecord
 from .report import LayoutSection
@@ -36,6 +36,17 @@ class LayoutTrack(Track):
     @classmethod
     def section(cls) -> Section:
         return LayoutSection()
+
+    def continue_in(self, batch: Path) -> None:
+        """A folder from an earlier prompt stays in use. Each record says which it answers."""
+        old = Manifest.find(batch)
+        if old and old.settings.get("prompt_version") in range(prompt.VERSION):
+            ours = {case.digest for case in load_cases()}
+            self.settings = old.settings
+            self.tasks = {
+                id: old.task_digests.get(id, digest) if digest in ours else digest
+                for id, digest in self.tasks.items()
+            }
 
     def with_distinct_name(self, agent: NamedAgent, batch: Path) -> NamedAgent:
         """Gives the agent a new name if the reused folder has its replies under other settings."""

@@ -1,22 +1,23 @@
-"""Whether one could live there. These findings stand beside the score, and cost no points."""
+"""Whether one could live there. Any finding but a remark makes a plan Insufficient."""
 
 from collections.abc import Iterable, Iterator
 
 import shapely
 
 from . import thresholds as limit
-from .geometry import is_as_wide, width_of
-from .room_types import HABITABLE, NAMES
+from .access import Access
+from .geometry import width_of
+from .room_types import NAMES, in_words
 from .score import PlanFinding
 from .survey import Survey
 from .truth import Truth
 from .wording import measure, rooms_named
 
 
-def livability(survey: Survey, truth: Truth) -> Iterator[PlanFinding]:
+def livability(survey: Survey, access: Access, truth: Truth) -> Iterator[PlanFinding]:
     if not survey.plan.is_graph:
         yield from _overlaps(survey)
-        yield from _access(survey)
+        yield from _access(survey, access)
         yield from _daylight(survey)
     yield from _sizes(survey)
     for stray in survey.plan.strays:
@@ -37,25 +38,21 @@ def _overlaps(survey: Survey) -> Iterator[PlanFinding]:
             yield _found("overlap", group, message, "Move them apart, or cut one around the other.")
 
 
-def _access(survey: Survey) -> Iterator[PlanFinding]:
-    doors = []
+def _access(survey: Survey, access: Access) -> Iterator[PlanFinding]:
     for door in sorted(survey.plan.doors, key=lambda door: sorted((door.room, door.to or ""))):
         ends = sorted(filter(None, (door.room, door.to)))
-        if survey.is_passable(door):
-            doors.append(door)
-        elif survey.real.issuperset(ends):
+        if door not in access.doors and survey.real.issuperset(ends):
             yield _found("door", ends, _no_wall(survey, ends), "Move the door, or the rooms.")
-    entered = {d.room for d in doors if d.to is None and survey.types[d.room] != "Balcony"}
-    groups = _groups(survey, [(door.room, door.to) for door in doors if door.to])
-    if not entered:
-        fix = 'Add a door between "outside" and a room with an outside wall.'
+    if not access.reached:
+        fix = 'Add a door between "outside" and a room on the ground level with an outside wall.'
         yield _found("no_entrance", [], "No door leads in from outside.", fix)
-        largest = max(groups, key=lambda group: len(survey.real.intersection(group)))
-        entered = set(largest)  # so that one missing door is one finding
-    reached = {id for group in groups if entered.intersection(group) for id in group}
-    if cut_off := [id for id in survey.rooms if id in survey.real and id not in reached]:
-        message = f"No door or opening leads to {rooms_named(cut_off)} from the rest of the home."
-        yield _found("unreachable", cut_off, message, "Add doors from the rooms next door.")
+    elif cut_off := [id for id in survey.rooms if id in survey.real - access.reached]:
+        message = f"No way leads to {rooms_named(cut_off)} from the entrance."
+        fix = (
+            "Add doors from the rooms next door. The way may not lead out of doors, nor through a "
+            f"bathroom, a closet or a passage under {limit.PASSAGE_WIDTH:g} m wide."
+        )
+        yield _found("unreachable", cut_off, message, fix)
 
 
 def _no_wall(survey: Survey, ends: list[str]) -> str:
@@ -63,7 +60,7 @@ def _no_wall(survey: Survey, ends: list[str]) -> str:
         return f"{ends[0]!r} has a door to the outside, and no outside wall for it."
     both = f"A door joins {ends[0]!r} and {ends[1]!r}"
     if survey.rooms[ends[0]].level != survey.rooms[ends[1]].level:
-        return f"{both} on different levels, and neither lies right above the other."
+        return f"{both} on different levels, with under {limit.STAIR_AREA:g} m² for a stair."
     return f"{both}, which have under {limit.NARROWEST_DOOR:g} m of wall in common."
 
 
@@ -76,24 +73,23 @@ def _daylight(survey: Survey) -> Iterator[PlanFinding]:
 
 def _sizes(survey: Survey) -> Iterator[PlanFinding]:
     for id, kind in survey.types.items():
-        area, floor = survey.area(id), survey.floors[id]
         if id not in survey.real:
             message = f"{id!r} has no floor of its own that is {limit.STANDING_ROOM:g} m across."
             yield _found("no_floor", [id], message, "Give it some: as it is, it earns no points.")
-        elif kind in HABITABLE and area is not None:
-            if area < limit.HABITABLE_AREA - limit.AREA_NOISE:
-                message = (
-                    f"{id!r} has {measure(area, limit.HABITABLE_AREA)} m²; a habitable room needs "
-                    f"{limit.HABITABLE_AREA:g} m² (IRC R304.1)."
-                )
-                yield _found("too_small", [id], message, "Enlarge it.")
-            if not (survey.plan.is_graph or is_as_wide(floor, limit.HABITABLE_WIDTH)):
-                width = measure(width_of(floor, limit.HABITABLE_WIDTH), limit.HABITABLE_WIDTH)
-                message = (
-                    f"{id!r} is {width} m wide; a habitable room needs "
-                    f"{limit.HABITABLE_WIDTH:g} m (IRC R304.2)."
-                )
-                yield _found("too_narrow", [id], message, "Widen it.")
+        if id in survey.too_small:
+            message = (
+                f"{id!r} has {measure(survey.area(id) or 0, limit.HABITABLE_AREA)} m²; a habitable "
+                f"room needs {limit.HABITABLE_AREA:g} m² (IRC R304.1)."
+            )
+            yield _found("too_small", [id], message, "Enlarge it.")
+        if id in survey.too_narrow:
+            width = width_of(survey.floors[id], (needed := survey.needed_width(id)) + 0.002)
+            said = f"{measure(width, needed)} m wide" if width < needed else "mostly too narrow"
+            message = (
+                f"{id!r} is {said}; this {in_words(kind)} needs {needed:g} m over two thirds of "
+                "its floor."
+            )
+            yield _found("too_narrow", [id], message, "Widen it.")
 
 
 def _groups(survey: Survey, links: Iterable[tuple[str, str]]) -> list[list[str]]:

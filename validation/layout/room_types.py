@@ -39,6 +39,9 @@ NAMES = {
 HABITABLE = {"LivingRoom", "DiningRoom", "Bedroom", "Office", "FamilyRoom", "MediaRoom"}
 HABITABLE |= {"GameRoom", "Library"}
 OUTDOOR = {"Balcony", "Porch", "Garden"}
+CIRCULATION = {"Hallway", "Entry", "Stairs"}
+DEAD_ENDS = {"Bathroom", "Toilet", "Closet", "Pantry", "Storage"}  # the way to no other kind
+DETACHED = {"Garage", "Storage", "Porch", "Garden"}  # may be reached from outside alone
 
 # Words that say which room of a type it is, and leave the type as it is.
 QUALIFIERS = (

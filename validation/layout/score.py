@@ -6,8 +6,11 @@ from pydantic import BaseModel
 
 from ...base.wording import encodable
 from .thresholds import BANDS, RULES_VERSION, WEIGHTS
+from .truth import RelationKind
 
 FORMAT_VERSION = 1
+REMARKS = ("door", "unknown_type")  # findings that cost nothing
+ASSUMED_DOORS = "The plan gives no doors, so it is judged by where they could go."
 AS_DECLARED = "The plan is a graph with no geometry, so areas and adjacency are as declared."
 
 
@@ -30,7 +33,8 @@ class ScoredRoom(BaseModel):
 class RequiredPair(BaseModel):
     types: tuple[str, str]
     met: bool
-    rooms: tuple[str, str] | None  # those that meet it, else the nearest; None if one is missing
+    rooms: tuple[str, str] | None  # those that decide it; None if one is missing
+    kind: RelationKind = "adjacent"
 
 
 class PlanScore(BaseModel):
@@ -51,8 +55,12 @@ class PlanScore(BaseModel):
 
 
 def is_livable(score: PlanScore) -> bool:
-    """Whether the plan has no livability finding. An unknown room type does not count as one."""
-    return all(found.kind in WEIGHTS or found.kind == "unknown_type" for found in score.findings)
+    return all(found.kind in (*WEIGHTS, *REMARKS) for found in score.findings)
+
+
+def passes(score: PlanScore) -> bool:
+    """Whether the whole brief is met, by a plan that one could live in."""
+    return score.score == 100 and is_livable(score)
 
 
 def band_of(score: float) -> str:

@@ -1,9 +1,11 @@
-"""Measures a plan once: each room's own floor, the walls that rooms share, and the ways through."""
+"""Measures a plan once: each room's own floor, its width, and the walls that rooms share."""
 
+import math
 from collections import defaultdict
 from functools import cached_property
 from itertools import combinations
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -21,8 +23,8 @@ from .geometry import (
     shrunk,
     without_slivers,
 )
-from .plan import Door, Plan, Room
-from .room_types import OUTDOOR, type_of
+from .plan import Door, Plan, PlanError, Room
+from .room_types import CIRCULATION, HABITABLE, OUTDOOR, type_of
 
 
 class Survey:
@@ -34,13 +36,14 @@ class Survey:
         self.rooms = {room.id: room for room in ordered}
         self.types = {room.id: type_of(room.type) for room in ordered}
         self.levels = sorted({room.level for room in ordered})
-        near = [(a, b) for a, b in combinations(ordered, 2) if _are_near(a, b)]
+        self.ground = 0 if 0 in self.levels else min(self.levels, default=0)
+        near = _neighbours(ordered)
         self.overlaps = [(a.id, b.id) for a, b in near if _overlap(a.shape, b.shape)]
         self.floors = self._own_floors()
-        usable = {id: without_slivers(f, limit.STANDING_ROOM) for id, f in self.floors.items()}
+        self._walkable = {id: _walkable(floor) for id, floor in self.floors.items()}
         # The rooms with enough floor to count.
-        self.real = {id for id in self.rooms if self._has_standing_room(id, usable[id])}
-        self._edges = {id: edges_of(floor) for id, floor in usable.items()}
+        self.real = {id for id in self.rooms if self._has_standing_room(id)}
+        self._edges = {id: edges_of(floor) for id, floor in self._walkable.items()}
         self._walls: dict[tuple[str, str], list[Stretch]] = defaultdict(list)
         for a, b in near:
             for one, other in ((a.id, b.id), (b.id, a.id)):
@@ -73,13 +76,42 @@ class Survey:
             if one in self.real and other in self.real and self._adjoin(one, other)
         ]
 
+    def needed_width(self, id: str) -> float:
+        kind, area = self.types[id], self.floors[id].area
+        least = limit.WIDTHS.get(kind, limit.NARROWEST_DOOR)
+        least = limit.HABITABLE_WIDTH if kind in HABITABLE else least
+        if kind in CIRCULATION | OUTDOOR or least < limit.WIDTHS["Bathroom"]:
+            return least
+        return max(least, min(round(math.sqrt(area / limit.SLENDER + 1e-6), 2), limit.AMPLE_WIDTH))
+
+    def is_wide(self, id: str, width: float) -> bool:
+        """Whether most of a room's floor has this width."""
+        wide = without_slivers(self._walkable[id], width).area
+        return wide >= limit.WIDE_SHARE * self.floors[id].area - limit.AREA_NOISE
+
+    @cached_property
+    def too_narrow(self) -> set[str]:
+        measured = () if self.plan.is_graph else self.real
+        return {id for id in measured if not self.is_wide(id, self.needed_width(id))}
+
+    @cached_property
+    def too_small(self) -> set[str]:
+        areas = {id: self.area(id) for id in self.real if self.types[id] in HABITABLE}
+        least = limit.HABITABLE_AREA - limit.AREA_NOISE
+        return {id for id, area in areas.items() if area is not None and area < least}
+
+    def stairwell(self, one: str, other: str) -> BaseGeometry:
+        """The floor that two rooms have above one another, where it is wide enough for a stair."""
+        return without_slivers(self._walkable[one] & self._walkable[other], limit.PASSAGE_WIDTH)
+
     def is_passable(self, door: Door) -> bool:
         """Whether a door has enough wall, or is a stair to a room right above or below."""
         one, other = self.rooms[door.room], self.rooms[door.to or door.room]
         if one.level == other.level:
             return self.shared(door.room, door.to) >= limit.NARROWEST_DOOR - limit.LENGTH_NOISE
         flights = abs(self.levels.index(one.level) - self.levels.index(other.level))
-        return flights == 1 and is_as_wide(one.shape & other.shape, limit.NARROWEST_DOOR)
+        least = limit.STAIR_AREA - limit.AREA_NOISE
+        return flights == 1 and self.stairwell(one.id, other.id).area >= least
 
     def _adjoin(self, one: str, other: str) -> bool:
         if self.plan.declared_pairs is None:
@@ -87,9 +119,9 @@ class Survey:
         is_level = self.rooms[one].level == self.rooms[other].level
         return is_level and frozenset((one, other)) in self.plan.declared_pairs
 
-    def _has_standing_room(self, id: str, usable: BaseGeometry) -> bool:
+    def _has_standing_room(self, id: str) -> bool:
         if not self.plan.is_graph:
-            return not usable.is_empty
+            return not self._walkable[id].is_empty
         return (area := self.area(id)) is None or area >= limit.STANDING_ROOM**2
 
     def _own_floors(self) -> dict[str, BaseGeometry]:
@@ -118,9 +150,25 @@ class Survey:
         return walls
 
 
-def _are_near(one: Room, other: Room) -> bool:
-    reach = limit.THICKEST_WALL + limit.LENGTH_NOISE
-    return one.level == other.level and bool(shapely.dwithin(one.shape, other.shape, reach))
+def _neighbours(rooms: list[Room]) -> list[tuple[Room, Room]]:
+    shapes = np.array([room.shape for room in rooms], object)
+    found = shapely.STRtree(shapes).query(
+        shapes, "dwithin", limit.THICKEST_WALL + limit.LENGTH_NOISE
+    )
+    pairs = [(rooms[a], rooms[b]) for a, b in sorted(found.T.tolist()) if a < b]
+    pairs = [(one, other) for one, other in pairs if one.level == other.level]
+    if len(pairs) > limit.MOST_NEIGHBOURS:
+        raise PlanError(
+            f"Its rooms lie in a heap: {len(pairs):,} pairs touch or overlap, and "
+            f"{limit.MOST_NEIGHBOURS:,} may. Draw them side by side, or give each its level."
+        )
+    return pairs
+
+
+def _walkable(floor: BaseGeometry) -> BaseGeometry:
+    """The largest piece of a floor in which one can get about."""
+    pieces = polygons(without_slivers(floor, limit.STANDING_ROOM))
+    return max(pieces, key=lambda piece: round(piece.area, 3), default=shapely.Polygon())
 
 
 def _overlap(one: BaseGeometry, other: BaseGeometry) -> bool:

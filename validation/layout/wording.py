@@ -10,6 +10,14 @@ def rooms_named(ids: Iterable[str]) -> str:
     return listed(map(repr, ids))
 
 
+def not_counting(unusable: list[str]) -> str:
+    return f", not counting {rooms_named(unusable)}, which cannot be used" if unusable else ""
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1] in 'aeio' else 'a'} {noun}"
+
+
 def so_many(count: int, kind: str) -> str:
     noun = in_words(kind)
     if count <= 1 or noun.endswith("s"):

@@ -17,9 +17,9 @@ ground_truth:
     - {id: "5", type: Kitchen, required: true, count: 1, min_area: 12}
     - {id: "6", type: DiningRoom, required: true, count: 1, min_area: 10}
   edges:
-    - {from: Bedroom, to: Bathroom, type: adjacent, required: true}
-    - {from: Bedroom, to: Closet, type: adjacent, required: true}
-    - {from: Bedroom, to: LivingRoom, type: adjacent, required: true}
+    - {from: Bedroom, to: Bathroom, type: adjacent, required: true, own: true}
+    - {from: Bedroom, to: Closet, type: adjacent, required: true, own: true}
+    - {from: Bedroom, to: LivingRoom, type: adjacent, required: true, each: true}
     - {from: Kitchen, to: LivingRoom, type: adjacent, required: true}
     - {from: Kitchen, to: DiningRoom, type: adjacent, required: true}
 reference:

@@ -26,6 +26,9 @@ ground_truth:
     - {from: Hallway, to: Bedroom, type: adjacent, required: true}
     - {from: Hallway, to: Bathroom, type: adjacent, required: true}
     - {from: Bedroom, to: Bathroom, type: adjacent, required: true}
+    - {from: Bedroom, to: LivingRoom, type: apart, required: true}
+    - {from: Bedroom, to: DiningRoom, type: apart, required: true}
+    - {from: Bedroom, to: Kitchen, type: apart, required: true}
 reference:
   rooms:
     - {id: dining, type: DiningRoom, rect: [0, 0, 3.4, 4]}

@@ -22,6 +22,7 @@ ground_truth:
     - {from: Hallway, to: Bathroom, type: adjacent, required: true}
     - {from: Bedroom, to: Bathroom, type: adjacent, required: true}
     - {from: Kitchen, to: LivingRoom, type: adjacent, required: true}
+  constraints: {levels: 1}
 reference:
   rooms:
     - {id: living, type: LivingRoom, rect: [0, 0, 6.6, 4.4]}

@@ -11,17 +11,18 @@ prompt: >-
   to another bedroom.
 ground_truth:
   nodes:
-    - {id: "1", type: LivingRoom, required: true, count: 1, min_area: 18, max_area: 28}
-    - {id: "2", type: DiningRoom, required: true, count: 1, min_area: 9}
-    - {id: "3", type: Kitchen, required: true, count: 1, min_area: 8, max_area: 14}
-    - {id: "4", type: Toilet, required: true, count: 1, max_area: 4}
-    - {id: "5", type: Bedroom, required: true, count: 3, min_area: 8, max_area: 16}
-    - {id: "6", type: Bathroom, required: true, count: 1, min_area: 4.5}
+    - {id: "1", type: LivingRoom, required: true, count: 1, min_area: 18, max_area: 28, level: 0}
+    - {id: "2", type: DiningRoom, required: true, count: 1, min_area: 9, level: 0}
+    - {id: "3", type: Kitchen, required: true, count: 1, min_area: 8, max_area: 14, level: 0}
+    - {id: "4", type: Toilet, required: true, count: 1, max_area: 4, level: 0}
+    - {id: "5", type: Bedroom, required: true, count: 3, min_area: 8, max_area: 16, level: 1}
+    - {id: "6", type: Bathroom, required: true, count: 1, min_area: 4.5, level: 1}
   edges:
     - {from: DiningRoom, to: LivingRoom, type: adjacent, required: true}
     - {from: DiningRoom, to: Kitchen, type: adjacent, required: true}
     - {from: Bathroom, to: Bedroom, type: adjacent, required: true}
     - {from: Bedroom, to: Bedroom, type: adjacent, required: true}
+  constraints: {levels: 2}
 reference:
   rooms:
     - {id: living, type: LivingRoom, rect: [0, 0, 4, 6]}

@@ -24,6 +24,7 @@ ground_truth:
     - {from: Entry, to: LivingRoom, type: adjacent, required: true}
     - {from: Kitchen, to: LivingRoom, type: adjacent, required: true}
     - {from: Bathroom, to: Bedroom, type: adjacent, required: true}
+    - {from: Office, to: Bedroom, type: apart, required: true}
 reference:
   rooms:
     - {id: office, type: Office, rect: [0, 0, 3.4, 4.4]}

@@ -30,6 +30,8 @@ def enclosure(structure: Structure, limits: Limits) -> Iterator[Finding]:
     for levels in (lowest, *upper):
         yield from list(_walls(structure, levels)) or _room(structure, levels)
     bare = house.walled - shapely.union_all([level.floor for level in lowest])
+    # An upper storey may reach out over open ground, on its own joists.
+    bare -= house.floored - shapely.union_all([level.walled for level in lowest])
     bare = wider_than(bare, limits.max_gap)
     if bare.area > (1 - limits.min_floored) * house.walled.area:
         share, height = 1 - bare.area / house.walled.area, lowest[0].height

@@ -1,10 +1,12 @@
 """Builds and checks a plan's rooms from their outlines, and links them by doors and edges."""
 
+import math
 import reprlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, product
+from statistics import fmean
 from typing import Any
 
 import shapely
@@ -25,6 +27,8 @@ LARGEST_AREAS = {"LivingRoom": 110.0, "Garage": 150.0, "Hallway": 50.0, "Kitchen
 LARGEST_AREAS |= dict.fromkeys(("Bedroom", "DiningRoom", "Office"), 65.0)
 LARGEST_AREAS |= dict.fromkeys(("Bathroom", "Toilet", "Closet", "Pantry", "Laundry", "Entry"), 25.0)
 LARGEST_OTHER_AREA = 100.0
+USUAL_SIDE = 3.5  # m
+UNITS = {"ft": "feet", "in": "inches", "cm": "centimetres", "mm": "millimetres"}
 
 OUTSIDE = ("outside", "exterior", "outdoors", "out", "street")
 # An edge of these types says that its rooms adjoin.
@@ -67,11 +71,7 @@ def require_valid_rooms(rooms: Sequence[Room]) -> None:
     for room in rooms:
         # Twice the radius, unlike a bounding box, does not change as the plan is turned.
         if (across := 2 * shapely.minimum_bounding_radius(room.shape)) > LONGEST_ROOM:
-            unit = ("millimetres", "mm") if across > 7 * LONGEST_ROOM else ("centimetres", "cm")
-            raise PlanError(
-                f"Room {room.id!r} is {across:,.0f} m across, so its coordinates look like "
-                f'{unit[0]}. Give metres, or add "units": "{unit[1]}" to the plan.'
-            )
+            raise PlanError(f"Room {room.id!r} is {across:,.0f} m across, so {_other_unit(rooms)}.")
 
 
 def require_no_feet(rooms: Sequence[Room]) -> None:
@@ -86,9 +86,16 @@ def require_no_feet(rooms: Sequence[Room]) -> None:
         room = max(vast, key=lambda room: round(room.shape.area, 3))
         raise PlanError(
             f"Room {room.id!r} has {room.shape.area:,.0f} m², and most rooms are as far out, so "
-            'the coordinates look like feet. Give metres, or add "units": "ft" to the plan; '
-            '"units": "m" says that they are meant.'
+            f'{_other_unit(rooms)}; "units": "m" says that they are meant.'
         )
+
+
+def _other_unit(rooms: Sequence[Room]) -> str:
+    """Names the unit in which the rooms would be of the most usual size."""
+    side = math.sqrt(fmean(room.shape.area for room in rooms))
+    unit = min(UNITS, key=lambda unit: abs(math.log(side * values.unit_length(unit) / USUAL_SIDE)))
+    cure = f'Give metres, or add "units": "{unit}" to the plan'
+    return f"the coordinates look like {UNITS[unit]}. {cure}"
 
 
 def _untangled(id: str, shape: Polygon) -> Polygon:

@@ -9,7 +9,7 @@ from ....base import limits
 from ....base.errors import HousewrightError
 from ....base.formats import require_readable
 from ..room_types import in_words, named, squashed, synonym_in, type_of
-from ..truth import Bound, Count, Truth
+from ..truth import Bound, Count, Placement, Relation, RelationKind, Truth
 from . import values
 from .rooms import ADJOINING
 
@@ -17,7 +17,8 @@ Name = tuple[str, str]
 
 FORMAT_VERSION = 1
 PARTS = ("nodes", "edges", "constraints")
-CONSTRAINTS = ("adjacency", "roomcounts", "minareas", "maxareas")
+CONSTRAINTS = ("adjacency", "roomcounts", "minareas", "maxareas", "levels")
+APART = {"apart", "notadjacent", "separate", "separated"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Node:
     is_required: bool
     count: int | None  # None is 1, unless `room_counts` says more
     areas: dict[str, float]  # by "min_area" and "max_area"
+    level: int | None
 
     @property
     def rooms(self) -> int:
@@ -151,11 +153,13 @@ def read_truth(data: Any) -> Truth:
         for key in ("min_areas", "max_areas")
     )
     truth = Truth(
-        merged_counts(nodes, counts),
+        totals := merged_counts(nodes, counts),
         _pairs(nodes, _listed(table, "edges"), _listed(constraints, "adjacency")),
         merged_bounds(nodes, least, counts, "min_area"),
         merged_bounds(nodes, most, counts, "max_area"),
         tuple(str(key)[:60] for key in given if squashed(str(key)) not in CONSTRAINTS),
+        _placements(nodes, totals),
+        values.whole(constraints["levels"], '"levels"') if "levels" in constraints else None,
     )
     _require_possible(truth, nodes)
     return truth
@@ -198,20 +202,32 @@ def _node(data: Any, number: int, name_of: Callable[[str], Name]) -> Node:
         values.flag(node.get("required", True), f'"required" {of}'),
         values.whole(node["count"], f"the count {of}") if "count" in node else None,
         areas,
+        values.whole(node["level"], f"the level {of}") if "level" in node else None,
     )
 
 
-def _pairs(nodes: list[Node], edges: list[Any], listed: list[Any]) -> tuple[tuple[str, str], ...]:
+def _placements(nodes: list[Node], counts: dict[str, Count]) -> tuple[Placement, ...]:
+    rooms: Counter[tuple[str, int]] = Counter()
+    for node in nodes:
+        if node.level is not None and node.is_required:
+            is_sole = sum(each.name[0] == node.name[0] for each in nodes) == 1
+            rooms[node.name[0], node.level] += counts[node.name[0]].least if is_sole else node.rooms
+    return tuple(Placement(kind, level, count) for (kind, level), count in rooms.items() if count)
+
+
+def _pairs(nodes: list[Node], edges: list[Any], listed: list[Any]) -> tuple[Relation, ...]:
     types = {node.id: node.name[0] for node in nodes}
 
-    def pair(link: Any, what: str) -> tuple[str, str]:
+    def pair(link: Any, what: str, kind: RelationKind = "adjacent") -> Relation:
         ends = values.pair(link, what)
         if strange := [end for end in ends if end not in types and not squashed(end)]:
             raise HousewrightError(
                 f"In {what}, {strange[0]!r} is no node's id. Give an id or type."
             )
-        one, other = sorted(types.get(end) or type_of(end) for end in ends)
-        return one, other
+        one, other = (types.get(end) or type_of(end) for end in ends)
+        if kind in ("adjacent", "apart") and one > other:
+            one, other = other, one
+        return Relation(one, other, kind)
 
     required, optional = set(), set()
     for number, edge in enumerate(edges, 1):
@@ -221,24 +237,42 @@ def _pairs(nodes: list[Node], edges: list[Any], listed: list[Any]) -> tuple[tupl
         if not values.flag(table.get("required", True), f'"required" of {what}'):
             optional.add(pair(edge, what))
         elif squashed(kind) in ADJOINING:
-            required.add(pair(edge, what))
+            each, own = (
+                values.flag(table.get(k, False), f'"{k}" of {what}') for k in ("each", "own")
+            )
+            required.add(pair(edge, what, "own" if own else "each" if each else "adjacent"))
+        elif squashed(kind) in APART:
+            required.add(pair(edge, what, "apart"))
         else:
-            raise values.wrong(f"the type of {what}", kind, '"adjacent": no other is scored')
+            raise values.wrong(f"the type of {what}", kind, '"adjacent" or "apart"')
     constrained = {pair(link, f'pair {n} of "adjacency"') for n, link in enumerate(listed, 1)}
-    for one, other in sorted(constrained & optional - required):
-        raise contradiction(
-            f'"adjacency" requires {in_words(one)} beside {in_words(other)}, and its edge does not'
-        )
-    return tuple(sorted(required | constrained))
+    for both in map(_both, sorted(constrained & optional - required)):
+        raise contradiction(f'"adjacency" requires {both}, and its edge does not')
+    implied = {
+        Relation(min(r.one, r.other), max(r.one, r.other))
+        for r in required
+        if r.kind in ("each", "own")
+    }
+    return tuple(sorted((required | constrained) - implied))
+
+
+def _both(pair: Relation) -> str:
+    return f"{in_words(pair.one)} beside {in_words(pair.other)}"
 
 
 def _require_possible(truth: Truth, nodes: list[Node]) -> None:
-    for pair in truth.pairs:
-        for kind in pair:
-            if kind in truth.counts and truth.counts[kind].most < pair.count(kind):
+    apart = [{pair.one, pair.other} for pair in truth.pairs if pair.kind == "apart"]
+    for pair in (pair for pair in truth.pairs if pair.kind != "apart"):
+        if {pair.one, pair.other} in apart:
+            raise contradiction(f"it requires {_both(pair)}, and also apart")
+        needed = Counter([pair.one, pair.other])
+        if pair.kind == "own" and pair.one in truth.counts:
+            needed[pair.other] = max(needed[pair.other], truth.counts[pair.one].least)
+        for kind, count in needed.items():
+            if kind in truth.counts and truth.counts[kind].most < count:
                 raise contradiction(
-                    f"it requires {' beside '.join(map(in_words, pair))}, and the count of "
-                    f"{in_words(kind)} is {truth.counts[kind].most}"
+                    f"it requires {_both(pair)}, and the count of {in_words(kind)} is "
+                    f"{truth.counts[kind].most}"
                 )
     ranges = [(n.name[0], n.areas.get("min_area", 0), n.areas.get("max_area")) for n in nodes]
     ranges += [

@@ -1,0 +1,1 @@
+"""Frames any rectilinear floor plan. Joists and trusses span along Y, between lines along X."""
