@@ -38,7 +38,7 @@ from .tracks.layout.api import (
     layout_run,
     layout_score,
 )
-from .tracks.layout.design import Design
+from .tracks.layout.design import HouseDesign
 from .tracks.layout.framing import FramedPlan
 from .validation.frame.rule_sets import rule_set
 from .validation.frame.rules import RuleSet
@@ -49,11 +49,11 @@ from .validation.layout.score import PlanScore
 __all__ = [
     "Batch",
     "Comparison",
-    "Design",
     "Finding",
     "FrameReward",
     "FramedPlan",
     "GeneratedTask",
+    "HouseDesign",
     "HousewrightError",
     "LayoutCase",
     "LayoutRun",

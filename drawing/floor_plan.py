@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
-from ..validation.layout.access import Access
+from ..validation.layout.circulation import Circulation
 from ..validation.layout.doors import gaps_of
 from ..validation.layout.geometry import Array, Stretch, polygons, shrunk
 from ..validation.layout.plan import Point, Room
@@ -45,7 +45,7 @@ def colour_of(kind: str) -> str:
 def doorways(survey: Survey) -> list[Doorway]:
     """Of the doors that have a wall to stand in, or of those assumed for a plan that has none."""
     found = []
-    for door in Access(survey).doors:
+    for door in Circulation(survey).doors:
         into, gaps = gaps_of(survey, door)
         for gap in gaps:
             inset, swing = (LINING, []) if door.is_open else (0, _swing(gap))

@@ -8,7 +8,7 @@ from ..base.wording import counted
 from ..operators import running
 from ..operators.task import UNIT
 from ..scene import references
-from ..scene.properties import state
+from ..scene.properties import PLAN_TASK, state
 from . import task_cache
 from .widgets import SidebarPanel, paragraph
 
@@ -52,7 +52,9 @@ class VIEW3D_PT_housewright_task(SidebarPanel):
         if card is None:
             layout.label(text="Loading…", icon="TIME")
         elif card.error:
-            paragraph(layout.box(), context, card.error, "ERROR")
+            paragraph(
+                layout.box(), context, card.error, "INFO" if card.key[1] == PLAN_TASK else "ERROR"
+            )
         else:
             paragraph(layout, context, _in_words(card))
             _draw_views(layout, context, card)

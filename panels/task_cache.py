@@ -14,7 +14,7 @@ from ..base.errors import HousewrightError
 from ..operators.reporting import redraw
 from ..operators.setup import setup_state
 from ..scene.preferences import preferences
-from ..scene.properties import state
+from ..scene.properties import PLAN_TASK, state
 
 PREVIEW = 512  # px
 
@@ -94,7 +94,8 @@ def _load() -> None:
         new.footprint = task.footprint
         new.icons = {view: preview.icon_id for view, preview in previews.items()}
     except HousewrightError as error:
-        new.error = str(error)
+        is_a_plan = state().task_id == PLAN_TASK
+        new.error = "This frame is of a floor plan, and has no task." if is_a_plan else str(error)
     if browser().tasks.keys() != list(new.styles):
         browser().tasks.clear()
         for task_id in new.styles:

@@ -19,6 +19,7 @@ from .home import HousewrightHome
 from .layout.properties import HousewrightLayout
 
 FORMAT_VERSION = 1
+PLAN_TASK = "floor-plan"  # stands for the task of a framed plan, which has none
 KEYLESS_AGENTS = {
     "frame": (
         ("baseline", "The simplest house of the task's style, with no model"),

@@ -14,7 +14,7 @@ from ..scene import current
 from ..scene.layout import building, objects
 from ..scene.layout.export import room_data
 from ..scene.layout.properties import FORMAT_VERSION, chosen_case, layout_state
-from ..scene.properties import state
+from ..scene.properties import PLAN_TASK, state
 from ..taskpack.layout.catalog import LayoutCase, case_of
 from ..taskpack.layout.documents import load_plan
 from ..tracks.layout.design import USUAL_ATTEMPTS, DesignEnvironment, write_design
@@ -30,7 +30,6 @@ from ..validation.layout.survey import Survey
 from .building import show_frame
 from .judging import show_house
 from .running import AgentRun
-from .tasks import PLAN_TASK
 
 
 def start() -> AgentRun:
@@ -41,7 +40,7 @@ def start() -> AgentRun:
             why = environment.record.history[-1].findings[0].message
             raise HousewrightError(f"The reply scores 0. {why} The reply is in {episode.folder}.")
         layout_state().case = case.id
-        _show(read_plan(plan), case, episode.folder)
+        _show(read_plan(plan), case, episode.folder, needs_doors=True)
 
     return AgentRun(LayoutTrack, environment, case, show)
 
@@ -54,7 +53,7 @@ def start_design() -> AgentRun:
         design = write_design(episode.folder, case, environment, None)
         if plan := environment.record.plan:
             layout_state().case = case.id
-            _show(read_plan(plan), case, design.page)
+            _show(read_plan(plan), case, design.page, needs_doors=True)
         if not environment.framed:
             why = design.score.findings[-1].message
             raise HousewrightError(f"No plan could be built. {why} See {design.page}.")
@@ -104,8 +103,8 @@ def select_finding(index: int) -> int:
     return current.select([rooms[id].name for id in findings[index]["rooms"] if id in rooms])
 
 
-def _show(plan: Plan, case: LayoutCase, source: object) -> PlanScore:
-    survey, stored = Survey(plan), layout_state()
+def _show(plan: Plan, case: LayoutCase, source: object, needs_doors: bool = False) -> PlanScore:
+    survey, stored = Survey(plan, needs_doors), layout_state()
     building.replace_rooms(survey)
     stored.format_version, stored.source = FORMAT_VERSION, str(source)
     stored.plan = json.dumps({"plan": plan.to_json(), "near": [door.near for door in plan.doors]})

@@ -18,8 +18,6 @@ from ..tracks.frame.stored import stored_reference, stored_task
 from ..validation.frame.rule_sets import rule_set
 from ..validation.frame.rules import RuleSet
 
-PLAN_TASK = "floor-plan"  # the collection of a framed plan, which answers no task
-
 
 def catalog() -> Catalog:
     return Catalog(preferred_path("pack"))

@@ -68,8 +68,8 @@ def _lines(storeys: list[Storey], level: int, carried: list[Line]) -> list[Line]
         parts = shapely.get_parts(line.shape & grown(storey.floor, SAME / 4))
         lines += [Line(X, line.at, part.bounds[::2]) for part in parts if part.length > SAME]
     lines = merged(_to_supports(line, below) for line in merged(lines))
-    while line := _relief(storeys, level, lines):
-        lines = merged([*lines, _to_supports(line, below)])
+    while relief := _relief(storeys, level, lines):
+        lines = merged([*lines, _to_supports(relief, below)])
     for well, room in storey.wells.items():
         if any(line.shape.intersects(grown(well, -SAME)) for line in lines):
             raise ImpossibleHouse(f"A girder would cross the stair in {room!r}. Move the stair.")

@@ -12,9 +12,9 @@ from scipy.sparse.csgraph import connected_components
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from ...validation.layout.access import Access
+from ...validation.layout.circulation import Circulation
 from ...validation.layout.doors import gaps_of
-from ...validation.layout.geometry import edges_of, grown, is_as_wide, polygons
+from ...validation.layout.geometry import Edges, edges_of, grown, is_as_wide, polygons
 from ...validation.layout.room_types import HABITABLE, OUTDOOR
 from ...validation.layout.survey import Survey
 from ...validation.layout.thresholds import COURTYARD, THICKEST_WALL
@@ -84,7 +84,7 @@ def set_out(survey: Survey, heading: float) -> list[Storey]:
         for level in sorted({room.level for room in built})
     }
     stairs = []
-    for door in Access(survey).doors:
+    for door in Circulation(survey).doors:
         into, gaps = gaps_of(survey, door)
         ends = [id for id in (door.room, door.to) if id in shapes]
         if len({survey.rooms[id].level for id in ends}) > 1:
@@ -123,7 +123,7 @@ def cut_by(line: Line, others: Iterable[Line], within: float = SAME) -> list[Lin
     return [Line(line.axis, line.at, run) for run in without(line.run, cuts, THICKEST_WALL)]
 
 
-def _lines(edges: np.ndarray) -> Iterator[Line]:
+def _lines(edges: Edges) -> Iterator[Line]:
     for start, end in edges.tolist():
         axis = int(abs(end[Y] - start[Y]) > abs(end[X] - start[X]))
         run = min(start[axis], end[axis]), max(start[axis], end[axis])
@@ -132,7 +132,8 @@ def _lines(edges: np.ndarray) -> Iterator[Line]:
 
 def _squared(rooms: dict[str, tuple[int, BaseGeometry]]) -> dict[str, BaseGeometry]:
     """Moves the two faces of each wall to its middle, and walls that are nearly in line into it."""
-    owners, rings, lines = [], [], []
+    owners, rings = [], []
+    lines: list[Line] = []
     for number, (id, (level, shape)) in enumerate(rooms.items()):
         for ring in shapely.get_rings(shape.simplify(SAME)):
             points = shapely.get_coordinates(ring)

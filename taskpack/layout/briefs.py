@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from ...base.errors import HousewrightError
-from ...validation.layout.access import Access
+from ...validation.layout.circulation import Circulation
 from ...validation.layout.livability import livability
 from ...validation.layout.relations import required_pair
 from ...validation.layout.room_types import in_words
@@ -65,7 +65,7 @@ def generated_case(id: str) -> Json | None:
     while True:
         if not (plan := random_plan(difficulty, random)):
             continue
-        if any(livability(survey := Survey(plan), Access(survey), Truth({}, (), (), ()))):
+        if any(livability(survey := Survey(plan), Circulation(survey), Truth({}, (), (), ()))):
             continue
         counts = Counter(k for k in survey.types.values() if k not in ("Hallway", "Stairs"))
         choices = _true_relations(survey, counts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
-from ...validation.layout.access import Access
+from ...validation.layout.circulation import Circulation
 from ...validation.layout.plan import Plan, Room
 from ...validation.layout.reading.rooms import outlined_room
 from ...validation.layout.room_types import in_words
@@ -131,6 +131,6 @@ def _with_doors(rooms: tuple[Room, ...]) -> Plan:
         replace(
             door, is_open={survey.types[door.room], survey.types.get(door.to or "")} < open_plan
         )
-        for door in Access(survey).doors
+        for door in Circulation(survey).doors
     )
     return Plan(rooms, tuple(doors))

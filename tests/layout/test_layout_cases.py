@@ -9,7 +9,7 @@ from housewright.taskpack.layout.documents import load_truth
 from housewright.tracks.layout.agents import baseline
 from housewright.tracks.layout.prompt import prompt_for
 from housewright.validation.layout.reading.truths import read_truth
-from housewright.validation.layout.truth import Bound, Count
+from housewright.validation.layout.truth import Bound, Count, Relation
 from plans import scored
 
 CASES = load_cases()
@@ -60,6 +60,9 @@ def test_the_truth_asks_only_what_the_brief_says(case):
         assert count == 0 and re.search(f"no {said(kind)}", brief)
     near = [each for each in brief.split(". ") if re.search("adjoin|next to|beside|share a wall", each)]  # fmt: skip
     for edge in truth["edges"]:
+        if edge["type"] == "apart":
+            assert re.search("set apart|between the zones lies", brief)
+            continue
         one, other = said(edge["from"]), said(edge["to"])
         assert any(re.search(f"{one}.*{other}|{other}.*{one}", each) for each in near), edge
 
@@ -73,8 +76,8 @@ def test_the_baseline_finds_the_rooms_in_the_brief_and_makes_them_livable(case):
 def test_the_baseline_follows_a_brief_that_is_not_ours():
     brief = "I'd love 3 sunny bedrooms and a gym of 20 to 30 square metres, but no garage."
     rooms = scored(json.loads(baseline(Question(prompt_for(brief))).text)).rooms
-    assert [each.type for each in rooms] == ["Bedroom"] * 3 + ["Gym", "Hallway"]
-    assert 20 < rooms[3].area < 30
+    assert [each.type for each in rooms] == ["Bathroom", *["Bedroom"] * 3, "Gym", "Hallway", "Kitchen", "LivingRoom"]  # fmt: skip
+    assert 20 < rooms[4].area < 30
 
 
 LITERAL = """# TRUTH = {"nodes": [
@@ -97,7 +100,7 @@ def test_a_python_literal_is_merged_with_nothing_twice(tmp_path):
         "Bedroom": Count(2, 2),
         "Toilet": Count(1, 1),
     }
-    assert truth.pairs == (("Kitchen", "LivingRoom"),)
+    assert truth.pairs == (Relation("Kitchen", "LivingRoom"),)
     assert truth.minimums == (Bound("LivingRoom", 15), Bound("Bedroom", 9))
     assert (truth.maximums, truth.unread) == ((), ("total_area",))
 
@@ -162,7 +165,9 @@ def test_a_bound_on_the_master_bedroom_alone_leaves_the_others_free():
         ({"constraints": {"room_counts": {"living room": 1, "LivingRoom": 2}}}, "gives living room 1 and 2"),
         ({"nodes": [MASTER], "edges": [["Bedroom", "Bedroom"]]}, "count of bedroom is 1"),
         ({"edges": [{"from": "a", "to": "b", "required": False}], "constraints": {"adjacency": [["b", "a"]]}}, "its edge does not"),
-        ({"edges": [{"from": "Kitchen", "to": "Bedroom", "type": "not_adjacent"}]}, "type of edge 1"),
+        ({"edges": [{"from": "Kitchen", "to": "Bedroom", "type": "above"}]}, "type of edge 1"),
+        ({"edges": [["a", "b"], {"from": "b", "to": "a", "type": "apart"}]}, "and also apart"),
+        ({"nodes": [BED, {"type": "Bath"}], "edges": [{"from": "Bedroom", "to": "Bath", "own": True}]}, "count of bathroom is 1"),
         ({"nodes": [BED], "edges": [["7", "Bedroom"]]}, "'7' is no node's id"),
         ({"nodes": [BED | {"count": -1}]}, "count of node 1"),
         ({"nodes": [], "room_counts": {"Bedroom": 1}}, 'Put it in "constraints"'),

@@ -80,6 +80,9 @@ def test_a_plan_reads_as_it_is_written(text):
         (one('"rect": [0, 0, 3000, 4000]'), "Room 'a'.*millimetres"),
         (one('"rect": [0, 0, 300, 400]'), "Room 'a'.*centimetres"),
         (one('"rect": [0, 0, 12, 14]'), "Room 'a'.*feet"),
+        (one('"rect": [0, 0, 144, 168]'), 'inches.*"units": "in"'),
+        (one('"rect": [0, 0, 110, 120]'), 'inches.*"units": "in"'),
+        (one('"rect": [0, 0, 3000, 4000]'), 'millimetres.*"units": "mm"'),
         (one('"area": 12'), "Room 'a' has no shape"),
         (one('"rect": [0, 0, 3, 4], "level": "top"'), "level of room 'a'"),
         (one('"rect": [0, 0, 1 + 2, 4]'), "only plain values"),
@@ -175,7 +178,7 @@ def test_types_match_in_any_spelling(kind, spellings):
 
 
 def test_a_graph_is_scored_as_declared():
-    nodes = [{"id": 1, "type": "lounge", "area": "20 m²"}, {"id": 2, "type": "Kitchen"}, {"type": "Bedroom", "area": 6, "count": 2}]  # fmt: skip
+    nodes = [{"id": 1, "type": "lounge", "area": "20 m²"}, {"id": 2, "type": "Kitchen"}, {"type": "Bedroom", "area": 7, "count": 2}]  # fmt: skip
     edges = [{"from": "1", "to": 2}, {"source": "Bedroom", "target": "bedroom"}, {"from": 2, "to": "Bedroom", "type": "far"}]  # fmt: skip
     score = scored(
         {"nodes": nodes, "edges": edges},
@@ -185,7 +188,7 @@ def test_a_graph_is_scored_as_declared():
     )
     assert (score.score, score.basis) == (30 + 20 + 20 + 5 + 10, "declared")
     assert score.warnings == [AS_DECLARED]
-    assert [kind for kind, *_ in kinds(score)] == ["adjacency", "min_area", "too_small", "too_small", "door"]  # fmt: skip
+    assert [kind for kind, *_ in kinds(score)] == ["adjacency", "min_area", "door"]  # fmt: skip
 
 
 def links(survey):

@@ -13,7 +13,10 @@ STUDIO, FLAT = "basic_studio_01", "one_bedroom_apt_01"
 LIVING, BATH = room("living", 0, 0, 5, 4), room("bath", 5, 2, 2, 2)
 DOORS = "outside-living living-kitchen living-bath"
 GOOD = plan(LIVING, room("kitchen", 5, 0, 2, 2), BATH, doors=DOORS)
-APART = plan(LIVING, room("kitchen", 9, 0, 2, 2), BATH, doors=DOORS)  # half of adjacency: 85
+APART = plan(  # half of adjacency: 85
+    *(LIVING, room("kitchen", 9, 0, 2, 2), BATH, room("hall", 5, 0, 4, 2)),
+    doors="outside-living living-hall hall-kitchen living-bath",
+)
 GRAPH = {"nodes": [{"type": "LivingRoom", "area": 20}]}
 
 
@@ -88,7 +91,7 @@ def test_a_faulty_door_stays_in_the_report_and_an_unknown_type_costs_no_retry(la
         "The door between 'living' and 'attic' names 'attic', which is no room.",
         "The door {'room': 'bath'} does not name two rooms.",
     ]
-    assert (done["leaderboard"][0]["livable"], done["notes"], done["passed"]) == (0, [], 1)
+    assert (done["leaderboard"][0]["livable"], done["notes"], done["passed"]) == (1, [], 1)
     mock_model.replies = [json.dumps(boiler)]
     assert layout(*command, "--max-retries", 3)["leaderboard"][0]["livable"] == 1
     assert len(mock_model.requests) == 2
@@ -181,7 +184,13 @@ def test_another_tracks_report_is_left_alone(layout, folder):
 @pytest.mark.skipif(not PROGRAM, reason="no Chromium: set CHROMIUM_PATH")
 def test_the_page_draws_to_scale_and_keeps_names_as_text(folder):
     odd = room("<img src=x>", 0, -2, 1, 2, type="</svg><b>")
-    put(folder / f"{STUDIO}.json", APART | {"rooms": [*APART["rooms"], odd]})
+    put(
+        folder / f"{STUDIO}.json",
+        {
+            "rooms": [*APART["rooms"], odd],
+            "doors": [*APART["doors"], {"between": ["living", odd["id"]]}],
+        },
+    )
     put(folder / f"{FLAT}.json", GRAPH)
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 400, "height": 800})
@@ -189,8 +198,32 @@ def test_the_page_draws_to_scale_and_keeps_names_as_text(folder):
         size = "e => [e.getBBox().width, e.getBBox().height]"
         assert page.locator("svg > path", has_text="living").evaluate(size) == [500, 400]
         assert [page.locator(each).count() for each in ("svg .met", "svg .missed", "img", "svg b")] == [1, 1, 0, 0]  # fmt: skip
-        assert page.locator("svg .swing").get_attribute("d").count("M") == 2
+        assert page.locator("svg .swing").get_attribute("d").count("M") == 5
         assert "<img src=x>" in page.locator("svg").text_content()
         assert page.evaluate("document.documentElement.scrollWidth") == 400
         page.select_option("[aria-label=finding]", "Good")
         assert page.locator(".plan:visible").count() == 1
+
+
+def test_an_agent_passes_only_with_the_whole_brief_and_its_doors(folder):
+    for n, (answer, score) in enumerate([(GOOD, 100), (APART, 85), ({"rooms": GOOD["rooms"]}, 0)]):
+        done = api.layout_run(lambda *_, a=answer: json.dumps(a), STUDIO, generate=True, output_dir=folder / str(n))  # fmt: skip
+        assert (done.plans[0]["score"], done.batch.tally.passed) == (score, score == 100)
+    assert api.layout_score({"rooms": GOOD["rooms"]}, STUDIO).score == 100
+
+
+def test_a_refused_run_leaves_nothing(layout, tmp_path):
+    refused = ("run", "--generate", "--agent", "openai:m", "--cost-budget", 1)
+    assert "price" in layout(*refused, status=2)["error"] and not list(tmp_path.glob("runs"))
+    put(tmp_path / "mine" / "notes.txt", "")
+    layout(*refused, "--output-dir", "mine", status=2)
+    assert [each.name for each in (tmp_path / "mine").iterdir()] == ["notes.txt"]
+
+
+def test_generated_briefs_are_listed_run_and_scored_by_their_ids(layout, folder):
+    ids = [case["id"] for case in layout("list", "--split", "train", "--count", 2)["cases"]]
+    assert ids == ["brief-train0-1-1", "brief-train0-2-2"]
+    assert len(layout("run", "--generate", "--split", "test", "--difficulty", 2, "--count", 3)["plans"]) == 3  # fmt: skip
+    put(folder / f"{ids[1]}.json", api.get_test_cases(split="train", count=2)[1].reference)
+    assert scores(layout("run", "--test", ids[1])) == {("your plans", ids[1]): 100}
+    assert "1 to 5" in layout("list", "--difficulty", 6, status=2)["error"]

@@ -4,6 +4,7 @@ import random
 
 import pytest
 from housewright.taskpack.layout.catalog import load_cases
+from housewright.validation.layout.plan import PlanError
 from housewright.validation.layout.score import band_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -104,10 +105,8 @@ def test_adjacency_at_any_angle(kitchen, adjoins):
 
 
 def test_a_door_is_not_adjacency():
-    assert (
-        scored(plan(LIVING, room("kitchen", 9, 0, 3, 3), doors="living-kitchen"), **PAIR).score
-        == 70
-    )
+    rooms = LIVING, room("kitchen", 4, 3.3, 3, 3)  # 0.7 m of common wall
+    assert scored(plan(*rooms, doors="outside-living living-kitchen"), **PAIR).score == 70
 
 
 def test_one_room_of_each_type_meets_a_pair_and_a_room_is_not_its_own_neighbour():
@@ -144,7 +143,7 @@ def test_covering_a_room_hides_neither_its_size_nor_its_being_one_too_many():
     asked = {"room_counts": {"Bedroom": 2}, "max_areas": {"LivingRoom": 15}}
     lids = room("closet1", 0, 0, 2, 2), room("closet2", 10, 0, 3, 4)
     assert scored(plan(LIVING, *bedrooms(3)), **asked).score == 75
-    assert scored(plan(LIVING, *bedrooms(3), *lids), **asked).score == 75
+    assert scored(plan(LIVING, *bedrooms(3), *lids), **asked).score <= 69
 
 
 @pytest.mark.parametrize("size", [(0.1, 0.1), (0.3, 40)])
@@ -198,14 +197,83 @@ AROUND = "outside-hall3 hall3-hall1 hall3-hall2 hall3-bedroom hall1-"
         ([room("bedroom", 0, 0, 2.12, 5)], "outside-bedroom", [("too_narrow", "bedroom")]),
         ([shaped("bedroom", (0, 0), (5, 0), (5, 2), (2, 2), (2, 5), (0, 5))], "outside-bedroom", [("too_narrow", "bedroom")]),
         ([room("kitchen", 0, 0, 1.8, 2)], "outside-kitchen", []),  # R304 excepts it
+        ([shaped("bedroom", (0, 0), (2.5, 0), (2.5, 1.9), (9, 1.9), (9, 2.5), (0, 2.5))], "outside-bedroom", [("too_narrow", "bedroom")]),  # a tail
+        ([shaped("bedroom", (0, 0), (3, 0), (3, 2.5), (4.5, 2.5), (4.5, 3.5), (0, 3.5))], "outside-bedroom", []),  # a nook
+        ([room("living", 0, 0, 2.2, 12)], "outside-living", [("too_narrow", "living")]),
+        ([room("living", 0, 0, 3, 14)], "outside-living", []),
+        ([LIVING, room("bath", 4, 0, 1.1, 4)], "outside-living living-bath", [("too_narrow", "bath")]),
+        ([LIVING, room("hall", 4, 0, 4, 0.8), room("bedroom", 8, 0, 3, 3)], "outside-living living-hall hall-bedroom", [("unreachable", "bedroom"), ("too_narrow", "hall")]),
+        ([LIVING, room("bath", 4, 0, 2, 3), room("bedroom", 6, 0, 3, 3)], "outside-living living-bath bath-bedroom", [("unreachable", "bedroom")]),
+        ([LIVING, room("bath", 4, 0, 2, 3), room("closet", 6, 0, 1, 3)], "outside-living living-bath bath-closet", []),
+        ([LIVING, room("office", 9, 0, 3, 3)], "outside-living outside-office", [("unreachable", "office")]),
+        ([LIVING, room("garage", 9, 0, 3, 6)], "outside-living outside-garage", []),
+        ([LIVING, room("garden", 4, 0, 5, 3), room("office", 9, 0, 3, 3)], "outside-living living-garden garden-office", [("unreachable", "office")]),
+        ([LIVING, room("office", 0, 0, 3, 3, level=1)], "outside-living outside-office", [("unreachable", "office")]),
+        ([LIVING, room("office", 3, 3, 3, 3, level=1)], "outside-living living-office", [("door", "living", "office"), ("unreachable", "office")]),
+        (HOME, "", []),
+        ([LIVING, room("bedroom", 4, 3.5, 3, 4)], "", [("unreachable", "bedroom")]),
+        ([LIVING, room("bedroom", 0, 0, 3, 4, level=1)], "", []),
         ([room("dungeon", 0, 0, 3, 3)], "outside-dungeon", [("unknown_type", "dungeon")]),
     ],
 )  # fmt: skip
-def test_livability_is_found_and_costs_nothing(rooms, doors, found):
-    assert kinds(scored(plan(*rooms, doors=doors))) == found
-    for degrees in TURNS if "attic" not in doors else ():
+def test_livability_is_found_at_any_angle(rooms, doors, found):
+    is_livable = all(kind in ("door", "unknown_type") for kind, *_ in found)
+    for degrees in TURNS:
         score = scored(moved(plan(*rooms, doors=doors), degrees))
-        assert (kinds(score), score.score) == (found, 100), degrees
+        assert [each for each in kinds(score) if each != ("no_rooms",)] == found, degrees
+        assert score.score == 100 if is_livable else score.score < 70
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_a_slot_and_a_sealed_room_are_insufficient(case):
+    rooms, doors = case.reference["rooms"], case.reference["doors"]
+    slot, x = [], 0
+    for each in rooms:
+        length = float(each["rect"][2]) * float(each["rect"][3]) / 0.85
+        slot.append(each | {"rect": [x, 0, length, 0.85], "level": 0})
+        x += length
+    assert scored({"rooms": slot}, case.ground_truth).score < 50
+    sealed = [door for door in doors if rooms[-1]["id"] not in door["between"]]
+    assert scored({"rooms": rooms, "doors": sealed}, case.ground_truth).score < 70
+    assert scored({"rooms": rooms}, case.ground_truth).score == 100
+
+
+def edge(one, other, **more):
+    return {"edges": [{"from": one, "to": other} | more]}
+
+
+@pytest.mark.parametrize(
+    ("baths", "some", "each", "own"),
+    [
+        ([(4, 4), (8, 4)], 1, 1, 1),
+        ([(6, 4), (8, 4)], 1, 1, 1),  # the first adjoins both, and goes to the one that needs it
+        ([(6, 4), (0, 4)], 1, 1, 0),
+        ([(4, 4), (0, 4)], 1, 0, 0),
+        ([(2, 4), (0, 4)], 0, 0, 0),
+    ],
+)
+def test_each_bedroom_and_its_own_bathroom(baths, some, each, own):
+    home = plan(LIVING, *bedrooms(2), *(room(f"bath{n}", *at, 2, 2) for n, at in enumerate(baths)))
+    asked = [edge("Bedroom", "Bathroom", **more) for more in ({}, {"each": True}, {"own": True})]
+    assert [scored(home, truth).parts["adjacency"] for truth in asked] == [some, each, own]
+
+
+def test_apart_means_no_common_wall_and_is_not_met_by_leaving_a_room_out():
+    truth, hall = edge("Bedroom", "LivingRoom", type="apart"), room("hall", 4, 0, 1.5, 3.5)
+    for bedroom, met in (([room("bedroom", 5.5, 0, 3, 4)], 1), ([room("bedroom", 4, 3.5, 3, 3)], 0), ([], 0)):  # fmt: skip
+        assert scored(plan(LIVING, hall, *bedroom), truth).parts["adjacency"] == met
+
+
+@pytest.mark.parametrize(("ground", "rise", "share"), [(0, 1, 1), (1, 1, 1), (0, 0, 1 / 3)])
+def test_levels_count_from_the_ground(ground, rise, share):
+    truth = {"nodes": [{"type": "Bedroom", "level": 1}, {"type": "Lounge", "level": 0}], "constraints": {"levels": 2}}  # fmt: skip
+    home = plan(LIVING | {"level": ground}, room("bedroom", 4 - 4 * rise, 0, 3, 4, level=ground + rise))  # fmt: skip
+    assert scored(home, truth).parts["adjacency"] == share
+
+
+def test_a_heap_of_rooms_is_refused():
+    with pytest.raises(PlanError, match="19,900 pairs"):
+        scored(plan(*(room(f"bedroom{n}", n / 100, 0, 4, 4) for n in range(200))))
 
 
 def spoilt(case, dice):

@@ -36,14 +36,14 @@ def test_the_score_follows_the_rooms(bpy, ops, tmp_path):
     things = bpy.data.objects
     assert things["kitchen label"].data.body == "kitchen\n5.3 m²" and not is_stale(bpy)
     assert things["living"].bound_box[0][0] + things["living"].location.x > 1  # past the cube
-    things["kitchen"].location.x += 1
-    things["bath"].scale.y = 0.5
+    things["kitchen"].location.x += 0.2
+    things["bath"].scale.y = 0.7
     assert is_stale(bpy)
     ops.layout_score()
-    assert score(bpy)["score"] == pytest.approx(100 - 15 - 10 / 3, abs=0.005) and not is_stale(bpy)
-    assert areas(bpy) == {"bath": 2.2, "kitchen": 5.28, "living": 22}
+    assert score(bpy)["score"] == pytest.approx(100 - 10 / 3, abs=0.005) and not is_stale(bpy)
+    assert areas(bpy) == {"bath": 3.08, "kitchen": 5.28, "living": 22}
     ops.layout_select_finding(index=0)
-    assert selected(bpy) == ["kitchen", "living"]
+    assert selected(bpy) == ["bath"]
     ops.layout_save(filepath=str(tmp_path / "saved.json"))
     assert api.layout_score(tmp_path / "saved.json", STUDIO).model_dump(mode="json") == score(bpy)
 
@@ -57,7 +57,7 @@ def test_the_score_follows_the_rooms(bpy, ops, tmp_path):
     bpy.ops.mesh.subdivide()
     bpy.ops.transform.resize(value=(0.5, 1, 1))
     ops.layout_score()
-    assert areas(bpy) == {"bath": 2.2, "bath.001": 2.2, "living": 11}
+    assert areas(bpy) == {"bath": 3.08, "bath.001": 3.08, "living": 11}
     assert "kitchen label" not in things
 
 
@@ -68,13 +68,15 @@ def test_a_doorway_is_a_gap_in_the_wall(bpy, ops, tmp_path):
         faces = bpy.data.objects["living walls"].data.polygons
         return sum(face.area for face in faces if abs(face.normal.z) > 0.9)
 
-    assert top_area("") == pytest.approx(20 - 4.86 * 3.86, abs=1e-4)
-    assert top_area("") - top_area("outside-living") == pytest.approx(0.8 * 0.07, abs=1e-4)
+    assert top_area("living-attic") == pytest.approx(20 - 4.86 * 3.86, abs=1e-4)
+    assert top_area("living-attic") - top_area("outside-living") == pytest.approx(
+        0.8 * 0.07, abs=1e-4
+    )
 
 
 def test_levels_and_distant_coordinates_read_back_as_they_came(bpy, ops, tmp_path):
     rooms = room("living", 5e6, 4e5, 5, 4), room("kitchen", 5e6 + 5.3, 4e5 + 3.2, 2, 2), room("bath", 5e6, 4e5, 2, 2, level=1)  # fmt: skip
-    (tmp_path / "p.json").write_text(json.dumps(plan(*rooms, doors="outside-living living-bath living-attic")))  # fmt: skip
+    (tmp_path / "p.json").write_text(json.dumps(plan(*rooms, doors="outside-living living-bath living-kitchen living-attic")))  # fmt: skip
     ops.layout_load(filepath=str(tmp_path / "p.json"))
     loaded = score(bpy)
     ops.layout_score()
@@ -153,3 +155,28 @@ def test_a_graph_has_a_score_and_no_rooms(bpy, ops, tmp_path):
     ops.layout_score()
     assert (score(bpy)["basis"], score(bpy)["score"]) == ("declared", 35)
     assert not state(bpy).layout.collection.objects
+
+
+def test_the_plan_is_framed_as_it_stands_and_judged_by_no_task(bpy, ops):
+    ops.layout_reference()
+    ops.layout_frame()
+    verdict = json.loads(state(bpy).verdict)
+    assert verdict["all_passed"] and "matches_task" not in verdict["tests"]
+    living = bpy.data.objects["living"]
+    corner = living.matrix_world @ type(living.location)(living.bound_box[0])
+    posts = [each.location for each in bpy.data.objects if each.name.startswith("Post")]
+    assert min((post - corner).xy.length for post in posts) < 0.01
+    ops.validate()
+    assert state(bpy).track == "frame" and json.loads(state(bpy).verdict)["all_passed"]
+
+
+def test_a_brief_becomes_a_plan_a_frame_and_a_page(bpy, ops):
+    state(bpy).agent = "baseline"
+    with pytest.raises(RuntimeError, match="Say what the house should have"):
+        ops.layout_design()
+    state(bpy).layout.brief = "a bedroom and an office"
+    ops.layout_design()
+    assert "office" in areas(bpy) and json.loads(state(bpy).verdict)["all_passed"]
+    assert "The cut list" in Path(state(bpy).layout.source).read_text("utf-8")
+    ops.layout_score()
+    assert score(bpy)["score"] == 100

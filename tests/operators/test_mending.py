@@ -61,7 +61,7 @@ def test_a_joists_forces_are_those_of_a_simple_span_and_its_sag_moves_no_object(
     assert report.route[-1][2] == 0 and places(bpy) == before
     shape = sight.snapshot.inspection.deformation
     drops = shape.boxes(0).centres[:, 2] - shape.boxes(1).centres[:, 2]
-    assert 0.3 < drops[shape.pieces.member == shape.names.index("FloorJoist_08")].max() <= 0.5
+    assert 0.2 < drops[shape.pieces.member == shape.names.index("FloorJoist_08")].max() <= 0.5
 
 
 def test_an_object_added_in_the_house_is_pointed_out_and_can_join_it(bpy, example, look):

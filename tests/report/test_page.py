@@ -100,7 +100,7 @@ def test_a_mailed_page_shows_all_four_endings_and_its_denominator(runs, visit, t
 
     episode = page.locator("[data-outcome=passed]")
     episode.locator("summary").first.click()
-    reference, failed, passed = episode.locator("img").all()[:3]
+    reference, failed, _, passed = episode.locator("img").all()[:4]
     assert red_pixels(failed) > 1000 and red_pixels(passed) == red_pixels(reference) == 0
     failed.scroll_into_view_if_needed()
     assert failed.evaluate("async image => (await image.decode(), image.naturalWidth)") > 300
@@ -138,7 +138,7 @@ def test_each_run_has_its_own_page_whose_links_lead_to_its_files(runs, visit):
     assert "outage" in visit(runs / "4" / "report.html").inner_text(".result")
     page = visit(runs / "1" / "report.html")
     assert "passed after 2 attempts" in page.inner_text(".result")
-    assert page.locator("img").count() == 3 + 4 * 2
+    assert page.locator("img").count() == 3 + 1 + 4 * 2  # one of them under load
     assert_links_lead_to_files(page, 10)
 
 

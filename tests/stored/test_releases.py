@@ -16,6 +16,7 @@ import servers
 import zstandard
 from housewright import api
 from housewright.base.version import VERSION
+from housewright.validation.layout.thresholds import RULES_VERSION
 from places import RELEASES
 from scripts import PRELUDE
 
@@ -23,6 +24,10 @@ from sidebar import members, preferences, state, verdict
 
 MODEL, PACK, CASE = "openai:mock", "tasks.dhpack", "basic_studio_01"
 FLOOR, HUT = 5, 18  # members
+EARLIER = (
+    "1 plan answered an earlier prompt, which did not state all of today's rules. To compare "
+    "agents, ask again in a new --output-dir."
+)
 NEWER = "version 2, .* Update Housewright"
 
 
@@ -90,7 +95,7 @@ def test_every_record_has_a_version_and_no_file_names_a_machine(stored):
         assert not re.search(rb"(?<![\w/])/(tmp|root|home|Users|var|work)/|//127\.0", content), file
 
 
-@pytest.mark.parametrize("folder", ["runs", "runs/managed", "batch", "layout", "home"])
+@pytest.mark.parametrize("folder", ["runs", "runs/managed", "batch", "home"])
 def test_a_report_says_what_it_said(stored, folder):
     before = read(report := stored / folder / "report.json")
     report.unlink()
@@ -171,6 +176,8 @@ def test_the_other_tracks_resume_and_ask_for_nothing_twice(stored, mock_model, w
     for file in stored.glob(f"[lh]*/episodes/*/*/*/{without}"):
         file.unlink()
     before = read("layout/report.json"), read("home/report.json")
+    if before[0]["episodes"][0]["rules_version"] < RULES_VERSION:  # its plan has no doors
+        before[0].update(notes=[EARLIER] * (not without), episodes=[{"score": 0}], leaderboard=[{"tokens": 965}])  # fmt: skip
     (plan,) = resume_layout().plans
     assert resume_home().tally.passed == 2 and not mock_model.requests
     assert holds(read("layout/report.json"), before[0])
@@ -181,7 +188,7 @@ def test_the_other_tracks_resume_and_ask_for_nothing_twice(stored, mock_model, w
         "scored",
     ]
     score = api.layout_score(folder / "plan.json", CASE, cases=folder / "case.json")
-    assert score.score == plan["score"] and [room.area for room in score.rooms] == [20]
+    assert [room.area for room in score.rooms] == [room["area"] for room in plan["rooms"]] == [20]
     assert resume_home(3).tally.passed == 3
 
 
@@ -217,6 +224,7 @@ def test_a_scene_keeps_each_tracks_result(bpy):
     assert judging.snapshot().stale and operators.select_finding(index=0) == {"FINISHED"}
     before = json.loads(saved.layout.score)
     operators.layout_score()
+    del before["rules_version"]
     assert before["score"] == 100 and holds(json.loads(saved.layout.score), before)
     result = home.stored_result(saved.home.result)
     assert (result.id, result.reward) == ("starter-test-2", pytest.approx(2.3))

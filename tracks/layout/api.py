@@ -31,7 +31,7 @@ from ...validation.layout.score import PlanScore
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from .agents import AGENTS
-from .design import USUAL_ATTEMPTS, Design, DesignEnvironment, claimed, write_design
+from .design import USUAL_ATTEMPTS, DesignEnvironment, HouseDesign, claimed, write_design
 from .environment import LayoutEnvironment
 from .framing import FramedPlan, frame_of_plan, require_writable, save_frame
 from .report import LayoutSection, no_plans
@@ -112,7 +112,7 @@ def design(
     output_dir: Place | None = None,
     max_retries: int = USUAL_ATTEMPTS,
     blender: Place | None = None,
-) -> Design:
+) -> HouseDesign:
     """Asks for a plan until one is livable and stands. Writes its page, script and scene."""
     case, (who,) = case_of(brief), named_agents(agent, AGENTS)
     environment, ask = DesignEnvironment(checked_attempts(max_retries)), who.load()()

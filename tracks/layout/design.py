@@ -1,19 +1,23 @@
 """From a client's words to a standing frame, and the page that shows it."""
 
 import base64
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL import Image, ImageOps
+
 from ...base.errors import HousewrightError
 from ...base.files import read_json, write_file
-from ...drawing.views import draw_views
+from ...drawing.views import pictures
 from ...evaluation.environment import Observation
 from ...evaluation.folders import LOCK, claim_run, locked
 from ...evaluation.report.formats import templates, write_page
 from ...sandbox.sandbox import Sandbox
+from ...taskpack.frame.task import VIEWS
 from ...taskpack.layout.catalog import LayoutCase
 from ...validation.frame.cut_list import cut_list, volume_text
 from ...validation.frame.verdict import Verdict
@@ -36,7 +40,7 @@ TO_BE_FRAMED = (
 
 
 @dataclass(frozen=True)
-class Design:
+class HouseDesign:
     folder: Path
     page: Path
     score: PlanScore  # of the best plan
@@ -84,11 +88,11 @@ def claimed(folder: Path, case: LayoutCase, agent: str) -> Iterator[None]:
 
 def write_design(
     folder: Path, case: LayoutCase, environment: DesignEnvironment, sandbox: Sandbox | None
-) -> Design:
+) -> HouseDesign:
     """Without a sandbox there is no .blend, as where the house is built in the open scene."""
     record, framed = environment.record, environment.framed
     assert record.result
-    survey = Survey(read_plan(record.plan)) if record.plan else None
+    survey = Survey(read_plan(record.plan), needs_doors=True) if record.plan else None
     values: dict[str, object] = {
         "title": "the brief",
         "brief": case.prompt,
@@ -101,7 +105,7 @@ def write_design(
         frame, files = framed.frame, [SCENE] * bool(blend) + [SCRIPT, CUT_LIST, *files]
         write_file(folder / SCRIPT, framed.script)
         save_cut_list(frame, folder / CUT_LIST, imperial=False)
-        views = {view: base64.b64encode(png).decode() for view, png in draw_views(frame).items()}
+        views = {view: _cropped(each) for view, each in pictures(frame, (), VIEWS).items()}
         cuts = cut_list(frame)
         values |= {"views": views, "cuts": cuts}
         values["volume"] = volume_text(sum(cut.volume for cut in cuts), imperial=False)
@@ -109,4 +113,13 @@ def write_design(
             write_file(folder / SCENE, scene_of(framed, sandbox))
     page = templates(Path(__file__).parent).get_template("design.html")
     write_page(folder / PAGE, page, values | {"files": files})
-    return Design(folder, folder / PAGE, record.result, framed.verdict if framed else None, blend)
+    return HouseDesign(
+        folder, folder / PAGE, record.result, framed.verdict if framed else None, blend
+    )
+
+
+def _cropped(picture: Image.Image) -> str:
+    """Without its empty paper, as a PNG in base64."""
+    picture, png = picture.convert("RGB"), io.BytesIO()
+    picture.crop(ImageOps.invert(picture).getbbox()).save(png, "PNG")
+    return base64.b64encode(png.getvalue()).decode()

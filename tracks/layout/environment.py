@@ -67,7 +67,7 @@ class LayoutEnvironment(Environment[LayoutCase, LayoutRecord]):
     def step(self, reply: Reply) -> Step:
         plan: Plan | None
         try:
-            score = self.score(Survey(plan := plan_of(reply)))
+            score = self.score(Survey(plan := plan_of(reply), needs_doors=True))
         except PlanError as error:
             plan, score = None, unusable(error)
         self._tried.append((plan, score))

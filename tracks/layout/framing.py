@@ -14,7 +14,7 @@ from ...builder.timbers import Timber, as_frame, as_script
 from ...sandbox.sandbox import Sandbox
 from ...validation.frame.frame import Frame
 from ...validation.frame.verdict import Verdict
-from ...validation.layout.access import Access
+from ...validation.layout.circulation import Circulation
 from ...validation.layout.livability import livability
 from ...validation.layout.plan import PlanError
 from ...validation.layout.room_types import OUTDOOR
@@ -113,11 +113,11 @@ def _require_buildable(survey: Survey) -> None:
             f"It may have {MOST_AREA:,} m² of floor and {MOST_CORNERS} corners. Make it smaller; "
             f"the largest room is {largest!r}."
         )
-    findings = list(livability(survey, access := Access(survey), Truth({}, (), (), ())))
+    findings = list(livability(survey, circulation := Circulation(survey), Truth({}, (), (), ())))
     for found in (each for each in findings if each.kind in UNBUILDABLE):
         raise Unframeable(f"{found.message} {found.fix}")
     stairs = [
-        sorted(survey.rooms[id or d.room].level for id in (d.room, d.to)) for d in access.doors
+        sorted(survey.rooms[id or d.room].level for id in (d.room, d.to)) for d in circulation.doors
     ]
     for room in indoors:
         if room.level != survey.levels[0] and not any(a < b == room.level for a, b in stairs):

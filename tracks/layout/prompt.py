@@ -70,16 +70,9 @@ def plan_of(reply: Reply) -> Plan:
             "refused": "The model refused. ",
         }
         raise PlanError(f"{why.get(reply.stop, '')}{error}") from None
-    return as_an_answer(plan)
-
-
-def as_an_answer(plan: Plan) -> Plan:
-    """Raises for what only a user's plan may leave out."""
     if plan.is_graph and plan.rooms:  # else a model could score 100 by repeating the brief
         raise PlanError(
             "It is a graph, and an agent's areas and adjacency are measured, not taken on its "
             'word. Give each room a "polygon" or a "rect".'
         )
-    if plan.rooms and not (plan.doors or plan.strays):
-        raise PlanError('It has no doors. List them in "doors", with one from "outside".')
     return plan

@@ -22,7 +22,6 @@ from ...validation.layout.score import PlanScore, unusable
 from ...validation.layout.scoring import score_survey
 from ...validation.layout.survey import Survey
 from .environment import CASE, PLAN, LayoutRecord
-from .prompt import as_an_answer
 
 YOURS = "your plans"
 
@@ -78,7 +77,7 @@ def _episode(found: Found, folder: Path, own: dict[str, LayoutCase]) -> ScoredPl
     given = record.plan and read_plan(record.plan)
     if given:
         try:
-            survey = Survey(as_an_answer(given))
+            survey = Survey(given, needs_doors=True)
             plan = replace(plan, score=score_survey(survey, case.truth), survey=survey)
         except PlanError as error:  # an earlier release took it
             plan = replace(plan, score=unusable(error))

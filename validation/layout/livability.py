@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import shapely
 
 from . import thresholds as limit
-from .access import Access
+from .circulation import Circulation
 from .geometry import width_of
 from .room_types import NAMES, in_words
 from .score import PlanFinding
@@ -14,10 +14,10 @@ from .truth import Truth
 from .wording import measure, rooms_named
 
 
-def livability(survey: Survey, access: Access, truth: Truth) -> Iterator[PlanFinding]:
+def livability(survey: Survey, circulation: Circulation, truth: Truth) -> Iterator[PlanFinding]:
     if not survey.plan.is_graph:
         yield from _overlaps(survey)
-        yield from _access(survey, access)
+        yield from _ways(survey, circulation)
         yield from _daylight(survey)
     yield from _sizes(survey)
     for stray in survey.plan.strays:
@@ -38,15 +38,15 @@ def _overlaps(survey: Survey) -> Iterator[PlanFinding]:
             yield _found("overlap", group, message, "Move them apart, or cut one around the other.")
 
 
-def _access(survey: Survey, access: Access) -> Iterator[PlanFinding]:
+def _ways(survey: Survey, circulation: Circulation) -> Iterator[PlanFinding]:
     for door in sorted(survey.plan.doors, key=lambda door: sorted((door.room, door.to or ""))):
         ends = sorted(filter(None, (door.room, door.to)))
-        if door not in access.doors and survey.real.issuperset(ends):
+        if door not in circulation.doors and survey.real.issuperset(ends):
             yield _found("door", ends, _no_wall(survey, ends), "Move the door, or the rooms.")
-    if not access.reached:
+    if not circulation.reached:
         fix = 'Add a door between "outside" and a room on the ground level with an outside wall.'
         yield _found("no_entrance", [], "No door leads in from outside.", fix)
-    elif cut_off := [id for id in survey.rooms if id in survey.real - access.reached]:
+    elif cut_off := [id for id in survey.rooms if id in survey.real - circulation.reached]:
         message = f"No way leads to {rooms_named(cut_off)} from the entrance."
         fix = (
             "Add doors from the rooms next door. The way may not lead out of doors, nor through a "

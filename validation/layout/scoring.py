@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...base.wording import listed
-from .access import Access
+from .circulation import Circulation
 from .livability import livability
 from .relations import Credit, adjacency, required_pair
 from .room_types import NAMES, in_words
@@ -116,15 +116,15 @@ def score_survey(survey: Survey, truth: Truth) -> PlanScore:
     """Scores a plan. Sums are exact fractions, so a score on the edge of a band is in that band."""
     if not survey.rooms:
         return no_score("no_rooms", "The plan has no rooms.", "Add those that the brief asks for.")
-    beside = list(livability(survey, access := Access(survey), truth))
-    if not access.usable:  # else a heap of rooms would earn the parts with nothing to check
+    beside = list(livability(survey, circulation := Circulation(survey), truth))
+    if not circulation.usable:  # else a heap of rooms would earn the parts with nothing to check
         score = no_score("no_rooms", "No room can be used.", "Mend the other findings.")
         return score.model_copy(
-            update={"findings": score.findings + beside} | _facts(survey, access, truth)
+            update={"findings": score.findings + beside} | _facts(survey, circulation, truth)
         )
     shares, findings = {}, []
     for part in PARTS:
-        name, marks = part.__name__, list(part(survey, access.usable, truth))
+        name, marks = part.__name__, list(part(survey, circulation.usable, truth))
         shares[name] = sum(mark.credit for mark in marks) / Fraction(len(marks)) if marks else 1
         findings += [
             PlanFinding(
@@ -145,32 +145,32 @@ def score_survey(survey: Survey, truth: Truth) -> PlanScore:
         band=band_of(total),
         parts={name: float(share) for name, share in shares.items()},
         findings=findings + beside,
-        **_facts(survey, access, truth),
+        **_facts(survey, circulation, truth),
     )
 
 
-def _facts(survey: Survey, access: Access, truth: Truth) -> dict[str, Any]:
+def _facts(survey: Survey, circulation: Circulation, truth: Truth) -> dict[str, Any]:
     rooms = [
         ScoredRoom(
             id=id,
             type=survey.types[id],
             level=room.level,
             area=None if (area := survey.area(id)) is None else round(area, 4),
-            counted=id in access.usable,
+            counted=id in circulation.usable,
         )
         for id, room in survey.rooms.items()
     ]
     warnings = [AS_DECLARED] if survey.plan.is_graph else []
-    warnings += [ASSUMED_DOORS] if access.is_assumed else []
     warnings += [] if truth.types else ["The ground truth asks for nothing."]
     warnings += [f"The ground truth's constraint {key!r} is not scored." for key in truth.unread]
     warnings += [
         f"The ground truth's type {kind!r} is unknown, so it matches only that spelling."
         for kind in sorted(truth.types - set(NAMES))
     ]
+    warnings += [ASSUMED_DOORS] if circulation.is_assumed else []
     return {
         "basis": "declared" if survey.plan.is_graph else "measured",
         "rooms": rooms,
-        "pairs": [required_pair(survey, access.usable, pair) for pair in truth.pairs],
+        "pairs": [required_pair(survey, circulation.usable, pair) for pair in truth.pairs],
         "warnings": warnings,
     }

@@ -30,8 +30,9 @@ from .room_types import CIRCULATION, HABITABLE, OUTDOOR, type_of
 class Survey:
     """A plan's measurements. Rooms are keyed and sorted by id, whatever the plan's own order."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, needs_doors: bool = False) -> None:
+        """An agent's plan `needs_doors`. In a user's that has none, they are assumed."""
+        self.plan, self.needs_doors = plan, needs_doors
         ordered = sorted(plan.rooms, key=lambda room: natural_order(room.id))
         self.rooms = {room.id: room for room in ordered}
         self.types = {room.id: type_of(room.type) for room in ordered}

@@ -128,7 +128,10 @@ def _roof(target: Target, found: Differences) -> Iterator[str]:
         gap = float(np.median((errors.height - target.height)[built]))
         if pitches[0] > 0.05 and _side(-rise) != _side(-wanted):
             ways = f"to the {_side(-wanted)}, and not to the {_side(-rise)}"
-            yield f"Part of the {kind} near {place} should fall {ways}."
+            if kind == "dormer":  # the main roof shows where there is none
+                yield f"The dormer at {place} is missing, or should fall {ways}."
+            else:
+                yield f"Part of the {kind} near {place} should fall {ways}."
         elif abs(np.diff(np.degrees(np.arctan(pitches)))[0]) > PITCH_TOLERANCE:
             yield (
                 f"The {kind} that falls to the {_side(-wanted)} rises {pitches[0]:.2f} m in a "

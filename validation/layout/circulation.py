@@ -13,7 +13,7 @@ from .survey import Survey
 DETOURS = dict.fromkeys(CIRCULATION, 0) | {"LivingRoom": 1, "Garage": 4, "Bedroom": 6}
 
 
-class Access:
+class Circulation:
     """A plan that gives no door gets one to each room where one could go."""
 
     def __init__(self, survey: Survey) -> None:
@@ -23,7 +23,7 @@ class Access:
         self._through = self._fit | {
             id for id in cramped if survey.is_wide(id, limit.PASSAGE_WIDTH)
         }
-        self.is_assumed = not (plan.doors or plan.strays or plan.is_graph)
+        self.is_assumed = not (survey.needs_doors or plan.doors or plan.strays or plan.is_graph)
         possible = self._possible_doors() if self.is_assumed else plan.doors
         self.doors = list(filter(survey.is_passable, possible))
         self._from: dict[str | None, dict[str, Door]] = defaultdict(dict)
