@@ -1,3 +1,3 @@
 """The release's number. `blender_manifest.toml` repeats it, and a test holds the two together."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -36,6 +36,7 @@ def design(options: argparse.Namespace, out: Terminal) -> int:
     if done.verdict:
         lines = [
             f"The plan is livable, and is framed. {done.verdict.headline}",
+            "Whether it has all that you asked for is not checked: see the page.",
             f"Scene: {done.blend}",
         ]
     else:

@@ -8,7 +8,6 @@ from typing import Any
 from ..base.errors import HousewrightError
 from ..base.files import require_ours, write_file
 from ..base.formats import require_readable
-from ..drawing.floor_plan import level_shifts
 from ..evaluation.episode import Episode
 from ..scene import current
 from ..scene.layout import building, objects
@@ -65,7 +64,8 @@ def start_design() -> AgentRun:
 def frame() -> Verdict:
     """Builds the frame over the plan's lowest level, and turns to the frame track's panels."""
     built = frame_of_plan(survey := Survey(_plan_in_scene())).frame
-    shift = (*level_shifts(survey)[survey.levels[0]], 0)
+    lowest = min(survey.rooms.values(), key=lambda room: room.level)
+    shift = (*objects.rooms()[lowest.id].get(objects.SHIFT, (0, 0)), 0)
     boxes = replace(built.boxes, centres=built.boxes.centres + shift)
     state().task_id, state().track = PLAN_TASK, "frame"
     verdict = show_frame(replace(built, boxes=boxes))

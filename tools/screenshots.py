@@ -193,6 +193,13 @@ def layout_states():
     with bpy.context.temp_override(**sidebar()):
         bpy.ops.ed.undo()
     yield "layout-undone"
+    state().layout.brief = "two bedrooms and an office"
+    press("layout_design")
+    while state().track == "layout" and not state().error:
+        yield None
+    yield "layout-designed"
+    state().track = "layout"
+    bpy.data.batch_remove([*bpy.data.collections["floor-plan"].objects])
 
     bpy.data.batch_remove([bpy.data.objects[name] for name in ("Cube", "Light", "Camera")])
     state().layout.case = "master_suite_home_01"

@@ -103,7 +103,10 @@ def _write_all(scratch: Path) -> None:
     with serving(MockModel(0)) as model:
         os.environ["OPENAI_BASE_URL"] = model.url
         _frames(model)
-        model.replies = ["No plan.", json.dumps(plan(room("living", 0, 0, 5, 4)))]
+        model.replies = [
+            "No plan.",
+            json.dumps(plan(room("living", 0, 0, 5, 4), doors="outside-living")),
+        ]
         api.layout_run(MODEL, CASE, generate=True, max_retries=2, output_dir="layout")
         model.replies = []
         api.home_run(MODEL, data="starter", max_samples=2, output_dir="home")

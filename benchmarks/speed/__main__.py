@@ -18,6 +18,7 @@ import commands
 import confining
 import judging
 import peer
+import planning
 import scripting
 import solving
 import tasks
@@ -33,6 +34,7 @@ GROUPS = {
     **solving.GROUPS,
     **judging.GROUPS,
     "tasks": tasks.making_and_comparing,
+    "plans": planning.framing_plans,
     **training.GROUPS,
     "starting": commands.starting,
     "batch": commands.batch,

@@ -29,12 +29,13 @@ def frame_floor(
         left, low, right, high = well.bounds
         sides = inset((left, right), -WALL / 2)
         trimmers += [Line(Y, x, (low, high)) for x in sides]
-        for y in inset((low, high), -TRIMMER / 2):
-            if not any(
-                each.covers(middle(sides)) and abs(each.at - y) < 2 * WALL for each in beams
-            ):
-                timbers.box("StairHeader", (left, right), around(y, TRIMMER), deep)
-                beams[Line(X, y, (left, right))] = TRIMMER
+        for y, inward in zip(inset((low, high), -TRIMMER / 2), (1, -1), strict=True):
+            for girder in girders:
+                flush = girder.line.at + inward * (girder.width + TRIMMER) / 2
+                if girder.line.covers(middle(sides)) and abs(flush - y) < WALL:
+                    y = flush
+            timbers.box("StairHeader", (left, right), around(y, TRIMMER), deep)
+            beams[Line(X, y, (left, right))] = TRIMMER
 
     floor = grown(storey.floor, 2 * SAME)
     shapely.prepare(floor)

@@ -97,8 +97,12 @@ def set_out(survey: Survey, heading: float) -> list[Storey]:
                 )
                 _add_door(storey, line, into, door.is_open)
     for below, above in stairs:
-        storey = storeys[survey.rooms[above].level]
-        storey.wells[_well(shapes[below] & shapes[above], storey, above)] = above
+        storey = storeys[level := survey.rooms[above].level]
+        outlines = (
+            shape for n, s in storeys.items() if n >= level for shape in (s.floor, s.indoors)
+        )
+        girders = [line.at for shape in outlines for line in lines_of(shape) if line.axis == X]
+        storey.wells[_well(shapes[below] & shapes[above], storey, above, girders)] = above
     return list(storeys.values())
 
 
@@ -197,8 +201,8 @@ def _add_door(storey: Storey, gap: Line, room: str, is_open: bool) -> None:
         storey.doors[Line(wall.axis, wall.at, run)] = room
 
 
-def _well(both: BaseGeometry, storey: Storey, room: str) -> shapely.Polygon:
-    """The longest opening up to a flight's length, in the corner farthest from the doors."""
+def _well(both: BaseGeometry, storey: Storey, room: str, girders: list[float]) -> shapely.Polygon:
+    """The longest opening up to a flight's length: clear of the girders, and far from doors."""
     clear = grown(both, -WALL / 2)
     xs, ys = (np.unique(each.round(4)) for each in shapely.get_coordinates(clear).T)
     inside, wells = grown(clear, SAME), []
@@ -212,4 +216,10 @@ def _well(both: BaseGeometry, storey: Storey, room: str) -> shapely.Polygon:
     if not wells:
         raise ImpossibleHouse(f"{room!r} has no room for its stair. Put it over the room below.")
     doors = shapely.MultiLineString([door.shape for door in storey.doors])
-    return max(wells, key=lambda w: (round(w.area, 2), round(w.distance(doors or w), 2)))
+
+    def merit(well: shapely.Polygon) -> tuple[bool, float, float]:
+        is_clear = not any(well.bounds[1] < y < well.bounds[3] for y in girders)
+        is_usable = is_clear and well.area > STAIR_WIDTH * STAIR_LENGTH / 2
+        return is_usable, round(well.area, 2), round(well.distance(doors or well), 2)
+
+    return max(wells, key=merit)

@@ -6,7 +6,7 @@ from housewright.agents.agent import Question
 from housewright.base.errors import HousewrightError
 from housewright.taskpack.layout.catalog import chosen_cases, load_cases
 from housewright.taskpack.layout.documents import load_truth
-from housewright.tracks.layout.agents import baseline
+from housewright.tracks.layout.agents import baseline, rooms_wanted_in
 from housewright.tracks.layout.prompt import prompt_for
 from housewright.validation.layout.reading.truths import read_truth
 from housewright.validation.layout.truth import Bound, Count, Relation
@@ -78,6 +78,12 @@ def test_the_baseline_follows_a_brief_that_is_not_ours():
     rooms = scored(json.loads(baseline(Question(prompt_for(brief))).text)).rooms
     assert [each.type for each in rooms] == ["Bathroom", *["Bedroom"] * 3, "Gym", "Hallway", "Kitchen", "LivingRoom"]  # fmt: skip
     assert 20 < rooms[4].area < 30
+
+
+def test_the_baseline_counts_only_rooms():
+    brief = "For a family of five: 4 bedrooms, 2.5 baths and a two-car garage by the dining room."
+    counts = {each.type: each.count for each in rooms_wanted_in(brief)}
+    assert counts == {"Bedroom": 4, "Bathroom": 2, "Garage": 1, "DiningRoom": 1, "LivingRoom": 1, "Kitchen": 1}  # fmt: skip
 
 
 LITERAL = """# TRUTH = {"nodes": [

@@ -17,7 +17,9 @@ TURNS = (0, 17, 45, 90, 133.7)
 
 
 def bedrooms(count):
-    return [room(f"bedroom{n}", 4 + 3 * n, 0, 3, 4) for n in range(count)]
+    """With the hall that leads to them."""
+    hall = room("hall", 0, -1, 4 + 3 * count, 1)
+    return [hall, *(room(f"bedroom{n}", 4 + 3 * n, 0, 3, 4) for n in range(count))]
 
 
 def test_all_five_parts_together():
@@ -202,7 +204,7 @@ AROUND = "outside-hall3 hall3-hall1 hall3-hall2 hall3-bedroom hall1-"
         ([room("living", 0, 0, 2.2, 12)], "outside-living", [("too_narrow", "living")]),
         ([room("living", 0, 0, 3, 14)], "outside-living", []),
         ([LIVING, room("bath", 4, 0, 1.1, 4)], "outside-living living-bath", [("too_narrow", "bath")]),
-        ([LIVING, room("hall", 4, 0, 4, 0.8), room("bedroom", 8, 0, 3, 3)], "outside-living living-hall hall-bedroom", [("unreachable", "bedroom"), ("too_narrow", "hall")]),
+        ([LIVING, room("hall", 4, 0, 4, 0.7), room("bedroom", 8, 0, 3, 3)], "outside-living living-hall hall-bedroom", [("unreachable", "bedroom"), ("too_narrow", "hall")]),
         ([LIVING, room("bath", 4, 0, 2, 3), room("bedroom", 6, 0, 3, 3)], "outside-living living-bath bath-bedroom", [("unreachable", "bedroom")]),
         ([LIVING, room("bath", 4, 0, 2, 3), room("closet", 6, 0, 1, 3)], "outside-living living-bath bath-closet", []),
         ([LIVING, room("office", 9, 0, 3, 3)], "outside-living outside-office", [("unreachable", "office")]),
@@ -210,6 +212,9 @@ AROUND = "outside-hall3 hall3-hall1 hall3-hall2 hall3-bedroom hall1-"
         ([LIVING, room("garden", 4, 0, 5, 3), room("office", 9, 0, 3, 3)], "outside-living living-garden garden-office", [("unreachable", "office")]),
         ([LIVING, room("office", 0, 0, 3, 3, level=1)], "outside-living outside-office", [("unreachable", "office")]),
         ([LIVING, room("office", 3, 3, 3, 3, level=1)], "outside-living living-office", [("door", "living", "office"), ("unreachable", "office")]),
+        ([LIVING, *bedrooms(2)[1:]], "outside-living living-bedroom0 bedroom0-bedroom1", [("unreachable", "bedroom1")]),
+        ([LIVING, room("bath", 0, 0, 2, 2, level=1)], "outside-living living-bath", [("door", "bath", "living"), ("unreachable", "bath")]),
+        ([LIVING, *RING, room("store", 4, -2, 2, 8)], "outside-hall3 hall3-hall1 hall3-hall2 hall3-living hall1-store", [("no_outside_wall", "living")]),
         (HOME, "", []),
         ([LIVING, room("bedroom", 4, 3.5, 3, 4)], "", [("unreachable", "bedroom")]),
         ([LIVING, room("bedroom", 0, 0, 3, 4, level=1)], "", []),
@@ -236,6 +241,15 @@ def test_a_slot_and_a_sealed_room_are_insufficient(case):
     sealed = [door for door in doors if rooms[-1]["id"] not in door["between"]]
     assert scored({"rooms": rooms, "doors": sealed}, case.ground_truth).score < 70
     assert scored({"rooms": rooms}, case.ground_truth).score == 100
+
+
+def test_a_home_cannot_do_without_its_bathroom_or_that_rooms_walls():
+    asked = {"room_counts": dict.fromkeys(("LivingRoom", "Bedroom", "Bathroom"), 1)}
+    assert scored(plan(*HOME), **asked).score == 69
+    home = plan(*HOME, room("bath", 0, 4, 2, 2), doors="outside-living living-bedroom living-bath")
+    assert scored(home, **asked).score == 100
+    home["doors"][-1]["open"] = True
+    assert kinds(scored(home, **asked)) == [("no_privacy", "bath", "living")]
 
 
 def edge(one, other, **more):

@@ -57,7 +57,7 @@ def test_the_score_follows_the_rooms(bpy, ops, tmp_path):
     bpy.ops.mesh.subdivide()
     bpy.ops.transform.resize(value=(0.5, 1, 1))
     ops.layout_score()
-    assert areas(bpy) == {"bath": 3.08, "bath.001": 3.08, "living": 11}
+    assert areas(bpy) == {"bath": 1.54, "bath.001": 1.54, "living": 11}
     assert "kitchen label" not in things
 
 
@@ -75,12 +75,12 @@ def test_a_doorway_is_a_gap_in_the_wall(bpy, ops, tmp_path):
 
 
 def test_levels_and_distant_coordinates_read_back_as_they_came(bpy, ops, tmp_path):
-    rooms = room("living", 5e6, 4e5, 5, 4), room("kitchen", 5e6 + 5.3, 4e5 + 3.2, 2, 2), room("bath", 5e6, 4e5, 2, 2, level=1)  # fmt: skip
-    (tmp_path / "p.json").write_text(json.dumps(plan(*rooms, doors="outside-living living-bath living-kitchen living-attic")))  # fmt: skip
+    rooms = room("living", 5e6, 4e5, 5, 4), room("kitchen", 5e6 + 5.3, 4e5 + 3.2, 2, 2), room("bath", 5e6 - 2, 4e5, 2, 2), room("hall", 5e6, 4e5, 2, 2, level=1)  # fmt: skip
+    (tmp_path / "p.json").write_text(json.dumps(plan(*rooms, doors="outside-living living-bath living-hall living-kitchen living-attic")))  # fmt: skip
     ops.layout_load(filepath=str(tmp_path / "p.json"))
     loaded = score(bpy)
     ops.layout_score()
-    assert score(bpy) == loaded and loaded["score"] == 85
+    assert score(bpy) == loaded and loaded["score"] == 100
 
 
 def test_the_users_work_is_left_alone(bpy, ops):

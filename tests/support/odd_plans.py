@@ -4,7 +4,7 @@ from random import Random
 
 from plans import moved
 
-KINDS = ("LivingRoom", "Bedroom", "Kitchen", "Office", "Bedroom", "Hallway")
+KINDS = ("LivingRoom", "Bedroom", "Kitchen", "Office", "DiningRoom", "Hallway")
 
 
 def divided(rect, dice):

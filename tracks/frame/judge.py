@@ -142,10 +142,17 @@ class Judge:
             STRICT if self.rules.reads_names else self.rules,
             task.constraints if task else None,
         )
+        # A missing member overloads its neighbours. Putting it back comes before enlarging them.
+        gaps = [
+            other
+            for other in verdict.findings_of("gap_detection")
+            if other != finding and set(other.members) & set(finding.members)
+        ]
         # A piece of an array or an instance cannot be changed by itself.
         possible = (
             each
-            for each in proposals(structure, finding)
+            for cause in (*gaps, finding)
+            for each in proposals(structure, cause)
             if not any(set(name) & set("#/") for name in each.names)
         )
         judge = partial(self.verdict, task=task, reference=reference)

@@ -13,6 +13,8 @@ from .prompt import brief_in
 NUMBERS = dict(zip(("no", "one", "two", "three", "four", "five", "six"), range(7), strict=True))
 NUMBERS |= {"a": 1, "an": 1} | {str(n): n for n in range(1, 10)}
 _COUNTED = re.compile(rf"\b({'|'.join(NUMBERS)})(?=((?:[ -][a-z]+){{1,3}}))")
+# Numbers that count no room: "two-car", "a family of five", and the half of "2.5 baths".
+_ASIDE = re.compile(r"\b\w+-(?:car|storey|story|level) |\bfamily of \w+|(?<=\d)\.5(?= bath)")
 _FIGURE = r"(\d{1,3}(?:\.\d+)?)"
 _SIZE = re.compile(
     rf"(?:{_FIGURE} (?:to|and) |(at most|up to|under) )?{_FIGURE} ?(?:m²|m2|square met|sq)"
@@ -45,14 +47,14 @@ class WantedRoom:
 
 def rooms_wanted_in(brief: str) -> list[WantedRoom]:
     """Reads a brief's rooms: each type's first mention, with the first size before the next."""
-    text = " ".join(brief.lower().split())
+    text = _ASIDE.sub("", " ".join(brief.lower().split()))
     found = [(m, kind) for m in _COUNTED.finditer(text) if (kind := _type_in(m[2]))]
     ends = [match.start() for match, _ in found[1:]] + [len(text)]
     wishes: dict[str, WantedRoom] = {}
     for (match, kind), end in zip(found, ends, strict=False):
         sizes = _sizes(text[match.end() : end].split(". ")[0])
         wishes.setdefault(kind, WantedRoom(kind, NUMBERS[match[1]], *sizes))
-    for item in re.split(r"[,.;:]|\b(?:and|with)\b", text):  # a list may leave out the "a"
+    for item in re.split(r"[,.;:]|\b(?:and|with|the)\b", text):  # those that have no number
         if (kind := type_of(item)) in NAMES and not _COUNTED.search(item):
             wishes.setdefault(kind, WantedRoom(kind, 1))
     for kind in ESSENTIALS:

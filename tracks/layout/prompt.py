@@ -34,13 +34,16 @@ between them.
 - Rooms lie apart when they share no wall at all.
 - A room counts only if doors or openings lead to it from the one entrance on the ground level. \
 The way may not lead out of doors, nor through a bathroom, toilet, closet, pantry or store, except \
-to another of those. A stair is a door between two rooms that have {limit.STAIR_AREA:g} m² above \
+to another of those; nor through one of several bedrooms to another, a hall or a day room. A stair \
+is a door between two rooms, none of those five, that have {limit.STAIR_AREA:g} m² above \
 one another.
 - It must also be wide enough over two thirds of its floor: {limit.HABITABLE_WIDTH:g} m, and \
 {limit.HABITABLE_AREA:g} m² in all, for living, working, eating or sleeping; {_WIDTHS}; else \
 {limit.NARROWEST_DOOR:g} m. Those that need {limit.WIDTHS["Bathroom"]:g} m or more are at most \
 {limit.SLENDER} times as long as wide, unless {limit.AMPLE_WIDTH:g} m wide.
-- Each bedroom needs an outside wall. A plan passes if it meets the whole brief and all of this."""
+- Each bedroom needs an outside wall, or the living room if there is none. No bedroom is open to \
+another, nor a bathroom or toilet to a shared room.
+- A plan passes if it meets the whole brief and all of this."""
 
 
 def prompt_for(brief: str) -> str:

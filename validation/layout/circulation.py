@@ -6,7 +6,7 @@ from itertools import islice, pairwise, product
 
 from . import thresholds as limit
 from .plan import Door
-from .room_types import CIRCULATION, DEAD_ENDS, DETACHED, OUTDOOR
+from .room_types import CIRCULATION, COMMON, DEAD_ENDS, DETACHED, OUTDOOR
 from .survey import Survey
 
 # How unwelcome a way through each type is, when doors are assumed. Others have 2.
@@ -20,9 +20,7 @@ class Circulation:
         self._survey, plan = survey, survey.plan
         self._fit = survey.real - survey.too_narrow - survey.too_small
         cramped = survey.too_narrow | survey.too_small
-        self._through = self._fit | {
-            id for id in cramped if survey.is_wide(id, limit.PASSAGE_WIDTH)
-        }
+        self._through = self._fit | {id for id in cramped if survey.is_wide(id, limit.WALKABLE)}
         self.is_assumed = not (survey.needs_doors or plan.doors or plan.strays or plan.is_graph)
         possible = self._possible_doors() if self.is_assumed else plan.doors
         self.doors = list(filter(survey.is_passable, possible))
@@ -34,7 +32,8 @@ class Circulation:
                 self._from[None][door.room] = door
         ways = self._ways()
         if self.is_assumed:
-            self.doors = list(ways.values())
+            # A room with no proper way to it still gets a door, for the drawing and the frame.
+            self.doors = list(self._spread(dict(ways), lambda one, other: True).values())
         self.reached = survey.real if plan.is_graph else set(ways)
         self.usable = self._fit & self.reached
 
@@ -84,6 +83,8 @@ class Circulation:
         here, there = self._survey.types[one], self._survey.types[other]
         if here in OUTDOOR:
             return there in OUTDOOR
+        if here == "Bedroom" and len(self._survey.of_type(here)) > 1:  # it is somebody's own
+            return there not in (*COMMON, here)
         return here not in DEAD_ENDS or there in DEAD_ENDS
 
     def _rank(self, door: Door) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import shapely
 from . import thresholds as limit
 from .circulation import Circulation
 from .geometry import width_of
-from .room_types import NAMES, in_words
+from .room_types import DEAD_ENDS, ESSENTIAL, NAMES, in_words
 from .score import PlanFinding
 from .survey import Survey
 from .truth import Truth
@@ -19,7 +19,13 @@ def livability(survey: Survey, circulation: Circulation, truth: Truth) -> Iterat
         yield from _overlaps(survey)
         yield from _ways(survey, circulation)
         yield from _daylight(survey)
+        yield from _privacy(survey)
     yield from _sizes(survey)
+    for kind in ESSENTIAL:
+        if kind in truth.counts and truth.counts[kind].least and not survey.of_type(kind):
+            yield _found(
+                "no_essential", [], f"No one could live without a {in_words(kind)}.", "Add one."
+            )
     for stray in survey.plan.strays:
         fix = 'Name two rooms by their ids, or one and "outside".'
         yield _found("door", stray.rooms, stray.fault, fix)
@@ -50,7 +56,7 @@ def _ways(survey: Survey, circulation: Circulation) -> Iterator[PlanFinding]:
         message = f"No way leads to {rooms_named(cut_off)} from the entrance."
         fix = (
             "Add doors from the rooms next door. The way may not lead out of doors, nor through a "
-            f"bathroom, a closet or a passage under {limit.PASSAGE_WIDTH:g} m wide."
+            "bathroom, a closet, somebody's bedroom or too narrow a passage."
         )
         yield _found("unreachable", cut_off, message, fix)
 
@@ -60,15 +66,28 @@ def _no_wall(survey: Survey, ends: list[str]) -> str:
         return f"{ends[0]!r} has a door to the outside, and no outside wall for it."
     both = f"A door joins {ends[0]!r} and {ends[1]!r}"
     if survey.rooms[ends[0]].level != survey.rooms[ends[1]].level:
-        return f"{both} on different levels, with under {limit.STAIR_AREA:g} m² for a stair."
+        return (
+            f"{both} on different levels. A stair needs {limit.STAIR_AREA:g} m² of each above the "
+            "other, and neither may be a bathroom or a closet."
+        )
     return f"{both}, which have under {limit.NARROWEST_DOOR:g} m of wall in common."
 
 
 def _daylight(survey: Survey) -> Iterator[PlanFinding]:
-    for id in survey.of_type("Bedroom"):
+    """Where there is no bedroom, one sleeps in the living room."""
+    for id in survey.of_type("Bedroom") or survey.of_type("LivingRoom"):
         if id in survey.real and survey.shared(id, None) < limit.SHARED_WALL - limit.LENGTH_NOISE:
-            message = f"The bedroom {id!r} has no outside wall for a window."
+            message = f"{id!r} is slept in, and has no outside wall for a window."
             yield _found("no_outside_wall", [id], message, "Move it to the edge of the plan.")
+
+
+def _privacy(survey: Survey) -> Iterator[PlanFinding]:
+    for ends in sorted(sorted((d.room, d.to)) for d in survey.plan.doors if d.is_open and d.to):
+        kinds = {survey.types[id] for id in ends}
+        is_exposed = kinds & {"Bathroom", "Toilet"} and kinds - {"Bedroom", *DEAD_ENDS}
+        if is_exposed or kinds == {"Bedroom"}:
+            message = f"{ends[0]!r} and {ends[1]!r} have no wall between them."
+            yield _found("no_privacy", ends, message, 'Take "open" off their door.')
 
 
 def _sizes(survey: Survey) -> Iterator[PlanFinding]:

@@ -41,7 +41,9 @@ HABITABLE |= {"GameRoom", "Library"}
 OUTDOOR = {"Balcony", "Porch", "Garden"}
 CIRCULATION = {"Hallway", "Entry", "Stairs"}
 DEAD_ENDS = {"Bathroom", "Toilet", "Closet", "Pantry", "Storage"}  # the way to no other kind
-DETACHED = {"Garage", "Storage", "Porch", "Garden"}  # may be reached from outside alone
+COMMON = {*CIRCULATION, "LivingRoom", "Kitchen", "DiningRoom"}
+ESSENTIAL = ("Bedroom", "Bathroom", "Kitchen")  # a home that should have one cannot do without
+DETACHED = {"Garage", "Storage", "Laundry", "Porch", "Garden"}  # may be reached from outside alone
 
 # Words that say which room of a type it is, and leave the type as it is.
 QUALIFIERS = (

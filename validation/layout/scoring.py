@@ -70,7 +70,7 @@ def _missing(survey: Survey, usable: set[str], kind: str, why: str) -> Credit | 
     drawn = survey.of_type(kind)
     if usable.intersection(drawn):
         return None
-    message = f"The plan has no {in_words(kind)}{not_counting(drawn)}, {why}."
+    message = f"The plan has no {'usable ' * bool(drawn)}{in_words(kind)}, {why}."
     return Credit(Fraction(0), tuple(drawn), message, "Make it usable." if drawn else "Add one.")
 
 

@@ -24,7 +24,7 @@ from .geometry import (
     without_slivers,
 )
 from .plan import Door, Plan, PlanError, Room
-from .room_types import CIRCULATION, HABITABLE, OUTDOOR, type_of
+from .room_types import CIRCULATION, DEAD_ENDS, HABITABLE, OUTDOOR, type_of
 
 
 class Survey:
@@ -112,6 +112,8 @@ class Survey:
             return self.shared(door.room, door.to) >= limit.NARROWEST_DOOR - limit.LENGTH_NOISE
         flights = abs(self.levels.index(one.level) - self.levels.index(other.level))
         least = limit.STAIR_AREA - limit.AREA_NOISE
+        if DEAD_ENDS & {self.types[one.id], self.types[other.id]}:
+            return False
         return flights == 1 and self.stairwell(one.id, other.id).area >= least
 
     def _adjoin(self, one: str, other: str) -> bool:

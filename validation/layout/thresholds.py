@@ -18,6 +18,7 @@ STANDING_ROOM = 0.5  # m across; ours: floor that is narrower holds nobody
 HABITABLE_AREA = 6.5  # m²; IRC R304.1
 HABITABLE_WIDTH = 2.13  # m; IRC R304.2
 PASSAGE_WIDTH = 0.9  # m, of a hall or a stair; IRC R311.6 and R311.7.1
+WALKABLE = 0.75  # m; ours: a room that is too narrow to count may still be walked through
 # m that rooms of other types need; ours. Those not listed need a door's width.
 WIDTHS = {"Garage": 2.4, "Gym": 2.13, "Kitchen": 1.5, "Bar": 1.5, "Bathroom": 1.2, "Toilet": 0.8}
 WIDTHS |= dict.fromkeys(("Hallway", "Entry", "Stairs", "Laundry"), PASSAGE_WIDTH)
