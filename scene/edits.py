@@ -11,6 +11,7 @@ from ..validation.frame.geometry.boxes import Boxes
 from . import stage
 from .current import add_boxes, home_of
 from .export import is_default_cube, objects_of
+from .layout.objects import TRIM
 from .units import unit
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def outsiders(frame: Frame) -> list[Any]:
         for each in bpy.context.view_layer.objects
         if each not in own
         and each.type == "MESH"
-        and not each.get(stage.TAG)
+        and not (each.get(stage.TAG) or each.get(TRIM))
         and each.visible_get()
         if each.display_type not in ("WIRE", "BOUNDS")
         and not is_default_cube(each)

@@ -157,7 +157,7 @@ def test_a_graph_has_a_score_and_no_rooms(bpy, ops, tmp_path):
     assert not state(bpy).layout.collection.objects
 
 
-def test_the_plan_is_framed_as_it_stands_and_judged_by_no_task(bpy, ops):
+def test_the_plan_is_framed_as_it_stands_and_judged_by_no_task(bpy, ops, look):
     ops.layout_reference()
     ops.layout_frame()
     verdict = json.loads(state(bpy).verdict)
@@ -166,6 +166,7 @@ def test_the_plan_is_framed_as_it_stands_and_judged_by_no_task(bpy, ops):
     corner = living.matrix_world @ type(living.location)(living.bound_box[0])
     posts = [each.location for each in bpy.data.objects if each.name.startswith("Post")]
     assert min((post - corner).xy.length for post in posts) < 0.01
+    assert not look().outsiders
     ops.validate()
     assert state(bpy).track == "frame" and json.loads(state(bpy).verdict)["all_passed"]
 
