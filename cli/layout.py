@@ -109,8 +109,9 @@ def frame(options: argparse.Namespace, out: Terminal) -> int:
     from ..tracks.layout.api import layout_frame
 
     framed = layout_frame(options.plan, options.output, blender=options.blender)
-    data = {"output": str(options.output), "members": len(framed.timbers)}
-    text = f"Wrote {len(framed.timbers):,} members to {options.output}. {framed.verdict.headline}"
+    count = len(framed.frame)
+    data = {"output": str(options.output), "members": count}
+    text = f"Wrote {count:,} members to {options.output}. {framed.verdict.headline}"
     out.report(data | {"verdict": framed.verdict.model_dump(mode="json")}, text)
     return DONE
 

@@ -11,8 +11,10 @@ import re
 import shutil
 import sys
 import tempfile
-from contextlib import chdir, closing
+from contextlib import chdir, closing, suppress
+from itertools import chain, repeat
 from pathlib import Path
+from unittest.mock import patch
 
 import housewright
 import zstandard
@@ -39,7 +41,7 @@ from chaos import serving  # noqa: E402
 from plans import plan, room  # noqa: E402
 from scripts import PRELUDE  # noqa: E402
 
-# The smallest house that passes: 5 members in its floor, and 13 above.
+# The smallest house that passes `RULES`: 5 members in its floor, and 13 above.
 FLOOR = """\
 # Phase: floor
 for y in (-0.6, 0.6):
@@ -60,6 +62,7 @@ for x in (-0.4, 0, 0.4):
 ASKED = {"footprint_x": 0.84, "footprint_y": 1.34, "stories": 1, "roof_type": "shed"}
 TASK = api.Task(id="hut", style="Shed", description=describe("Shed", ASKED), constraints=ASKED)
 PACK, CASE, MODEL = "tasks.dhpack", "basic_studio_01", "openai:mock"
+RULES, TEN_TESTS = "paper", "dreamhouse"  # for the hut, and for the four sills
 VIEW_SIDE = 192  # px
 CENTURY = 876_000  # hours; a stored session must not expire
 # What nothing reads back, and all but one structure.blend.
@@ -140,13 +143,24 @@ def _frames(model: MockModel) -> None:
         "iterative": [PRELUDE + FLOOR, PRELUDE + REST],
     }.items():
         model.replies = replies
-        api.run(MODEL, pack=PACK, protocol=protocol, output_dir=f"runs/{protocol}")
-    api.run("stub", pack=PACK, protocol="atomic", max_retries=1, output_dir="runs/atomic")
+        api.run(MODEL, pack=PACK, protocol=protocol, rules=RULES, output_dir=f"runs/{protocol}")
+    api.run(
+        "stub",
+        pack=PACK,
+        protocol="atomic",
+        max_retries=1,
+        rules=TEN_TESTS,
+        output_dir="runs/atomic",
+    )
     api.run("stub", pack="houses.dhpack", max_retries=1, output_dir="runs/measured")
     api.report("runs")
-    options = {"pack": PACK, "output_dir": "batch", "jobs": 1, "workers": 1}
-    spent = api.batch(MODEL, **options).tally.tokens
-    api.batch(MODEL, samples=2, token_budget=spent + 1, **options)
+    options = {"pack": PACK, "output_dir": "batch", "rules": RULES, "jobs": 1, "workers": 1}
+    api.batch(MODEL, **options)
+    with (
+        patch.object(model, "next_fault", chain([None], repeat("bad-key")).__next__),
+        suppress(api.HousewrightError),
+    ):
+        api.batch(MODEL, samples=2, **options)
     api.rescore("batch", "paper")
 
 
@@ -154,7 +168,8 @@ def _server() -> None:
     """One job has its verdict, and one was accepted just before the server stopped."""
     (folder := Path("server").absolute()).mkdir()
     body = Path("submission.json").read_bytes()
-    with servers.running(folder, "--pack", Path(PACK).absolute(), "--session-hours", CENTURY) as up:
+    options = "--pack", Path(PACK).absolute(), "--rules", TEN_TESTS, "--session-hours", CENTURY
+    with servers.running(folder, *options) as up:
         judged = up.post(submit := up.session(TASK.id), data=body).json()["poll_url"]
         up.outcome(judged)
     with closing(Database(folder / "server.sqlite3")) as database:
@@ -171,6 +186,7 @@ def _scene() -> None:
     housewright.register()
     bpy.context.window_manager.housewright_preferences.pack = str(Path(PACK).absolute())
     operators, state = bpy.ops.housewright, bpy.context.scene.housewright
+    state.rules = TEN_TESTS
     operators.load_run(directory=str(Path("runs/atomic").absolute()))
     operators.save_attempt()
     state = bpy.context.scene.housewright

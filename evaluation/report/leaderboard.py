@@ -103,10 +103,10 @@ def common_notes(groups: list[list[Row]]) -> Iterator[str]:
             f"Not scored, and in no rate: {apart.total():,} of {counted(len(rows), 'episode')} "
             f"({', '.join(counts)})."
         )
-    if apart["outage"] and len({row.agent for row in rows}) > 1:
-        yield "An agent's place is that of its rate with its outages counted as failures."
     if behind := sum(row.first_try is False and not row.scored for row in rows):
         yield f"Of those, {behind:,} had already failed an attempt, so the rates may be too high."
+    if apart["outage"] and len({row.agent for row in rows}) > 1:
+        yield "An agent's place is that of its rate with its outages counted as failures."
     for group in groups:
         agents = grouped((row for row in group if row.scored), lambda row: row.agent)
         if len({frozenset(row.task for row in own) for own in agents.values()}) > 1:

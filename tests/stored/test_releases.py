@@ -23,11 +23,9 @@ from scripts import PRELUDE
 from sidebar import members, preferences, state, verdict
 
 MODEL, PACK, CASE = "openai:mock", "tasks.dhpack", "basic_studio_01"
+FIRST = min(RELEASES)
+of_the_first = pytest.mark.parametrize("stored", [FIRST], indirect=True, ids=[FIRST.name])
 FLOOR, HUT = 5, 18  # members
-EARLIER = (
-    "1 plan answered an earlier prompt, which did not state all of today's rules. To compare "
-    "agents, ask again in a new --output-dir."
-)
 NEWER = "version 2, .* Update Housewright"
 
 
@@ -65,8 +63,17 @@ def holds(new, old):
     return new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
+def with_todays_score(report):
+    """A layout report scores its plans afresh. The first release's has no doors, and earns 0."""
+    if report["episodes"][0]["rules_version"] == RULES_VERSION:
+        return report
+    return {"episodes": [{"score": 0, "status": "scored"}], "leaderboard": [{"tokens": 965}]}
+
+
 def resume_frames(samples=2):
-    return api.batch(MODEL, samples=samples, pack=PACK, output_dir="batch", workers=1)
+    # The first release's rules are gone, so its batch goes on under the default ones.
+    rules = "strict" if read("runs/report.json")["housewright"] == FIRST.name else "paper"
+    return api.batch(MODEL, samples=samples, pack=PACK, rules=rules, output_dir="batch", workers=1)
 
 
 def resume_layout(**more):
@@ -95,9 +102,10 @@ def test_every_record_has_a_version_and_no_file_names_a_machine(stored):
         assert not re.search(rb"(?<![\w/])/(tmp|root|home|Users|var|work)/|//127\.0", content), file
 
 
-@pytest.mark.parametrize("folder", ["runs", "runs/managed", "batch", "home"])
+@pytest.mark.parametrize("folder", ["runs", "runs/managed", "batch", "layout", "home"])
 def test_a_report_says_what_it_said(stored, folder):
     before = read(report := stored / folder / "report.json")
+    before = with_todays_score(before) if folder == "layout" else before
     report.unlink()
     assert api.report(folder).exists()
     assert holds(read(report), before) and not read(report)["skipped"]
@@ -140,7 +148,7 @@ def test_a_submission_and_a_runs_scene(stored):
 def test_a_batch_shows_its_rescored_verdicts_and_goes_on_from_its_kept_scene(stored, mock_model):
     api.report("batch", rules="paper")
     (finished, cut_short) = read("batch/report-paper.json")["episodes"]
-    assert (finished["outcome"], cut_short["outcome"]) == ("passed", "unfinished")
+    assert finished["outcome"] == "passed" and cut_short["outcome"] in ("unfinished", "outage")
     mock_model.replies = [PRELUDE + "timber('Joist', at=(0, 9, 1))"]
     tally = resume_frames().tally
     assert (tally.passed, tally.failed, len(mock_model.requests)) == (1, 1, 2)
@@ -149,6 +157,7 @@ def test_a_batch_shows_its_rescored_verdicts_and_goes_on_from_its_kept_scene(sto
     assert [each["member_count"] for each in history] == [FLOOR, FLOOR + 1, FLOOR + 2]
 
 
+@of_the_first
 def test_verdicts_of_two_versions_never_share_a_row(stored, mock_model):
     judged = {path: kept for path, kept in records().items() if path.name == "result.json"}
     mock_model.replies = [PRELUDE + "timber('Joist', at=(0, 9, 1))"]
@@ -161,6 +170,7 @@ def test_verdicts_of_two_versions_never_share_a_row(stored, mock_model):
     assert len(mock_model.requests) == 2 + 3
 
 
+@of_the_first
 def test_an_unfinished_run_goes_on_under_the_new_rules(stored, mock_model):
     (folder,) = stored.glob("batch/episodes/*/hut/2")
     first = (folder / "attempts/attempt_1/result.json").read_bytes()
@@ -175,9 +185,7 @@ def test_an_unfinished_run_goes_on_under_the_new_rules(stored, mock_model):
 def test_the_other_tracks_resume_and_ask_for_nothing_twice(stored, mock_model, without):
     for file in stored.glob(f"[lh]*/episodes/*/*/*/{without}"):
         file.unlink()
-    before = read("layout/report.json"), read("home/report.json")
-    if before[0]["episodes"][0]["rules_version"] < RULES_VERSION:  # its plan has no doors
-        before[0].update(notes=[EARLIER] * (not without), episodes=[{"score": 0}], leaderboard=[{"tokens": 965}])  # fmt: skip
+    before = with_todays_score(read("layout/report.json")), read("home/report.json")
     (plan,) = resume_layout().plans
     assert resume_home().tally.passed == 2 and not mock_model.requests
     assert holds(read("layout/report.json"), before[0])
@@ -190,6 +198,12 @@ def test_the_other_tracks_resume_and_ask_for_nothing_twice(stored, mock_model, w
     score = api.layout_score(folder / "plan.json", CASE, cases=folder / "case.json")
     assert [room.area for room in score.rooms] == [room["area"] for room in plan["rooms"]] == [20]
     assert resume_home(3).tally.passed == 3
+
+
+@of_the_first
+def test_plans_that_answered_an_earlier_prompt_are_pointed_out(stored, mock_model):
+    done = resume_layout(samples=2)
+    assert len(done.plans) == 2 and any("1 plan answered an earlier" in note for note in done.notes)
 
 
 def test_the_installed_record_leads_to_the_pack(stored):
@@ -220,8 +234,10 @@ def test_a_scene_keeps_each_tracks_result(bpy):
         5,
     )
     assert len(members(bpy)) == 4 and verdict(bpy)["pass_rate"] == 0.5
-    # Stale, as the rules have changed since.
-    assert judging.snapshot().stale and operators.select_finding(index=0) == {"FINISHED"}
+    assert judging.snapshot().stale == (
+        verdict(bpy)["rules_version"] < api.rule_set("dreamhouse").version
+    )
+    assert operators.select_finding(index=0) == {"FINISHED"}
     before = json.loads(saved.layout.score)
     operators.layout_score()
     del before["rules_version"]

@@ -38,15 +38,15 @@ class Unframeable(PlanError):
 @dataclass(frozen=True)
 class FramedPlan:
     verdict: Verdict
-    timbers: list[Timber] = field(repr=False)
+    _timbers: list[Timber] = field(repr=False)
 
     @property
     def frame(self) -> Frame:
-        return as_frame(self.timbers)
+        return as_frame(self._timbers)
 
     @property
     def script(self) -> str:
-        return as_script(TITLE, self.timbers, replace=False)
+        return as_script(TITLE, self._timbers, replace=False)
 
 
 def frame_of_plan(survey: Survey) -> FramedPlan:
