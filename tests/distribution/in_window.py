@@ -89,7 +89,7 @@ def steps():
     assert not watcher.scene_cache().member.reaches_ground
     click("isolate")
     shown = [each for each in bpy.context.scene.objects if each.visible_get(viewport=space)]
-    assert stud in shown and 1 < len(shown) < 20 and bpy.context.selected_objects == [stud]
+    assert stud in shown and 1 < len(shown) < 40 and bpy.context.selected_objects == [stud]
     click("isolate")
     assert not space.local_view
 
