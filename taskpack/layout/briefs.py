@@ -15,7 +15,7 @@ from ...validation.layout.livability import livability
 from ...validation.layout.relations import required_pair
 from ...validation.layout.room_types import in_words
 from ...validation.layout.survey import Survey
-from ...validation.layout.truth import Relation, RelationKind, Truth
+from ...validation.layout.truth import Relation, RelationKind
 from ...validation.layout.wording import so_many, with_article
 from .homes import BEDROOMS, random_plan
 
@@ -65,7 +65,7 @@ def generated_case(id: str) -> Json | None:
     while True:
         if not (plan := random_plan(difficulty, random)):
             continue
-        if any(livability(survey := Survey(plan), Circulation(survey), Truth({}, (), (), ()))):
+        if any(livability(survey := Survey(plan), Circulation(survey))):
             continue
         counts = Counter(k for k in survey.types.values() if k not in ("Hallway", "Stairs"))
         choices = _true_relations(survey, counts)

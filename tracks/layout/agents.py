@@ -26,7 +26,7 @@ OTHER_AREA = 10.0  # m²
 SLACK = 1.1  # over a minimum
 DEPTH, HALL = 3.4, 1.2  # m
 NARROWEST, NARROWEST_HABITABLE = 1.2, 2.2  # m
-ESSENTIALS = ("LivingRoom", "Kitchen", "Bathroom")  # unless the brief says otherwise
+IMPLIED = ("LivingRoom", "Kitchen", "Bathroom")  # unless the brief says otherwise
 NIGHT = ("Bedroom", "Bathroom", "Closet")
 
 
@@ -57,7 +57,7 @@ def rooms_wanted_in(brief: str) -> list[WantedRoom]:
     for item in re.split(r"[,.;:]|\b(?:and|with|the)\b", text):  # those that have no number
         if (kind := type_of(item)) in NAMES and not _COUNTED.search(item):
             wishes.setdefault(kind, WantedRoom(kind, 1))
-    for kind in ESSENTIALS:
+    for kind in IMPLIED:
         wishes.setdefault(kind, WantedRoom(kind, 1))
     return list(wishes.values())
 

@@ -19,7 +19,6 @@ from ...validation.layout.livability import livability
 from ...validation.layout.plan import PlanError
 from ...validation.layout.room_types import OUTDOOR
 from ...validation.layout.survey import Survey
-from ...validation.layout.truth import Truth
 from ...validation.layout.wording import rooms_named
 from ..frame.judge import Judge
 from ..frame.sources import frame_of, save_submission
@@ -59,9 +58,9 @@ def frame_of_plan(survey: Survey) -> FramedPlan:
         raise Unframeable(error) from None
     for heading in ways:
         try:
-            verdict = Judge().verdict(
-                frame := as_frame(timbers := frame_plan(survey, heading)), None
-            )
+            timbers = frame_plan(survey, heading)
+            frame = as_frame(timbers)
+            verdict = Judge().verdict(frame, None)
         except (ImpossibleHouse, FrameError) as error:
             reasons.append(str(error))
             continue
@@ -113,9 +112,10 @@ def _require_buildable(survey: Survey) -> None:
             f"It may have {MOST_AREA:,} m² of floor and {MOST_CORNERS} corners. Make it smaller; "
             f"the largest room is {largest!r}."
         )
-    findings = list(livability(survey, circulation := Circulation(survey), Truth({}, (), (), ())))
-    for found in (each for each in findings if each.kind in UNBUILDABLE):
-        raise Unframeable(f"{found.message} {found.fix}")
+    circulation = Circulation(survey)
+    for found in livability(survey, circulation):
+        if found.kind in UNBUILDABLE:
+            raise Unframeable(f"{found.message} {found.fix}")
     stairs = [
         sorted(survey.rooms[id or d.room].level for id in (d.room, d.to)) for d in circulation.doors
     ]

@@ -13,8 +13,12 @@ from .survey import Survey
 from .truth import Truth
 from .wording import measure, rooms_named
 
+NO_BRIEF = Truth({}, (), (), ())
 
-def livability(survey: Survey, circulation: Circulation, truth: Truth) -> Iterator[PlanFinding]:
+
+def livability(
+    survey: Survey, circulation: Circulation, truth: Truth = NO_BRIEF
+) -> Iterator[PlanFinding]:
     if not survey.plan.is_graph:
         yield from _overlaps(survey)
         yield from _ways(survey, circulation)
